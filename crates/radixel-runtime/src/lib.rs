@@ -1,1 +1,49 @@
-//! x
+//! Safe OpenCL: devices, memory and events, and the running of radixel's plans.
+//!
+//! | type | is |
+//! |---|---|
+//! | [`Device`] | something that runs OpenCL, from any platform |
+//! | [`Context`] | an open device: its queues, scratch arena and program cache |
+//! | [`Buffer`] | bytes on the device |
+//! | [`View`], [`ViewMut`] | a buffer seen as a strided image |
+//! | [`LoadedPlan`] | a [`Plan`](radixel_plan::Plan), built and ready to run |
+//! | [`Event`] | one launch, to wait for or to time |
+//!
+//! ```
+//! use radixel_plan::{Depth, Desc, Layout, Rect};
+//! use radixel_runtime::{Context, Device};
+//!
+//! if let Some(device) = Device::all().first() {
+//!     let desc = Desc::new(3, 2, 1, Depth::U8);
+//!     let buffer = Context::new(device)?.upload(&[1, 2, 3, 4, 5, 6])?;
+//!     let mut column = [0; 2];
+//!     buffer.view(desc, Layout::packed(desc))?.crop(Rect::new(1, 0, 1, 2))?.read(&mut column)?;
+//!     assert_eq!(column, [2, 5]);
+//! }
+//! # Ok::<(), radixel_runtime::Error>(())
+//! ```
+
+mod buffer;
+mod context;
+mod device;
+mod error;
+mod event;
+mod loaded_plan;
+mod probe;
+mod program_cache;
+mod staging;
+mod transfer;
+mod view;
+
+pub use buffer::Buffer;
+pub use context::{Context, ContextOptions};
+pub use device::{Device, DeviceKind};
+pub use error::Error;
+pub use event::Event;
+pub use loaded_plan::LoadedPlan;
+pub use view::{View, ViewMut};
+
+/// Locks `mutex`. No lock here guards state that a panic could leave half-changed.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,0 +1,151 @@
+//! An operation as data that OpenCL can run.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Desc, Target};
+
+/// The sources, memory and launches that carry out an operation on images of fixed [`Desc`]s.
+///
+/// Layouts are not fixed: they reach the kernels as arguments when the plan runs. The hidden
+/// fields are how radixel's crates hand a plan to each other, and may change in any release.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Plan {
+    #[doc(hidden)]
+    pub requirements: Requirements,
+    #[doc(hidden)]
+    pub programs: Vec<Program>,
+    #[doc(hidden)]
+    pub slots: Vec<Slot>,
+    #[doc(hidden)]
+    pub launches: Vec<Launch>,
+    /// Whether the one input and the one output may be the same memory.
+    #[doc(hidden)]
+    pub in_place: bool,
+}
+
+impl Plan {
+    /// The images that the plan reads, in order.
+    pub fn inputs(&self) -> impl Iterator<Item = Desc> {
+        self.slots.iter().filter_map(|slot| match slot {
+            Slot::Input(desc) => Some(*desc),
+            _ => None,
+        })
+    }
+
+    /// The images that the plan writes, in order.
+    pub fn outputs(&self) -> impl Iterator<Item = Desc> {
+        self.slots.iter().filter_map(|slot| match slot {
+            Slot::Output(desc) => Some(*desc),
+            _ => None,
+        })
+    }
+
+    /// The name and OpenCL C text of each program.
+    pub fn sources(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.programs.iter().map(|program| (program.name.as_str(), program.source.as_str()))
+    }
+}
+
+/// What a device must offer to run a plan.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Requirements {
+    pub local_memory: usize,
+    pub group_size: usize,
+    pub fp64: bool,
+    pub inline_ptx: bool,
+}
+
+impl Requirements {
+    /// What a plan made of both parts needs.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            local_memory: self.local_memory.max(other.local_memory),
+            group_size: self.group_size.max(other.group_size),
+            fp64: self.fp64 || other.fp64,
+            inline_ptx: self.inline_ptx || other.inline_ptx,
+        }
+    }
+
+    /// The first need that `target` does not meet, in words.
+    pub fn unmet_by(self, target: &Target) -> Option<String> {
+        if self.fp64 && !target.fp64 {
+            Some("f64 arithmetic".into())
+        } else if self.inline_ptx && !target.inline_ptx {
+            Some("NVIDIA's inline PTX".into())
+        } else if self.local_memory > target.local_memory {
+            Some(format!("{} bytes of local memory", self.local_memory))
+        } else if self.group_size > target.max_group_size {
+            Some(format!("groups of {} work-items", self.group_size))
+        } else {
+            None
+        }
+    }
+}
+
+/// One OpenCL C translation unit.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Program {
+    /// Says what the source is specialised for, and serves as its file name.
+    pub name: String,
+    pub source: String,
+    /// For `clBuildProgram`.
+    pub options: String,
+}
+
+/// Memory that launches refer to by its index in the plan.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Slot {
+    Input(Desc),
+    Output(Desc),
+    /// Constant bytes, uploaded when the plan is loaded.
+    Table(Vec<u8>),
+    /// An image that lives for one run, in the context's arena.
+    Scratch {
+        desc: Desc,
+        row_pitch: usize,
+    },
+}
+
+/// One kernel call.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Launch {
+    /// An index into the plan's programs.
+    pub program: usize,
+    pub kernel: String,
+    pub global_size: [usize; 3],
+    pub group_size: [usize; 3],
+    pub arguments: Vec<Argument>,
+}
+
+/// Where a kernel argument comes from.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Argument {
+    /// The buffer of the slot with this index.
+    Buffer(usize),
+    /// A field of that slot's layout, as a `ulong`.
+    Layout(usize, LayoutField),
+    Constant(Scalar),
+}
+
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LayoutField {
+    Offset,
+    RowPitch,
+    BatchPitch,
+}
+
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Scalar {
+    I32(i32),
+    F32(f32),
+    F64(f64),
+}

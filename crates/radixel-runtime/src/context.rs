@@ -1,0 +1,165 @@
+//! An open device, and the order of work on it.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use radixel_plan::Target;
+use radixel_sys::{Memory, Queue};
+
+use crate::program_cache::ProgramCache;
+use crate::staging::Staging;
+use crate::{Device, DeviceKind, Error, lock, probe};
+
+/// Choices made when a device is opened.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct ContextOptions {
+    profiling: bool,
+    staging: Option<bool>,
+}
+
+impl ContextOptions {
+    /// Makes [`Event::duration`](crate::Event::duration) work, at some cost to every launch.
+    #[must_use]
+    pub fn profiling(self, profiling: bool) -> Self {
+        Self { profiling, ..self }
+    }
+
+    /// Whether large transfers pass through pinned memory. By default they do on a discrete GPU.
+    #[must_use]
+    pub fn staging(self, staging: bool) -> Self {
+        Self { staging: Some(staging), ..self }
+    }
+}
+
+/// An open device. Clones share it, and whatever is made from it keeps it open.
+///
+/// Kernels run in order on one queue. Transfers use another, and block.
+#[derive(Clone)]
+pub struct Context(pub(crate) Arc<Shared>);
+
+// Fields drop in order, so the OpenCL context goes last.
+pub(crate) struct Shared {
+    pub(crate) device: &'static Device,
+    pub(crate) profiling: bool,
+    /// Held while enqueuing on `compute`, so that one run's launches stay together.
+    pub(crate) submission: Mutex<Submission>,
+    /// Every submission numbered up to this is known to have finished.
+    finished: AtomicU64,
+    target: OnceLock<Target>,
+    pub(crate) programs: ProgramCache,
+    pub(crate) staging: Option<Staging>,
+    pub(crate) compute: Queue,
+    pub(crate) transfers: Arc<Queue>,
+    pub(crate) raw: radixel_sys::Context,
+}
+
+#[derive(Default)]
+pub(crate) struct Submission {
+    /// The number of the latest work on the compute queue.
+    latest: u64,
+    /// Scratch memory, and its size. All plans share it, since they run one after another.
+    pub(crate) arena: Option<(Memory, usize)>,
+}
+
+impl Submission {
+    /// Numbers the work that is about to be enqueued.
+    pub(crate) fn begin(&mut self) -> u64 {
+        self.latest += 1;
+        self.latest
+    }
+}
+
+impl Context {
+    /// Opens `device`.
+    pub fn new(device: &'static Device) -> Result<Self, Error> {
+        Self::with_options(device, ContextOptions::default())
+    }
+
+    /// Opens `device` with `options`.
+    pub fn with_options(device: &'static Device, options: ContextOptions) -> Result<Self, Error> {
+        let raw = radixel_sys::Context::new(device.raw)?;
+        let staged = options.staging.unwrap_or(device.kind() == DeviceKind::DiscreteGpu);
+        Ok(Self(Arc::new(Shared {
+            device,
+            profiling: options.profiling,
+            submission: Mutex::default(),
+            finished: AtomicU64::new(0),
+            target: OnceLock::new(),
+            programs: ProgramCache::new(),
+            staging: staged.then(Staging::default),
+            compute: raw.queue(device.raw, options.profiling)?,
+            transfers: Arc::new(raw.queue(device.raw, false)?),
+            raw,
+        })))
+    }
+
+    /// The device that is open.
+    pub fn device(&self) -> &'static Device {
+        self.0.device
+    }
+
+    /// What plans for this context may use. The first call may build and run a probe.
+    pub fn target(&self) -> &Target {
+        self.0.target.get_or_init(|| probe::verified_target(self))
+    }
+
+    /// How many programs the driver has been asked to compile.
+    pub fn builds(&self) -> u64 {
+        self.0.programs.builds()
+    }
+
+    /// Blocks until every run so far has finished.
+    pub fn finish(&self) -> Result<(), Error> {
+        let latest = lock(&self.0.submission).latest;
+        self.0.compute.finish()?;
+        self.0.finished.fetch_max(latest, Ordering::Release);
+        Ok(())
+    }
+
+    /// Blocks until the submission numbered `number` has finished.
+    pub(crate) fn wait_for(&self, number: u64) -> Result<(), Error> {
+        if number <= self.0.finished.load(Ordering::Acquire) {
+            return Ok(());
+        }
+        // A marker made on demand spares every launch the cost of an event of its own.
+        let (latest, marker) = {
+            let submission = lock(&self.0.submission);
+            (submission.latest, self.0.compute.marker()?)
+        };
+        marker.wait()?;
+        self.0.finished.fetch_max(latest, Ordering::Release);
+        Ok(())
+    }
+
+    /// Makes the scratch arena at least `bytes` long.
+    pub(crate) fn reserve_scratch(&self, bytes: usize) -> Result<(), Error> {
+        let mut submission = lock(&self.0.submission);
+        if bytes > submission.arena.as_ref().map_or(0, |&(_, size)| size) {
+            // OpenCL keeps the old arena until the launches that use it have finished.
+            submission.arena = Some((self.zeroed_memory(bytes)?, bytes));
+        }
+        Ok(())
+    }
+}
+
+/// Contexts are equal if they are clones of one another.
+impl PartialEq for Context {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Context").field(&self.device().name()).finish()
+    }
+}
+
+impl Drop for Shared {
+    /// Some drivers crash if the process exits while they still compile or run a kernel.
+    fn drop(&mut self) {
+        let _ = self.compute.finish();
+    }
+}

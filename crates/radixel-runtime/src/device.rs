@@ -1,0 +1,154 @@
+//! Finding devices on every platform.
+
+use std::sync::OnceLock;
+
+use radixel_plan::Target;
+use radixel_sys::{Api, DeviceProperties, Platform};
+
+/// What sort of hardware a device is. The better kinds compare greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum DeviceKind {
+    /// A simulator or a special-purpose accelerator.
+    Other,
+    /// The host's processor, through a driver such as PoCL.
+    Cpu,
+    /// A GPU that shares the host's memory.
+    IntegratedGpu,
+    /// A GPU with memory of its own.
+    DiscreteGpu,
+}
+
+impl DeviceKind {
+    /// Whether this is a GPU of either sort.
+    pub fn is_gpu(self) -> bool {
+        matches!(self, Self::IntegratedGpu | Self::DiscreteGpu)
+    }
+}
+
+/// An OpenCL device.
+#[derive(Debug)]
+pub struct Device {
+    pub(crate) raw: radixel_sys::Device,
+    pub(crate) properties: DeviceProperties,
+    platform: String,
+}
+
+#[derive(Default)]
+struct Discovery {
+    devices: Vec<Device>,
+    problems: Vec<String>,
+}
+
+impl Discovery {
+    /// Runs once a process: PoCL fails now and then when two threads enumerate at the same time.
+    fn get() -> &'static Self {
+        static DISCOVERY: OnceLock<Discovery> = OnceLock::new();
+        DISCOVERY.get_or_init(|| {
+            let mut found = Self::default();
+            match Api::get().and_then(Api::platforms) {
+                Ok(platforms) => platforms.iter().for_each(|platform| found.add(platform)),
+                Err(error) => found.problems.push(error.to_string()),
+            }
+            if found.devices.is_empty() && found.problems.is_empty() {
+                found.problems.push("no OpenCL driver offers a device".into());
+            }
+            found
+        })
+    }
+
+    /// One broken driver or device does not hide the others.
+    fn add(&mut self, platform: &Platform) {
+        let name = platform.name().unwrap_or_else(|_| "an unnamed platform".into());
+        let devices = platform.devices().unwrap_or_else(|error| {
+            self.problems.push(format!("{name}: {error}"));
+            Vec::new()
+        });
+        for raw in devices {
+            match raw.properties() {
+                Ok(properties) if properties.available && properties.compiler_available => {
+                    self.devices.push(Device { raw, properties, platform: name.clone() });
+                }
+                Ok(unusable) => {
+                    self.problems.push(format!("{} is busy or has no compiler", unusable.name));
+                }
+                Err(error) => self.problems.push(format!("a device of {name}: {error}")),
+            }
+        }
+    }
+}
+
+impl Device {
+    /// Every usable device of every platform, in the loader's order. Empty without OpenCL.
+    pub fn all() -> &'static [Self] {
+        &Discovery::get().devices
+    }
+
+    /// Why devices are missing from [`Device::all`]: no library, no driver, or a broken one.
+    pub fn discovery_problems() -> &'static [String] {
+        &Discovery::get().problems
+    }
+
+    /// The device likely to be fastest: by kind, then by compute units, then the first listed.
+    pub fn best() -> Option<&'static Self> {
+        Self::all().iter().rev().max_by_key(|device| (device.kind(), device.compute_units()))
+    }
+
+    /// The name that the driver gives the device.
+    pub fn name(&self) -> &str {
+        &self.properties.name
+    }
+
+    /// The name of the device's platform.
+    pub fn platform(&self) -> &str {
+        &self.platform
+    }
+
+    /// The driver's version.
+    pub fn driver_version(&self) -> &str {
+        &self.properties.driver_version
+    }
+
+    /// What sort of hardware this is.
+    pub fn kind(&self) -> DeviceKind {
+        // Simulators claim to be every kind at once.
+        match (self.properties.is_gpu, self.properties.is_cpu) {
+            (true, false) if self.properties.host_unified_memory => DeviceKind::IntegratedGpu,
+            (true, false) => DeviceKind::DiscreteGpu,
+            (false, true) => DeviceKind::Cpu,
+            _ => DeviceKind::Other,
+        }
+    }
+
+    /// How many compute units it has.
+    pub fn compute_units(&self) -> u32 {
+        self.properties.compute_units
+    }
+
+    /// Bytes of global memory.
+    pub fn memory(&self) -> u64 {
+        self.properties.global_memory
+    }
+
+    /// Whether it can do f64 arithmetic.
+    pub fn has_fp64(&self) -> bool {
+        self.properties.extensions.split(' ').any(|extension| extension == "cl_khr_fp64")
+    }
+
+    /// The device as its driver reports it, before any probe.
+    pub(crate) fn reported_target(&self) -> Target {
+        let capability = self.properties.compute_capability;
+        let mut target = Target::portable();
+        target.architecture = match capability {
+            Some((major, minor)) => format!("nvidia-sm{major}{minor}"),
+            None if self.kind().is_gpu() => "gpu".into(),
+            None => "cpu".into(),
+        };
+        target.local_memory = usize::try_from(self.properties.local_memory).unwrap_or(usize::MAX);
+        target.max_group_size = self.properties.max_group_size;
+        target.fp64 = self.has_fp64();
+        // Mesa and PoCL drive NVIDIA cards too, through compilers that take no PTX.
+        target.inline_ptx = capability.is_some() && self.platform.starts_with("NVIDIA");
+        target
+    }
+}

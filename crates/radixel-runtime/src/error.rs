@@ -1,0 +1,40 @@
+//! What can go wrong on a device.
+
+use radixel_plan::{Desc, ShapeError};
+
+/// A failure to allocate, build, transfer or run.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant and fields")]
+pub enum Error {
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
+    #[error(transparent)]
+    Driver(#[from] radixel_sys::Error),
+    #[error("cannot allocate {bytes} bytes on {device}: {reason}")]
+    #[non_exhaustive]
+    Allocation { device: String, bytes: usize, reason: String },
+    #[error("{program} does not build on {device}:\n{log}")]
+    #[non_exhaustive]
+    Build { device: String, program: String, log: String },
+    #[error("the plan needs {need}, which {device} lacks")]
+    #[non_exhaustive]
+    Unsupported { device: String, need: String },
+    #[error("the plan is malformed: {0}")]
+    MalformedPlan(&'static str),
+    #[error("the plan takes {needed} {role}(s), but got {got}")]
+    #[non_exhaustive]
+    ImageCount { role: &'static str, got: usize, needed: usize },
+    #[error("{role} {index} is {got}, but the plan was made for {needed}")]
+    #[non_exhaustive]
+    ImageMismatch { role: &'static str, index: usize, got: Desc, needed: Desc },
+    #[error("a {desc} image is {needed} bytes, but the slice holds {got}")]
+    #[non_exhaustive]
+    TransferSize { desc: Desc, got: usize, needed: usize },
+    #[error("the image belongs to another context")]
+    ForeignImage,
+    #[error("the plan cannot run in place")]
+    NotInPlace,
+    #[error("events carry times only in a context opened with profiling")]
+    NotProfiling,
+}

@@ -1,0 +1,204 @@
+//! Building a plan for a device, and running it.
+
+use std::sync::Mutex;
+
+use radixel_plan::{Argument, Desc, Launch, Layout, LayoutField, Plan, Scalar, Slot};
+use radixel_sys::{Kernel, Memory};
+
+use crate::{Buffer, Context, Error, Event, View, ViewMut, lock};
+
+/// Scratch images start at multiples of this, which suits every device's widest access.
+const SCRATCH_ALIGNMENT: usize = 256;
+
+/// A plan whose kernels are built and whose tables are on the device.
+///
+/// Running it allocates nothing and does not wait for the device.
+#[derive(Debug)]
+pub struct LoadedPlan {
+    steps: Mutex<Vec<(Kernel, Launch)>>,
+    bindings: Vec<Binding>,
+    inputs: Vec<Desc>,
+    outputs: Vec<Desc>,
+    in_place: bool,
+    context: Context,
+}
+
+/// Where a slot's memory comes from.
+#[derive(Debug)]
+enum Binding {
+    Input(usize),
+    Output(usize),
+    Table(Buffer),
+    Scratch(Layout),
+}
+
+impl Context {
+    /// Builds `plan`, uploads its tables and makes room for its scratch images.
+    ///
+    /// # Safety
+    /// A plan is OpenCL C, which can do anything. On images of the plan's descriptions, at any
+    /// valid layouts, its kernels must:
+    /// 1. take the arguments that its launches give them;
+    /// 2. read only its slots, and write only its outputs and scratch images;
+    /// 3. have no data race, in place too if it says that it can run so.
+    ///
+    /// Unaltered plans from `radixel-codegen` do.
+    pub unsafe fn load(&self, plan: &Plan) -> Result<LoadedPlan, Error> {
+        if let Some(need) = plan.requirements.unmet_by(self.target()) {
+            return Err(Error::Unsupported { device: self.device().name().into(), need });
+        }
+        let bindings = self.bind(&plan.slots)?;
+        let steps = plan.launches.iter().map(|launch| {
+            let program = plan.programs.get(launch.program);
+            let program = program.ok_or(Error::MalformedPlan("a launch names no program"))?;
+            Ok((self.kernel(program, &launch.kernel)?, launch.clone()))
+        });
+        Ok(LoadedPlan {
+            steps: Mutex::new(steps.collect::<Result<_, Error>>()?),
+            bindings,
+            inputs: plan.inputs().collect(),
+            outputs: plan.outputs().collect(),
+            in_place: plan.in_place,
+            context: self.clone(),
+        })
+    }
+
+    fn bind(&self, slots: &[Slot]) -> Result<Vec<Binding>, Error> {
+        let (mut inputs, mut outputs, mut scratch_bytes) = (0, 0, 0_usize);
+        let next = |counter: &mut usize| std::mem::replace(counter, *counter + 1);
+        let mut bindings = Vec::with_capacity(slots.len());
+        for slot in slots {
+            bindings.push(match *slot {
+                Slot::Input(_) => Binding::Input(next(&mut inputs)),
+                Slot::Output(_) => Binding::Output(next(&mut outputs)),
+                Slot::Table(ref bytes) => Binding::Table(self.upload(bytes)?),
+                Slot::Scratch { desc, row_pitch } => {
+                    let offset = scratch_bytes.next_multiple_of(SCRATCH_ALIGNMENT);
+                    let layout = Layout::strided(desc, row_pitch).with_offset(offset);
+                    layout.validate(desc, usize::MAX)?;
+                    scratch_bytes = layout.end(desc);
+                    Binding::Scratch(layout)
+                }
+            });
+        }
+        self.reserve_scratch(scratch_bytes)?;
+        Ok(bindings)
+    }
+}
+
+impl LoadedPlan {
+    /// Starts the plan. Reading an output waits for it.
+    pub fn run(&self, inputs: &[View<'_>], outputs: &mut [ViewMut<'_>]) -> Result<(), Error> {
+        self.enqueue(inputs, outputs, None)
+    }
+
+    /// Starts the plan with `image` as both its input and its output.
+    pub fn run_in_place(&self, image: ViewMut<'_>) -> Result<(), Error> {
+        if !self.in_place {
+            return Err(Error::NotInPlace);
+        }
+        self.enqueue(&[image.0], &[image], None)
+    }
+
+    /// Starts the plan, and returns an event for each launch.
+    pub fn run_with_events(
+        &self,
+        inputs: &[View<'_>],
+        outputs: &mut [ViewMut<'_>],
+    ) -> Result<Vec<Event>, Error> {
+        let mut events = Vec::new();
+        self.enqueue(inputs, outputs, Some(&mut events))?;
+        Ok(events)
+    }
+
+    fn enqueue(
+        &self,
+        inputs: &[View<'_>],
+        outputs: &[ViewMut<'_>],
+        mut events: Option<&mut Vec<Event>>,
+    ) -> Result<(), Error> {
+        let output_views = outputs.iter().map(|output| &output.0);
+        self.check("input", inputs.iter(), &self.inputs)?;
+        self.check("output", output_views.clone(), &self.outputs)?;
+
+        let shared = &self.context.0;
+        let mut submission = lock(&shared.submission);
+        let number = submission.begin();
+        inputs.iter().chain(output_views).for_each(|view| view.buffer.mark_used(number));
+        let resolve = |slot: usize| match self.bindings.get(slot)? {
+            Binding::Input(i) => Some((&inputs[*i].buffer.memory, Some(inputs[*i].layout))),
+            Binding::Output(i) => Some((&outputs[*i].0.buffer.memory, Some(outputs[*i].0.layout))),
+            Binding::Table(table) => Some((&table.memory, None)),
+            Binding::Scratch(layout) => Some((&submission.arena.as_ref()?.0, Some(*layout))),
+        };
+        for (kernel, launch) in lock(&self.steps).iter_mut() {
+            for (index, &argument) in (0..).zip(&launch.arguments) {
+                // SAFETY: whoever loaded the plan vouched that its kernels take these arguments.
+                unsafe { set_argument(kernel, index, argument, resolve) }?;
+            }
+            let (global, group) = (launch.global_size, launch.group_size);
+            // SAFETY: every argument was just set to a live buffer or a value. The views have the
+            // plan's descriptions and valid layouts, for which its loader vouched. Transfers block
+            // while they borrow a buffer, and later ones wait for `number`.
+            let event = unsafe { shared.compute.launch(kernel, global, group, events.is_some()) }?;
+            if let (Some(events), Some(raw)) = (&mut events, event) {
+                events.push(Event {
+                    raw,
+                    kernel: launch.kernel.clone(),
+                    context: self.context.clone(),
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn check<'v>(
+        &self,
+        role: &'static str,
+        views: impl ExactSizeIterator<Item = &'v View<'v>>,
+        descs: &[Desc],
+    ) -> Result<(), Error> {
+        if views.len() != descs.len() {
+            return Err(Error::ImageCount { role, got: views.len(), needed: descs.len() });
+        }
+        for (index, (view, &needed)) in views.zip(descs).enumerate() {
+            if *view.buffer.context() != self.context {
+                return Err(Error::ForeignImage);
+            }
+            if view.desc != needed {
+                return Err(Error::ImageMismatch { role, index, got: view.desc, needed });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// # Safety
+/// The kernel's parameter at `index` is a pointer only if `argument` is a buffer.
+unsafe fn set_argument<'m>(
+    kernel: &mut Kernel,
+    index: u32,
+    argument: Argument,
+    resolve: impl Fn(usize) -> Option<(&'m Memory, Option<Layout>)>,
+) -> Result<(), Error> {
+    const NO_SLOT: Error = Error::MalformedPlan("an argument names no slot of its kind");
+    let value: &[u8] = match argument {
+        Argument::Buffer(slot) => {
+            return Ok(kernel.set_memory(index, resolve(slot).ok_or(NO_SLOT)?.0)?);
+        }
+        Argument::Layout(slot, field) => {
+            let layout = resolve(slot).and_then(|(_, layout)| layout).ok_or(NO_SLOT)?;
+            let bytes = match field {
+                LayoutField::Offset => layout.offset,
+                LayoutField::RowPitch => layout.row_pitch,
+                LayoutField::BatchPitch => layout.batch_pitch,
+            };
+            &(bytes as u64).to_ne_bytes()
+        }
+        Argument::Constant(Scalar::I32(value)) => &value.to_ne_bytes(),
+        Argument::Constant(Scalar::F32(value)) => &value.to_ne_bytes(),
+        Argument::Constant(Scalar::F64(value)) => &value.to_ne_bytes(),
+    };
+    // SAFETY: this argument is a value, so by the caller's promise the parameter is one too.
+    Ok(unsafe { kernel.set_value(index, value) }?)
+}

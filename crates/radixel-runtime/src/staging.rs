@@ -1,0 +1,124 @@
+//! Pinned memory for large transfers.
+//!
+//! A GPU copies pinned memory several times faster than pageable memory, and faster than one core
+//! can fill it. So a few threads each pass pieces of the transfer through a pinned chunk of their own.
+
+use std::ptr::NonNull;
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use radixel_sys::{Error, Memory, Queue, Region};
+
+use crate::{Context, lock};
+
+pub(crate) const CHUNK_BYTES: usize = 2 << 20;
+const MAX_LANES: usize = 8;
+
+/// The chunks that are not in use: at most [`MAX_LANES`].
+#[derive(Default)]
+pub(crate) struct Staging {
+    idle: Mutex<Vec<Chunk>>,
+}
+
+impl Staging {
+    /// Calls `copy` with each piece of a transfer of `bytes`, and a chunk to pass it through.
+    pub(crate) fn run<Piece>(
+        &self,
+        context: &Context,
+        bytes: usize,
+        pieces: impl Iterator<Item = Piece> + Send,
+        copy: impl Fn(Piece, &mut [u8]) -> Result<(), Error> + Sync,
+    ) -> Result<(), Error> {
+        let pieces = Mutex::new(pieces);
+        let next_piece = || lock(&pieces).next();
+        let lane = || {
+            let idle = lock(&self.idle).pop();
+            let mut chunk = idle.map_or_else(|| Chunk::new(context), Ok)?;
+            std::iter::from_fn(next_piece).try_for_each(|piece| copy(piece, chunk.bytes()))?;
+            let mut idle = lock(&self.idle);
+            if idle.len() < MAX_LANES {
+                idle.push(chunk);
+            }
+            Ok(())
+        };
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let lanes = bytes.div_ceil(CHUNK_BYTES).min(cores.clamp(2, MAX_LANES));
+        thread::scope(|scope| {
+            // A thread that cannot start only leaves more pieces to the others.
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, lane).ok();
+            let helpers: Vec<_> = (1..lanes).filter_map(spawn).collect();
+            helpers.into_iter().fold(lane(), |result, helper| {
+                result.and(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            })
+        })
+    }
+}
+
+/// Cuts a region into pieces that fit a chunk, in the order of their bytes on the host.
+pub(crate) fn split(region: Region) -> impl Iterator<Item = Region> + Send {
+    let Region { offset, row_bytes, row_pitch, rows } = region;
+    let rows_in_piece = (CHUNK_BYTES / row_bytes).max(1);
+    (0..rows).step_by(rows_in_piece).flat_map(move |row| {
+        (0..row_bytes).step_by(CHUNK_BYTES).map(move |start| Region {
+            offset: offset + row * row_pitch + start,
+            row_bytes: CHUNK_BYTES.min(row_bytes - start),
+            row_pitch,
+            rows: rows_in_piece.min(rows - row),
+        })
+    })
+}
+
+/// [`CHUNK_BYTES`] of pinned memory, mapped for as long as it lives.
+struct Chunk {
+    mapped: NonNull<u8>,
+    memory: Memory,
+    queue: Arc<Queue>,
+}
+
+// SAFETY: the mapping is plain memory that belongs to this value alone.
+unsafe impl Send for Chunk {}
+
+impl Chunk {
+    fn new(context: &Context) -> Result<Self, Error> {
+        let queue = Arc::clone(&context.0.transfers);
+        let memory = context.0.raw.pinned_buffer(CHUNK_BYTES)?;
+        let mapped = queue.map(&memory, CHUNK_BYTES)?;
+        // SAFETY: the mapping is `CHUNK_BYTES` long and writable.
+        unsafe { mapped.write_bytes(0, CHUNK_BYTES) };
+        Ok(Self { mapped, memory, queue })
+    }
+
+    fn bytes(&mut self) -> &mut [u8] {
+        // SAFETY: the mapping is `CHUNK_BYTES` long, initialised, and borrowed through `self`.
+        unsafe { std::slice::from_raw_parts_mut(self.mapped.as_ptr(), CHUNK_BYTES) }
+    }
+}
+
+impl Drop for Chunk {
+    fn drop(&mut self) {
+        // SAFETY: the pointer came from mapping this memory, and goes with `self`.
+        let unmapped = unsafe { self.queue.unmap(&self.memory, self.mapped) };
+        let _ = unmapped.and_then(|()| self.queue.finish());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pieces_fit_a_chunk_and_cover_the_region() {
+        for (row_bytes, rows) in [(5, 1), (1000, 5000), (CHUNK_BYTES, 2), (2 * CHUNK_BYTES + 1, 3)]
+        {
+            let region = Region { offset: 7, row_bytes, row_pitch: row_bytes + 24, rows };
+            let mut covered = 0;
+            for piece in split(region) {
+                let (row, column) = (covered / row_bytes, covered % row_bytes);
+                assert_eq!(piece.offset, 7 + row * region.row_pitch + column);
+                assert!(piece.bytes() <= CHUNK_BYTES);
+                covered += piece.bytes();
+            }
+            assert_eq!(covered, region.bytes());
+        }
+    }
+}

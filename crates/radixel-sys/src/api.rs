@@ -1,0 +1,115 @@
+//! Finding the OpenCL library and its functions.
+
+use std::ffi::OsString;
+use std::sync::OnceLock;
+
+use libloading::Library;
+use opencl_sys::cl_function_types as signatures;
+
+use crate::Error;
+
+/// Names a library to load in place of the system's.
+const LIBRARY_VARIABLE: &str = "RADIXEL_OPENCL_LIBRARY";
+
+// On Linux the versioned name comes first: the bare one belongs to development packages, and may
+// be a different loader that sees fewer drivers.
+const LIBRARY_NAMES: &[&str] = if cfg!(windows) {
+    &["OpenCL.dll"]
+} else if cfg!(target_vendor = "apple") {
+    &["/System/Library/Frameworks/OpenCL.framework/OpenCL"]
+} else {
+    &["libOpenCL.so.1", "libOpenCL.so"]
+};
+
+/// `opencl-sys` gives each signature as an `Option`; a loaded table holds the bare function.
+pub(crate) trait Nullable {
+    type Function;
+}
+
+impl<F> Nullable for Option<F> {
+    type Function = F;
+}
+
+macro_rules! functions {
+    ($($name:ident: $signature:ident,)*) => {
+        /// The OpenCL library, loaded once and kept for the life of the process.
+        #[allow(non_snake_case, reason = "the fields are OpenCL's own names")]
+        pub struct Api {
+            $(pub(crate) $name: <signatures::$signature as Nullable>::Function,)*
+            _library: Library,
+        }
+
+        impl Api {
+            fn resolve(library: Library) -> Result<Self, Error> {
+                Ok(Self {
+                    // SAFETY: each symbol is given the signature that the Khronos headers declare
+                    // for it, and `_library` keeps the code mapped as long as the pointers live.
+                    $($name: *unsafe { library.get(stringify!($name)) }
+                        .map_err(|_| Error::MissingSymbol(stringify!($name)))?,)*
+                    _library: library,
+                })
+            }
+        }
+    };
+}
+
+functions! {
+    clBuildProgram: clBuildProgram_t,
+    clCreateBuffer: clCreateBuffer_t,
+    clCreateCommandQueue: clCreateCommandQueue_t,
+    clCreateContext: clCreateContext_t,
+    clCreateKernel: clCreateKernel_t,
+    clCreateProgramWithSource: clCreateProgramWithSource_t,
+    clEnqueueCopyBuffer: clEnqueueCopyBuffer_t,
+    clEnqueueFillBuffer: clEnqueueFillBuffer_t,
+    clEnqueueMapBuffer: clEnqueueMapBuffer_t,
+    clEnqueueMarkerWithWaitList: clEnqueueMarkerWithWaitList_t,
+    clEnqueueNDRangeKernel: clEnqueueNDRangeKernel_t,
+    clEnqueueReadBuffer: clEnqueueReadBuffer_t,
+    clEnqueueReadBufferRect: clEnqueueReadBufferRect_t,
+    clEnqueueUnmapMemObject: clEnqueueUnmapMemObject_t,
+    clEnqueueWriteBuffer: clEnqueueWriteBuffer_t,
+    clEnqueueWriteBufferRect: clEnqueueWriteBufferRect_t,
+    clFinish: clFinish_t,
+    clFlush: clFlush_t,
+    clGetDeviceIDs: clGetDeviceIDs_t,
+    clGetDeviceInfo: clGetDeviceInfo_t,
+    clGetEventProfilingInfo: clGetEventProfilingInfo_t,
+    clGetPlatformIDs: clGetPlatformIDs_t,
+    clGetPlatformInfo: clGetPlatformInfo_t,
+    clGetProgramBuildInfo: clGetProgramBuildInfo_t,
+    clReleaseCommandQueue: clReleaseCommandQueue_t,
+    clReleaseContext: clReleaseContext_t,
+    clReleaseEvent: clReleaseEvent_t,
+    clReleaseKernel: clReleaseKernel_t,
+    clReleaseMemObject: clReleaseMemObject_t,
+    clReleaseProgram: clReleaseProgram_t,
+    clSetKernelArg: clSetKernelArg_t,
+    clWaitForEvents: clWaitForEvents_t,
+}
+
+impl Api {
+    /// The system's OpenCL library, or the one that `RADIXEL_OPENCL_LIBRARY` names.
+    pub fn get() -> Result<&'static Self, Error> {
+        static API: OnceLock<Result<Api, Error>> = OnceLock::new();
+        API.get_or_init(Self::load).as_ref().map_err(Clone::clone)
+    }
+
+    fn load() -> Result<Self, Error> {
+        let names: Vec<OsString> = match std::env::var_os(LIBRARY_VARIABLE) {
+            Some(name) if !name.is_empty() => vec![name],
+            _ => LIBRARY_NAMES.iter().map(OsString::from).collect(),
+        };
+        // SAFETY: loading runs the library's initialisers. It is the system's OpenCL loader or one
+        // that the user chose, trusted as any linked library is.
+        let library = names.iter().find_map(|name| unsafe { Library::new(name) }.ok());
+        let missing = || Error::NoLibrary(names[0].to_string_lossy().into_owned());
+        Self::resolve(library.ok_or_else(missing)?)
+    }
+}
+
+impl std::fmt::Debug for Api {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Api").finish_non_exhaustive()
+    }
+}

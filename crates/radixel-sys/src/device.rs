@@ -1,0 +1,163 @@
+//! Platforms, devices and what they report.
+
+use std::ffi::c_void;
+use std::ptr::null_mut;
+
+use opencl_sys as cl;
+
+use crate::error::call;
+use crate::{Api, Error, Status};
+
+/// One vendor's OpenCL implementation.
+#[derive(Clone, Copy, Debug)]
+pub struct Platform {
+    api: &'static Api,
+    raw: cl::cl_platform_id,
+}
+
+/// One device of a platform.
+#[derive(Clone, Copy, Debug)]
+pub struct Device {
+    pub(crate) api: &'static Api,
+    pub(crate) platform: cl::cl_platform_id,
+    pub(crate) raw: cl::cl_device_id,
+}
+
+// SAFETY: platform and root device ids are immutable, never released, and valid on any thread.
+unsafe impl Send for Device {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Device {}
+
+/// What a device reports about itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each field is the `clGetDeviceInfo` query of its name")]
+pub struct DeviceProperties {
+    pub name: String,
+    pub version: String,
+    pub driver_version: String,
+    pub extensions: String,
+    pub is_gpu: bool,
+    pub is_cpu: bool,
+    pub available: bool,
+    pub compiler_available: bool,
+    pub host_unified_memory: bool,
+    pub compute_units: u32,
+    pub global_memory: u64,
+    pub max_allocation: u64,
+    pub local_memory: u64,
+    pub max_group_size: usize,
+    /// NVIDIA's major and minor compute capability.
+    pub compute_capability: Option<(u32, u32)>,
+}
+
+impl Api {
+    /// Every installed platform. A loader that finds no driver gives an empty list.
+    pub fn platforms(&'static self) -> Result<Vec<Platform>, Error> {
+        let ids = list(cl::CL_PLATFORM_NOT_FOUND_KHR, |capacity, ids, count| {
+            // SAFETY: `list` passes room for `capacity` ids and for the count.
+            unsafe { call!(self, clGetPlatformIDs(capacity, ids, count)) }
+        })?;
+        Ok(ids.into_iter().map(|raw| Platform { api: self, raw }).collect())
+    }
+}
+
+impl Platform {
+    /// The platform's name.
+    pub fn name(&self) -> Result<String, Error> {
+        // SAFETY: `text` passes room for `size` bytes and for the needed size.
+        text(|size, value, needed| unsafe {
+            call!(self.api, clGetPlatformInfo(self.raw, cl::CL_PLATFORM_NAME, size, value, needed))
+        })
+    }
+
+    /// The platform's devices, of every kind.
+    pub fn devices(&self) -> Result<Vec<Device>, Error> {
+        // SAFETY: `list` passes room for `capacity` ids and for the count.
+        let ids = list(cl::CL_DEVICE_NOT_FOUND, |capacity, ids, count| unsafe {
+            call!(self.api, clGetDeviceIDs(self.raw, cl::CL_DEVICE_TYPE_ALL, capacity, ids, count))
+        })?;
+        Ok(ids.into_iter().map(|raw| Device { api: self.api, platform: self.raw, raw }).collect())
+    }
+}
+
+impl Device {
+    /// Asks the driver about the device.
+    pub fn properties(&self) -> Result<DeviceProperties, Error> {
+        let flag = |query| self.number::<cl::cl_bool>(query).map(|value| value != 0);
+        let kind: cl::cl_device_type = self.number(cl::CL_DEVICE_TYPE)?;
+        let extensions = self.text(cl::CL_DEVICE_EXTENSIONS)?;
+        let compute_capability = if extensions.contains("cl_nv_device_attribute_query") {
+            let major = self.number(cl::CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)?;
+            Some((major, self.number(cl::CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV)?))
+        } else {
+            None
+        };
+        Ok(DeviceProperties {
+            name: self.text(cl::CL_DEVICE_NAME)?,
+            version: self.text(cl::CL_DEVICE_VERSION)?,
+            driver_version: self.text(cl::CL_DRIVER_VERSION)?,
+            extensions,
+            is_gpu: kind & cl::CL_DEVICE_TYPE_GPU != 0,
+            is_cpu: kind & cl::CL_DEVICE_TYPE_CPU != 0,
+            available: flag(cl::CL_DEVICE_AVAILABLE)?,
+            compiler_available: flag(cl::CL_DEVICE_COMPILER_AVAILABLE)?,
+            // Later versions of OpenCL deprecate this query, so a driver may refuse it.
+            host_unified_memory: flag(cl::CL_DEVICE_HOST_UNIFIED_MEMORY).unwrap_or(false),
+            compute_units: self.number(cl::CL_DEVICE_MAX_COMPUTE_UNITS)?,
+            global_memory: self.number(cl::CL_DEVICE_GLOBAL_MEM_SIZE)?,
+            max_allocation: self.number(cl::CL_DEVICE_MAX_MEM_ALLOC_SIZE)?,
+            local_memory: self.number(cl::CL_DEVICE_LOCAL_MEM_SIZE)?,
+            max_group_size: self.number(cl::CL_DEVICE_MAX_WORK_GROUP_SIZE)?,
+            compute_capability,
+        })
+    }
+
+    fn text(&self, query: cl::cl_device_info) -> Result<String, Error> {
+        // SAFETY: `text` passes room for `size` bytes and for the needed size.
+        text(|size, value, needed| unsafe {
+            call!(self.api, clGetDeviceInfo(self.raw, query, size, value, needed))
+        })
+    }
+
+    fn number<T: Default + TryFrom<u8>>(&self, query: cl::cl_device_info) -> Result<T, Error> {
+        let mut value = T::default();
+        let place = (&raw mut value).cast();
+        // SAFETY: the driver writes at most `size_of::<T>()` bytes, and every `T` here is an
+        // integer, for which any bytes are valid.
+        unsafe {
+            call!(self.api, clGetDeviceInfo(self.raw, query, size_of::<T>(), place, null_mut()))
+        }?;
+        Ok(value)
+    }
+}
+
+/// Runs a query for ids twice: for their number, then for them. The status `none` means no ids.
+fn list(
+    none: cl::cl_int,
+    query: impl Fn(cl::cl_uint, *mut *mut c_void, *mut cl::cl_uint) -> Result<(), Error>,
+) -> Result<Vec<*mut c_void>, Error> {
+    let mut count = 0;
+    match query(0, null_mut(), &mut count) {
+        Err(error) if error.status() == Some(Status(none)) => return Ok(Vec::new()),
+        other => other?,
+    }
+    let mut ids = vec![null_mut(); count as usize];
+    if count > 0 {
+        query(count, ids.as_mut_ptr(), null_mut())?;
+    }
+    Ok(ids)
+}
+
+/// Runs a query for a string twice: for its size, then for it.
+pub(crate) fn text(
+    query: impl Fn(usize, *mut c_void, *mut usize) -> Result<(), Error>,
+) -> Result<String, Error> {
+    let mut size = 0;
+    query(0, null_mut(), &mut size)?;
+    let mut bytes = vec![0_u8; size];
+    if size > 0 {
+        query(size, bytes.as_mut_ptr().cast(), null_mut())?;
+    }
+    Ok(String::from_utf8_lossy(&bytes).trim_end_matches('\0').trim().to_owned())
+}

@@ -1,0 +1,267 @@
+//! Commands.
+
+use std::ptr::{NonNull, null, null_mut};
+
+use opencl_sys as cl;
+
+use crate::error::{call, create};
+use crate::{Error, Event, Kernel, Memory, Queue};
+
+/// Rows of a buffer that are packed on the host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Region {
+    /// Bytes from the start of the buffer to the first row.
+    pub offset: usize,
+    /// Bytes in each row.
+    pub row_bytes: usize,
+    /// Bytes from one row to the next in the buffer.
+    pub row_pitch: usize,
+    /// How many rows.
+    pub rows: usize,
+}
+
+impl Region {
+    /// `bytes` bytes in a row, from `offset`.
+    pub const fn contiguous(offset: usize, bytes: usize) -> Self {
+        Self { offset, row_bytes: bytes, row_pitch: bytes, rows: 1 }
+    }
+
+    /// Bytes on the host. Saturates.
+    pub const fn bytes(self) -> usize {
+        self.row_bytes.saturating_mul(self.rows)
+    }
+
+    const fn is_contiguous(self) -> bool {
+        self.rows == 1 || self.row_pitch == self.row_bytes
+    }
+}
+
+/// Reads and writes take the same arguments, in a plain form and a rectangular one.
+macro_rules! transfer {
+    ($queue:expr, $plain:ident, $rect:ident, $memory:expr, $region:expr, $host:expr) => {{
+        let (Queue { api, raw }, memory, region, host) = ($queue, $memory.raw, $region, $host);
+        let mut event = null_mut();
+        if region.is_contiguous() {
+            let (offset, bytes) = (region.offset, region.bytes());
+            call!(
+                api,
+                $plain(*raw, memory, cl::CL_FALSE, offset, bytes, host, 0, null(), &mut event)
+            )
+        } else {
+            let pitch = region.row_pitch.max(1);
+            let (origin, zero) = ([region.offset % pitch, region.offset / pitch, 0], [0; 3]);
+            let extent = [region.row_bytes, region.rows, 1];
+            call!(
+                api,
+                $rect(
+                    *raw,
+                    memory,
+                    cl::CL_FALSE,
+                    origin.as_ptr(),
+                    zero.as_ptr(),
+                    extent.as_ptr(),
+                    region.row_pitch,
+                    0,
+                    region.row_bytes,
+                    0,
+                    host,
+                    0,
+                    null(),
+                    &mut event,
+                )
+            )
+        }
+        .map(|()| Event { api, raw: event })
+    }};
+}
+
+impl Queue {
+    /// Starts copying a region of `memory` to `host`.
+    ///
+    /// # Safety
+    /// 1. `host` has room for `region.bytes()`, and is left alone until the event completes.
+    /// 2. No other queue writes the region meanwhile.
+    pub unsafe fn read(
+        &self,
+        memory: &Memory,
+        region: Region,
+        host: *mut u8,
+    ) -> Result<Event, Error> {
+        // SAFETY: the caller vouches for the host side, and the driver checks the buffer's bounds.
+        unsafe {
+            transfer!(
+                self,
+                clEnqueueReadBuffer,
+                clEnqueueReadBufferRect,
+                memory,
+                region,
+                host.cast()
+            )
+        }
+    }
+
+    /// Starts copying `host` to a region of `memory`.
+    ///
+    /// # Safety
+    /// 1. `host` holds `region.bytes()`, which stay unchanged until the event completes.
+    /// 2. No other queue uses the region meanwhile.
+    pub unsafe fn write(
+        &self,
+        memory: &Memory,
+        region: Region,
+        host: *const u8,
+    ) -> Result<Event, Error> {
+        // SAFETY: the caller vouches for the host side, and the driver checks the buffer's bounds.
+        unsafe {
+            transfer!(
+                self,
+                clEnqueueWriteBuffer,
+                clEnqueueWriteBufferRect,
+                memory,
+                region,
+                host.cast()
+            )
+        }
+    }
+
+    /// Starts zeroing the first `bytes` of `memory`.
+    ///
+    /// # Safety
+    /// No other queue uses those bytes meanwhile.
+    pub unsafe fn zero(&self, memory: &Memory, bytes: usize) -> Result<(), Error> {
+        // The pattern must divide the size, and drivers fill faster with a wide one.
+        let pattern = [0_u8; 4];
+        let width = if bytes.is_multiple_of(pattern.len()) { pattern.len() } else { 1 };
+        let pattern = pattern.as_ptr().cast();
+        // SAFETY: the driver copies the pattern before it returns, and checks the bounds.
+        unsafe {
+            call!(
+                self.api,
+                clEnqueueFillBuffer(
+                    self.raw,
+                    memory.raw,
+                    pattern,
+                    width,
+                    0,
+                    bytes,
+                    0,
+                    null(),
+                    null_mut(),
+                )
+            )
+        }
+    }
+
+    /// Starts copying the first `bytes` of `from` to `to`.
+    ///
+    /// # Safety
+    /// No other queue writes `from` or uses `to` meanwhile.
+    pub unsafe fn copy(&self, from: &Memory, to: &Memory, bytes: usize) -> Result<(), Error> {
+        // SAFETY: both handles are live, and the driver checks bounds and overlap.
+        unsafe {
+            call!(
+                self.api,
+                clEnqueueCopyBuffer(self.raw, from.raw, to.raw, 0, 0, bytes, 0, null(), null_mut(),)
+            )
+        }
+    }
+
+    /// Maps the first `bytes` of `memory` for reading and writing, and waits for that.
+    pub fn map(&self, memory: &Memory, bytes: usize) -> Result<NonNull<u8>, Error> {
+        let flags = cl::CL_MAP_READ | cl::CL_MAP_WRITE;
+        // SAFETY: both handles are live, and the driver checks the bounds.
+        let mapped = unsafe {
+            create!(
+                self.api,
+                clEnqueueMapBuffer(
+                    self.raw,
+                    memory.raw,
+                    cl::CL_TRUE,
+                    flags,
+                    0,
+                    bytes,
+                    0,
+                    null(),
+                    null_mut(),
+                )
+            )
+        }?;
+        NonNull::new(mapped.cast()).ok_or(Error::Call {
+            call: "clEnqueueMapBuffer",
+            status: crate::Status(cl::CL_MAP_FAILURE),
+        })
+    }
+
+    /// Starts undoing a [`Queue::map`].
+    ///
+    /// # Safety
+    /// `mapped` came from mapping `memory`, and is not used again.
+    pub unsafe fn unmap(&self, memory: &Memory, mapped: NonNull<u8>) -> Result<(), Error> {
+        let mapped = mapped.as_ptr().cast();
+        // SAFETY: the caller vouches for the pointer.
+        unsafe {
+            call!(
+                self.api,
+                clEnqueueUnmapMemObject(self.raw, memory.raw, mapped, 0, null(), null_mut())
+            )
+        }
+    }
+
+    /// Starts a kernel, with an event if `want_event` is set.
+    ///
+    /// # Safety
+    /// 1. Every argument is set, and each buffer among them is still alive.
+    /// 2. With these arguments and sizes the kernel stays inside its buffers and has no data race,
+    ///    with itself or with another queue.
+    pub unsafe fn launch(
+        &self,
+        kernel: &Kernel,
+        global_size: [usize; 3],
+        group_size: [usize; 3],
+        want_event: bool,
+    ) -> Result<Option<Event>, Error> {
+        let mut event = null_mut();
+        let event_place = if want_event { &raw mut event } else { null_mut() };
+        let (global, group) = (global_size.as_ptr(), group_size.as_ptr());
+        // SAFETY: both size arrays have the three dimensions claimed; the caller vouches for the rest.
+        unsafe {
+            call!(
+                self.api,
+                clEnqueueNDRangeKernel(
+                    self.raw,
+                    kernel.raw,
+                    3,
+                    null(),
+                    global,
+                    group,
+                    0,
+                    null(),
+                    event_place,
+                )
+            )
+        }?;
+        Ok(want_event.then(|| Event { api: self.api, raw: event }))
+    }
+
+    /// An event that completes when everything enqueued so far has. The queue is flushed.
+    pub fn marker(&self) -> Result<Event, Error> {
+        let mut event = null_mut();
+        // SAFETY: the wait list is empty, and `event` has room for the result.
+        unsafe { call!(self.api, clEnqueueMarkerWithWaitList(self.raw, 0, null(), &mut event)) }?;
+        let event = Event { api: self.api, raw: event };
+        self.flush()?;
+        Ok(event)
+    }
+
+    /// Hands everything enqueued so far to the device.
+    pub fn flush(&self) -> Result<(), Error> {
+        // SAFETY: the queue is live.
+        unsafe { call!(self.api, clFlush(self.raw)) }
+    }
+
+    /// Blocks until everything enqueued so far has finished.
+    pub fn finish(&self) -> Result<(), Error> {
+        // SAFETY: the queue is live.
+        unsafe { call!(self.api, clFinish(self.raw)) }
+    }
+}
