@@ -1,1 +1,34 @@
-//! x
+//! The [Tera](https://keats.github.io/tera/) templates of radixel's OpenCL kernels.
+//!
+//! `radixel-codegen` renders them. Their names and contexts may change in any release.
+//!
+//! ```
+//! let names: Vec<_> = radixel_kernel_templates::TEMPLATES.iter().map(|(name, _)| *name).collect();
+//! assert!(names.contains(&"dft/kernel.cl"));
+//! ```
+
+macro_rules! templates {
+    ($($name:literal,)*) => {
+        &[$(($name, include_str!(concat!("../", $name))),)*]
+    };
+}
+
+/// Every template: its path in this crate, and its text.
+pub const TEMPLATES: &[(&str, &str)] = templates![
+    "common/complex.cl",
+    "common/image.cl",
+    "common/prelude.cl",
+    "dft/butterfly.cl",
+    "dft/components.cl",
+    "dft/exchange.cl",
+    "dft/kernel.cl",
+    "dft/load.cl",
+    "dft/load_spectrum.cl",
+    "dft/sink.cl",
+    "dft/source.cl",
+    "dft/stage.cl",
+    "dft/store.cl",
+    "dft/store_spectrum.cl",
+    "dft/symmetry.cl",
+    "dft/untangle.cl",
+];

@@ -1,1 +1,35 @@
-//! x
+//! Turns operations into OpenCL [`Plan`](radixel_plan::Plan)s. It needs no driver and no device.
+//!
+//! | type | is |
+//! |---|---|
+//! | [`Dft`] | an operation: a plain value that says what to compute |
+//! | [`Graph`] | what gets planned; every operation converts into one |
+//!
+//! ```
+//! use radixel_codegen::{Dft, Graph};
+//! use radixel_plan::{Depth, Desc, Target};
+//!
+//! let image = Desc::new(1920, 1080, 1, Depth::F32);
+//! let plan = Graph::from(Dft::forward()).plan(&[image], &Target::portable())?;
+//! for (name, source) in plan.sources() {
+//!     println!("// {name}.cl\n{source}");
+//! }
+//! # assert_eq!(plan.sources().count(), 2);
+//! # Ok::<(), radixel_codegen::Error>(())
+//! ```
+//!
+//! Hidden items serve radixel's own crates, and may change in any release.
+
+#[doc(hidden)]
+pub mod dft;
+mod error;
+mod graph;
+mod plan_builder;
+mod render;
+
+#[doc(inline)]
+pub use dft::Dft;
+pub use error::Error;
+pub use graph::Graph;
+#[doc(hidden)]
+pub use graph::Operation;

@@ -1,1 +1,57 @@
-//! x
+//! Image and signal operations with OpenCV's results, on any OpenCL device or natively.
+//!
+//! | type | is |
+//! |---|---|
+//! | [`Context`] | where work runs: an OpenCL [`Device`], or the native back end |
+//! | [`Desc`] | what an image is: size, channels, [`Depth`] and batch |
+//! | [`Image`] | pixels that a context owns |
+//! | [`View`], [`ViewMut`] | borrowed pixels, with any strides |
+//! | [`Dft`] | an operation: a plain value that says what to compute |
+//! | [`Compiled`] | an operation made ready for inputs of one description |
+//!
+//! ```
+//! use radixel::{Context, Depth, Desc, Dft};
+//!
+//! let cx = Context::auto();
+//! let signal = cx.upload(&[1.0_f32, 2.0, 3.0, 4.0], Desc::new(4, 1, 1, Depth::F32))?;
+//!
+//! // In one line. The plan is cached in the context.
+//! let spectrum = signal.dft(Dft::forward().half_spectrum())?;
+//! assert_eq!(spectrum.download::<f32>()?, [10.0, 0.0, -2.0, 2.0, -2.0, 0.0]);
+//!
+//! // Or compile once, and run many times with no allocation.
+//! let inverse = cx.compile(Dft::inverse().half_spectrum().scale(), [spectrum.desc()])?;
+//! let mut restored = cx.zeros(inverse.outputs()[0])?;
+//! inverse.run([spectrum.view()], [restored.view_mut()])?;
+//! assert_eq!(restored.download::<f32>()?, [1.0, 2.0, 3.0, 4.0]);
+//! # Ok::<(), radixel::Error>(())
+//! ```
+
+mod compiled;
+mod context;
+mod error;
+mod image;
+mod native;
+mod operations;
+mod select;
+mod view;
+
+pub use compiled::Compiled;
+pub use context::Context;
+pub use error::Error;
+pub use half::f16;
+pub use image::Image;
+pub use num_complex::Complex;
+pub use radixel_codegen::{Dft, Graph};
+pub use radixel_plan::{Depth, Desc, Element, Layout, Rect, ShapeError};
+pub use radixel_runtime::{Device, DeviceKind};
+pub use view::{View, ViewMut};
+
+/// Locks `mutex`. No lock here guards state that a panic could leave half-changed.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct ReadmeExamples;

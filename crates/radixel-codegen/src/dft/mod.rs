@@ -1,0 +1,170 @@
+//! The discrete Fourier transform.
+//!
+//! [`Dft`] resolves to a [`Transform`], which is one or two [`Pass`]es. Each pass gets a
+//! [`Schedule`], and the two together fix a kernel.
+
+mod butterfly;
+mod exchange;
+mod kernel;
+mod operation;
+mod pass;
+mod schedule;
+mod search;
+mod tuned;
+mod twiddles;
+
+pub use operation::{Dft, Kind, Spectrum, Transform};
+pub use pass::{Axis, Load, Pass, Store};
+use radixel_plan::{Argument, Depth, Plan, Scalar, Slot, Target};
+pub use schedule::{Hints, ReadHint, Schedule};
+pub use search::candidates;
+pub use tuned::Tuned;
+
+use self::pass::Place;
+use crate::Error;
+use crate::plan_builder::{PlanBuilder, image_arguments};
+
+pub(crate) const NAME: &str = "dft";
+const MAX_LENGTH: usize = 4096;
+const MAX_PRIME: usize = 13;
+/// Scratch rows start on a cache line.
+const SCRATCH_ROW_ALIGNMENT: usize = 128;
+
+/// Plans `transform` with the best schedules known for `target`.
+pub fn plan(transform: &Transform, target: &Target) -> Result<Plan, Error> {
+    plan_with(transform, target, &schedules(transform, target)?)
+}
+
+/// The schedule of each pass: a measured winner if there is one, else the best by estimate.
+pub fn schedules(transform: &Transform, target: &Target) -> Result<Vec<Schedule>, Error> {
+    check_support(transform, target)?;
+    let choose = |pass: &Pass| {
+        let estimated = || candidates(pass, target).into_iter().next();
+        tuned::schedule(pass, target).or_else(estimated).ok_or_else(|| {
+            unsupported(format!("length {} does not fit its local memory and groups", pass.length))
+        })
+    };
+    transform.passes().iter().map(choose).collect()
+}
+
+/// Plans `transform` with the given schedule for each of its passes.
+pub fn plan_with(
+    transform: &Transform,
+    target: &Target,
+    schedules: &[Schedule],
+) -> Result<Plan, Error> {
+    check_support(transform, target)?;
+    let passes = transform.passes();
+    if passes.len() != schedules.len()
+        || !passes.iter().zip(schedules).all(|(p, s)| s.fits(p, target))
+    {
+        return Err(unsupported("the schedules do not fit it".into()));
+    }
+    let mut builder = PlanBuilder::default();
+    let input = builder.slot(Slot::Input(transform.input));
+    let output = builder.slot(Slot::Output(transform.output));
+    let scratch = transform.scratch().map_or(output, |desc| {
+        let row_pitch = desc.row_bytes().next_multiple_of(SCRATCH_ROW_ALIGNMENT);
+        builder.slot(Slot::Scratch { desc, row_pitch })
+    });
+    let slot_of = |place| match place {
+        Place::Input => input,
+        Place::Output => output,
+        Place::Scratch => scratch,
+    };
+    for (pass, schedule) in passes.iter().zip(schedules) {
+        let table = builder.slot(Slot::Table(twiddles::table(pass, schedule)));
+        let counts = [pass.lines, pass.breadth, transform.nonzero_rows];
+        let scale = match pass.depth {
+            Depth::F64 => Scalar::F64(pass.scale),
+            _ => Scalar::F32(pass.scale as f32),
+        };
+        let mut arguments = [pass.from, pass.to].map(slot_of).map(image_arguments).concat();
+        arguments.push(Argument::Buffer(table));
+        arguments.extend(counts.map(|count| Argument::Constant(Scalar::I32(count as i32))));
+        arguments.push(Argument::Constant(scale));
+        builder.launch(kernel::generate(pass, schedule, target)?, arguments);
+    }
+    Ok(builder.finish(transform.input == transform.output))
+}
+
+fn check_support(transform: &Transform, target: &Target) -> Result<(), Error> {
+    if transform.input.depth == Depth::F64 && !target.fp64 {
+        return Err(unsupported("it has no f64 arithmetic (cl_khr_fp64)".into()));
+    }
+    let column_length = if transform.rows_only { 1 } else { transform.height };
+    for length in [transform.width, column_length] {
+        if length > MAX_LENGTH {
+            return Err(unsupported(format!("length {length} is above {MAX_LENGTH}")));
+        }
+        if let Some(prime) = prime_factors(length).into_iter().find(|&prime| prime > MAX_PRIME) {
+            let reason = format!("length {length} has the prime factor {prime}, above {MAX_PRIME}");
+            return Err(unsupported(reason));
+        }
+    }
+    Ok(())
+}
+
+fn unsupported(reason: String) -> Error {
+    Error::Unsupported { operation: NAME, reason }
+}
+
+/// In ascending order, with repeats.
+fn prime_factors(mut number: usize) -> Vec<usize> {
+    let mut factors = Vec::new();
+    let mut prime = 2;
+    while number > 1 {
+        if number.is_multiple_of(prime) {
+            factors.push(prime);
+            number /= prime;
+        } else {
+            prime += 1;
+        }
+    }
+    factors
+}
+
+#[cfg(test)]
+mod tests {
+    use radixel_plan::Desc;
+
+    use super::*;
+
+    fn refusal(width: usize, height: usize, depth: Depth) -> String {
+        let transform = Dft::forward().resolve(Desc::new(width, height, 2, depth)).unwrap();
+        plan(&transform, &Target::portable()).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn refusals_name_their_cause() {
+        assert!(refusal(168, 134, Depth::F32).contains("length 134 has the prime factor 67"));
+        assert!(refusal(8192, 1, Depth::F32).contains("length 8192 is above 4096"));
+        assert!(refusal(8, 8, Depth::F64).contains("no f64"));
+    }
+
+    #[test]
+    fn every_supported_length_has_a_schedule_on_the_smallest_targets() {
+        let mut with_fp64 = Target::portable();
+        with_fp64.fp64 = true;
+        let smooth = |&length: &usize| prime_factors(length).iter().all(|&p| p <= MAX_PRIME);
+        for length in (1..=MAX_LENGTH).filter(smooth) {
+            for (depth, target) in [(Depth::F32, &Target::portable()), (Depth::F64, &with_fp64)] {
+                for (dft, channels) in [(Dft::forward(), 2), (Dft::forward().rows(), 1)] {
+                    let transform =
+                        dft.resolve(Desc::new(length, length, channels, depth)).unwrap();
+                    let chosen = schedules(&transform, target).unwrap();
+                    assert!(transform.passes().iter().zip(&chosen).all(|(p, s)| s.fits(p, target)));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_line_too_long_for_local_memory_is_exchanged_in_parts() {
+        let split = |length| {
+            let transform = Dft::forward().resolve(Desc::new(length, 1, 2, Depth::F32)).unwrap();
+            schedules(&transform, &Target::portable()).unwrap()[0].split_exchange
+        };
+        assert_eq!((split(2048), split(4096)), (false, true));
+    }
+}

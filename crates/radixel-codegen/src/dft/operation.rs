@@ -1,0 +1,200 @@
+//! What a transform computes: OpenCV's flags, and what they come to for one input.
+
+use radixel_plan::{Depth, Desc};
+
+use super::NAME;
+use crate::Error;
+
+/// The discrete Fourier transform, with the meaning of OpenCV's `dft`.
+///
+/// The input is f32 or f64. One channel is real and two are complex.
+///
+/// | input | direction | output |
+/// |---|---|---|
+/// | real | forward | CCS-packed, or as [`complex_output`](Self::complex_output) or [`half_spectrum`](Self::half_spectrum) asks |
+/// | CCS-packed | inverse | real |
+/// | complex | forward | complex |
+/// | complex | inverse | complex, or real with [`real_output`](Self::real_output) or [`half_spectrum`](Self::half_spectrum) |
+///
+/// ```
+/// # use radixel_codegen::Dft;
+/// # use radixel_plan::{Depth, Desc};
+/// let bins = Dft::forward().half_spectrum().output(Desc::new(640, 480, 1, Depth::F32))?;
+/// assert_eq!(bins, Desc::new(321, 480, 2, Depth::F32));
+/// # Ok::<(), radixel_codegen::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Dft {
+    inverse: bool,
+    rows: bool,
+    scale: bool,
+    complex_output: bool,
+    real_output: bool,
+    half_spectrum: bool,
+    width: Option<usize>,
+    nonzero_rows: usize,
+}
+
+impl Dft {
+    /// The forward transform in two dimensions, unscaled.
+    pub fn forward() -> Self {
+        Self::default()
+    }
+
+    /// The inverse transform in two dimensions, unscaled.
+    pub fn inverse() -> Self {
+        Self { inverse: true, ..Self::default() }
+    }
+
+    /// Transforms each row by itself.
+    pub fn rows(self) -> Self {
+        Self { rows: true, ..self }
+    }
+
+    /// Divides by the number of values in one transform, in either direction.
+    pub fn scale(self) -> Self {
+        Self { scale: true, ..self }
+    }
+
+    /// Gives a real input's whole spectrum, in two channels. Other transforms ignore it.
+    pub fn complex_output(self) -> Self {
+        Self { complex_output: true, ..self }
+    }
+
+    /// Makes the inverse of a complex input real, reading only columns 0 to `width / 2`. Other
+    /// transforms ignore it.
+    pub fn real_output(self) -> Self {
+        Self { real_output: true, ..self }
+    }
+
+    /// Uses numpy's `rfft2` layout for a real signal's spectrum: `width / 2 + 1` complex bins a row.
+    pub fn half_spectrum(self) -> Self {
+        Self { half_spectrum: true, ..self }
+    }
+
+    /// Sets the width of a half spectrum's inverse. It is `2 * (bins - 1)` unless set, and can be
+    /// one more.
+    pub fn width(self, width: usize) -> Self {
+        Self { width: Some(width), ..self }
+    }
+
+    /// Takes input rows from `rows` on as zero, whatever they hold. An inverse to real values
+    /// instead computes that many output rows, and zeroes the rest. 0 means all rows.
+    pub fn nonzero_rows(self, rows: usize) -> Self {
+        Self { nonzero_rows: rows, ..self }
+    }
+
+    /// Checks the input, and describes the output.
+    pub fn output(&self, input: Desc) -> Result<Desc, Error> {
+        Ok(self.resolve(input)?.output)
+    }
+
+    #[doc(hidden)]
+    pub fn resolve(&self, input: Desc) -> Result<Transform, Error> {
+        let shape_error = |problem| Error::Shape { operation: NAME, problem };
+        input.validate().map_err(shape_error)?;
+        let kind = self.kind(input)?;
+        let height = input.height;
+        let width = match kind {
+            Kind::ToReal(Spectrum::Half) => self.signal_width(input)?,
+            _ => input.width,
+        };
+        let output = match kind {
+            Kind::Forward | Kind::Inverse | Kind::FromReal(Spectrum::Ccs) => input,
+            Kind::FromReal(Spectrum::Full) => input.with_channels(2),
+            Kind::FromReal(Spectrum::Half) => {
+                input.with_size(width / 2 + 1, height).with_channels(2)
+            }
+            Kind::ToReal(_) => input.with_size(width, height).with_channels(1),
+        };
+        output.validate().map_err(shape_error)?;
+        let points = width as f64 * if self.rows { 1.0 } else { height as f64 };
+        Ok(Transform {
+            kind,
+            input,
+            output,
+            width,
+            height,
+            rows_only: self.rows || height == 1,
+            scale: if self.scale { points.recip() } else { 1.0 },
+            nonzero_rows: if self.nonzero_rows == 0 {
+                height
+            } else {
+                self.nonzero_rows.min(height)
+            },
+        })
+    }
+
+    fn kind(&self, input: Desc) -> Result<Kind, Error> {
+        let needs =
+            |needs: &str| Err(Error::Input { operation: NAME, got: input, needs: needs.into() });
+        let conflict = |conflict| Err(Error::Options { operation: NAME, conflict });
+        if !matches!(input.depth, Depth::F32 | Depth::F64) {
+            return needs("f32 or f64 values");
+        }
+        if self.width.is_some() && !(self.inverse && self.half_spectrum) {
+            return conflict("a width is only for the inverse of a half spectrum");
+        }
+        if self.half_spectrum && self.complex_output {
+            return conflict(
+                "a half spectrum and complex output are different layouts; choose one",
+            );
+        }
+        match (input.channels, self.inverse, self.half_spectrum) {
+            (1, false, true) => Ok(Kind::FromReal(Spectrum::Half)),
+            (1, false, false) if self.complex_output => Ok(Kind::FromReal(Spectrum::Full)),
+            (1, false, false) => Ok(Kind::FromReal(Spectrum::Ccs)),
+            (1, true, false) => Ok(Kind::ToReal(Spectrum::Ccs)),
+            (1, true, true) => needs("2 channels (complex) to invert a half spectrum"),
+            (2, false, false) => Ok(Kind::Forward),
+            (2, false, true) => needs("1 channel (real) to make a half spectrum"),
+            (2, true, true) => Ok(Kind::ToReal(Spectrum::Half)),
+            (2, true, false) if self.real_output => Ok(Kind::ToReal(Spectrum::Full)),
+            (2, true, false) => Ok(Kind::Inverse),
+            _ => needs("1 channel (real) or 2 (complex)"),
+        }
+    }
+
+    fn signal_width(&self, input: Desc) -> Result<usize, Error> {
+        let needs = |needs| Err(Error::Input { operation: NAME, got: input, needs });
+        match self.width.unwrap_or(2 * (input.width - 1)) {
+            0 => needs("a width of at least 1; a single bin has no default".into()),
+            width if width / 2 + 1 == input.width => Ok(width),
+            width => needs(format!("{} bins in a row for a width of {width}", width / 2 + 1)),
+        }
+    }
+}
+
+/// A [`Dft`] checked against its input, with every flag decided. Both back ends start from it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    pub kind: Kind,
+    pub input: Desc,
+    pub output: Desc,
+    /// Of the signal, which a half spectrum's is not.
+    pub width: usize,
+    pub height: usize,
+    pub rows_only: bool,
+    pub scale: f64,
+    /// From 1 to `height`.
+    pub nonzero_rows: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Complex to complex.
+    Forward,
+    /// Complex to complex.
+    Inverse,
+    FromReal(Spectrum),
+    ToReal(Spectrum),
+}
+
+/// How a real signal's spectrum is laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spectrum {
+    Ccs,
+    Half,
+    Full,
+}

@@ -1,0 +1,189 @@
+//! A transform as one or two passes over memory, each of them complex FFTs along lines.
+//!
+//! Real transforms do half the work of complex ones:
+//! - In two dimensions, neighbouring real columns travel as one complex column, and only rows 0 to
+//!   `height / 2` are transformed, the others being their mirrors. The slower, column pass thus
+//!   sees only the real image and aligned scratch memory, never a packed spectrum.
+//! - By rows, a row of even width travels as half as many complex values. One of odd width has no
+//!   such form, and is transformed whole: pairing it with another row would let one row's size or
+//!   NaN spoil the other.
+
+use radixel_plan::{Depth, Desc};
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Spectrum, Transform};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Axis {
+    Rows,
+    Columns,
+}
+
+/// What a pass makes its complex values from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Load {
+    Complex,
+    Real,
+    /// The column transforms of a real image whose columns were paired.
+    PairedColumns,
+    /// Rows 0 to `height / 2` of an image whose other rows are their conjugates.
+    UpperRows,
+    Ccs,
+    /// The left half of a half or full spectrum.
+    HalfSpectrum,
+}
+
+/// What a pass makes of its results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Store {
+    Complex,
+    Real,
+    Ccs,
+    HalfSpectrum,
+    FullSpectrum,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Input,
+    Output,
+    Scratch,
+}
+
+/// One kernel launch: the same FFT along every line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pass {
+    pub axis: Axis,
+    pub load: Load,
+    pub store: Store,
+    pub depth: Depth,
+    /// Complex values in a line.
+    pub length: usize,
+    /// Lines in a frame.
+    pub lines: usize,
+    pub frames: usize,
+    /// Whether a line is a real row of twice the length.
+    pub(super) halved: bool,
+    /// Whether each row is a transform of its own.
+    pub(super) rows_only: bool,
+    pub(super) inverse: bool,
+    /// The signal's extent across the lines.
+    pub(super) breadth: usize,
+    pub(super) zeroes_input_rows: bool,
+    pub(super) zeroes_output_rows: bool,
+    pub(super) scale: f64,
+    pub(super) from: Place,
+    pub(super) to: Place,
+}
+
+impl Pass {
+    pub(super) fn untangles_output(&self) -> bool {
+        self.halved && !self.inverse
+    }
+
+    /// Bytes in one complex value.
+    pub(super) fn value_bytes(&self) -> usize {
+        2 * self.depth.bytes()
+    }
+}
+
+impl Transform {
+    /// The passes, in the order that they run.
+    pub fn passes(&self) -> Vec<Pass> {
+        let Self { width, height, scale, nonzero_rows, .. } = *self;
+        let (load, store) = self.ends();
+        let has_zero_rows = nonzero_rows < height;
+        let rows = Pass {
+            axis: Axis::Rows,
+            load,
+            store,
+            depth: self.input.depth,
+            length: width,
+            lines: height,
+            frames: self.input.batch,
+            halved: false,
+            rows_only: self.rows_only,
+            inverse: matches!(self.kind, Kind::Inverse | Kind::ToReal(_)),
+            breadth: height,
+            zeroes_input_rows: false,
+            zeroes_output_rows: false,
+            scale,
+            from: Place::Input,
+            to: Place::Output,
+        };
+        if self.rows_only {
+            let halved = load != Load::Complex && width.is_multiple_of(2);
+            let length = if halved { width / 2 } else { width };
+            let scale = if halved && !rows.inverse { scale / 2.0 } else { scale };
+            return vec![Pass { halved, length, scale, zeroes_input_rows: has_zero_rows, ..rows }];
+        }
+        let columns =
+            Pass { axis: Axis::Columns, length: height, lines: width, breadth: width, ..rows };
+        let paired_columns = Pass { lines: width.div_ceil(2), ..columns };
+        let upper_rows = Pass { lines: height / 2 + 1, ..rows };
+        let into_scratch =
+            |pass| Pass { store: Store::Complex, to: Place::Scratch, scale: 1.0, ..pass };
+        let from_scratch = |load, pass| Pass { load, from: Place::Scratch, ..pass };
+        match self.kind {
+            Kind::Forward | Kind::Inverse => vec![
+                Pass { lines: nonzero_rows, scale: 1.0, ..rows },
+                Pass { from: Place::Output, zeroes_input_rows: has_zero_rows, ..columns },
+            ],
+            Kind::FromReal(_) => vec![
+                into_scratch(Pass { zeroes_input_rows: has_zero_rows, ..paired_columns }),
+                from_scratch(Load::PairedColumns, Pass { scale: scale / 2.0, ..upper_rows }),
+            ],
+            Kind::ToReal(_) => vec![
+                into_scratch(upper_rows),
+                from_scratch(
+                    Load::UpperRows,
+                    Pass { zeroes_output_rows: has_zero_rows, ..paired_columns },
+                ),
+            ],
+        }
+    }
+
+    /// The image between the passes, unless the output itself serves.
+    pub(super) fn scratch(&self) -> Option<Desc> {
+        let (width, height) = match self.kind {
+            _ if self.rows_only => return None,
+            Kind::Forward | Kind::Inverse => return None,
+            Kind::FromReal(_) => (self.width.div_ceil(2), self.height),
+            Kind::ToReal(_) => (self.width.next_multiple_of(2), self.height / 2 + 1),
+        };
+        Some(self.input.with_size(width, height).with_channels(2))
+    }
+
+    /// The first pass's load and the last pass's store.
+    fn ends(&self) -> (Load, Store) {
+        match self.kind {
+            Kind::Forward | Kind::Inverse => (Load::Complex, Store::Complex),
+            Kind::FromReal(Spectrum::Ccs) => (Load::Real, Store::Ccs),
+            Kind::FromReal(Spectrum::Half) => (Load::Real, Store::HalfSpectrum),
+            Kind::FromReal(Spectrum::Full) => (Load::Real, Store::FullSpectrum),
+            Kind::ToReal(Spectrum::Ccs) => (Load::Ccs, Store::Real),
+            Kind::ToReal(_) => (Load::HalfSpectrum, Store::Real),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Dft;
+
+    #[test]
+    fn real_transforms_do_half_the_work() {
+        let points = |dft: Dft, channels| -> usize {
+            let transform = dft.resolve(Desc::new(640, 480, channels, Depth::F32)).unwrap();
+            transform.passes().iter().map(|pass| pass.length * pass.lines).sum()
+        };
+        for dft in [Dft::forward(), Dft::inverse()] {
+            assert_eq!(points(dft, 1), points(dft, 2) / 2 + 640);
+            assert_eq!(points(dft.rows(), 1), points(dft.rows(), 2) / 2);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Why an operation cannot be planned.
+
+use radixel_plan::{Desc, ShapeError};
+
+/// An operation does not suit its inputs, or its target.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant and fields")]
+pub enum Error {
+    #[error("{operation}: {problem}")]
+    #[non_exhaustive]
+    Shape { operation: &'static str, problem: ShapeError },
+    #[error("{operation} takes {needs} input(s), but got {got}")]
+    #[non_exhaustive]
+    InputCount { operation: &'static str, got: usize, needs: usize },
+    #[error("{operation} got {got}, but needs {needs}")]
+    #[non_exhaustive]
+    Input { operation: &'static str, got: Desc, needs: String },
+    #[error("{operation}: {conflict}")]
+    #[non_exhaustive]
+    Options { operation: &'static str, conflict: &'static str },
+    /// The operation is valid, and the native back end can run it, but the target cannot.
+    #[error(
+        "{operation} cannot run on this OpenCL device: {reason}; the native back end can run it"
+    )]
+    #[non_exhaustive]
+    Unsupported { operation: &'static str, reason: String },
+    #[error("the kernel template {name} failed, which is a fault in radixel: {message}")]
+    #[non_exhaustive]
+    Template { name: &'static str, message: String },
+}

@@ -1,0 +1,118 @@
+//! Where work runs.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::sync::{Arc, LazyLock, Mutex};
+
+use lru::LruCache;
+use radixel_plan::Target;
+
+use crate::compiled::Recipe;
+use crate::{Compiled, Desc, Device, Error, Graph, lock};
+
+const CACHED_OPERATIONS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
+
+/// An open back end: one OpenCL device, or native code on the host's cores.
+///
+/// Clones share it, and images and compiled operations keep it open.
+#[derive(Clone)]
+pub struct Context(Arc<Shared>);
+
+struct Shared {
+    compiled: Mutex<LruCache<(Graph, Vec<Desc>), Arc<Recipe>>>,
+    opencl: Option<radixel_runtime::Context>,
+    /// Stands in for the device's own target.
+    target: Option<Target>,
+}
+
+pub(crate) static NATIVE: LazyLock<Context> = LazyLock::new(|| Context::new(None, None));
+
+impl Context {
+    /// The best GPU on any platform, or the native back end if none opens.
+    /// [`Context::device`] says which it was.
+    pub fn auto() -> Self {
+        let gpu = Device::best().filter(|device| device.kind().is_gpu());
+        gpu.and_then(|gpu| Self::open(gpu).ok()).unwrap_or_else(Self::native)
+    }
+
+    /// The native back end. It does not touch OpenCL.
+    pub fn native() -> Self {
+        NATIVE.clone()
+    }
+
+    /// Opens an OpenCL device. Work in this context runs there or fails: it never falls back.
+    pub fn open(device: &'static Device) -> Result<Self, Error> {
+        Ok(Self::new(Some(radixel_runtime::Context::new(device)?), None))
+    }
+
+    /// A context that plans for `target` but runs on `opencl`, to test one device's schedules on
+    /// another. Unstable.
+    #[doc(hidden)]
+    pub fn with_target(opencl: radixel_runtime::Context, target: Target) -> Self {
+        Self::new(Some(opencl), Some(target))
+    }
+
+    fn new(opencl: Option<radixel_runtime::Context>, target: Option<Target>) -> Self {
+        Self(Arc::new(Shared {
+            compiled: Mutex::new(LruCache::new(CACHED_OPERATIONS)),
+            opencl,
+            target,
+        }))
+    }
+
+    /// The OpenCL device, or `None` for the native back end.
+    pub fn device(&self) -> Option<&'static Device> {
+        self.opencl().map(radixel_runtime::Context::device)
+    }
+
+    /// The device's name, or `native`.
+    pub fn name(&self) -> &'static str {
+        self.device().map_or("native", Device::name)
+    }
+
+    /// Makes an operation ready for inputs of these descriptions. The latest results are cached.
+    pub fn compile(
+        &self,
+        graph: impl Into<Graph>,
+        inputs: impl AsRef<[Desc]>,
+    ) -> Result<Compiled, Error> {
+        let key = (graph.into(), inputs.as_ref().to_vec());
+        let cached = lock(&self.0.compiled).get(&key).cloned();
+        let recipe = match cached {
+            Some(recipe) => recipe,
+            None => {
+                let recipe = Arc::new(self.prepare(&key.0, &key.1)?);
+                lock(&self.0.compiled).put(key, Arc::clone(&recipe));
+                recipe
+            }
+        };
+        Ok(Compiled { recipe, context: self.clone() })
+    }
+
+    /// Blocks until everything started in this context has finished.
+    pub fn finish(&self) -> Result<(), Error> {
+        Ok(self.opencl().map_or(Ok(()), radixel_runtime::Context::finish)?)
+    }
+
+    /// The runtime's context underneath. Unstable.
+    #[doc(hidden)]
+    pub fn opencl(&self) -> Option<&radixel_runtime::Context> {
+        self.0.opencl.as_ref()
+    }
+
+    fn prepare(&self, graph: &Graph, inputs: &[Desc]) -> Result<Recipe, Error> {
+        match self.opencl() {
+            None => Recipe::native(graph, inputs),
+            Some(opencl) => {
+                let target = self.0.target.as_ref().unwrap_or_else(|| opencl.target());
+                Recipe::opencl(graph, inputs, opencl, target)
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Context").field(&self.name()).finish()
+    }
+}

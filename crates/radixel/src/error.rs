@@ -1,0 +1,46 @@
+//! What can go wrong.
+
+use radixel_plan::{Desc, ShapeError};
+
+/// Any failure of this crate. Its message is meant for the user.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant and fields")]
+pub enum Error {
+    /// A description, a layout and a slice do not agree.
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
+    /// An operation does not suit its inputs or the device.
+    #[error(transparent)]
+    Operation(#[from] radixel_codegen::Error),
+    /// The OpenCL device failed.
+    #[error(transparent)]
+    Device(#[from] radixel_runtime::Error),
+    #[error("no device matches `{wanted}`: {reason}")]
+    #[non_exhaustive]
+    NoDevice { wanted: String, reason: String },
+    #[error("cannot allocate {bytes} bytes of host memory")]
+    #[non_exhaustive]
+    HostAllocation { bytes: usize },
+    #[error("{operation}: length {length} is above the limit of {limit}")]
+    #[non_exhaustive]
+    TooLong { operation: &'static str, length: usize, limit: usize },
+    #[error("the operation takes {needed} {role}(s), but got {got}")]
+    #[non_exhaustive]
+    ImageCount { role: &'static str, got: usize, needed: usize },
+    #[error("{role} {index} is {got}, but the operation was compiled for {needed}")]
+    #[non_exhaustive]
+    ImageMismatch { role: &'static str, index: usize, got: Desc, needed: Desc },
+    #[error("the image is not in this context's memory: upload it to this context first")]
+    ForeignImage,
+    #[error("the operation cannot run in place: it turns {input} into {output}")]
+    #[non_exhaustive]
+    NotInPlace { input: Desc, output: Desc },
+}
+
+impl Error {
+    /// Whether the request was sound but beyond this device, so that the native back end can do it.
+    pub fn is_unsupported_on_device(&self) -> bool {
+        matches!(self, Self::Operation(radixel_codegen::Error::Unsupported { .. }))
+    }
+}

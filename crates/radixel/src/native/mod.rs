@@ -1,0 +1,26 @@
+//! The operations in Rust, for hosts without OpenCL.
+
+mod dft;
+mod raw_image;
+mod workers;
+
+use radixel_codegen::Operation as Node;
+pub(crate) use raw_image::RawImage;
+
+use crate::{Desc, Error, Graph};
+
+/// An operation compiled for inputs of fixed descriptions.
+pub(crate) trait Operation: Send + Sync {
+    /// # Safety
+    /// 1. The images have the descriptions that the operation was compiled for.
+    /// 2. The outputs are writable, and nothing else uses their pixels until this returns, except
+    ///    that an only output may be the very same image as an only input.
+    unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error>;
+}
+
+/// `inputs` must have passed [`Graph::outputs`].
+pub(crate) fn compile(graph: &Graph, inputs: &[Desc]) -> Result<Box<dyn Operation>, Error> {
+    match graph.operation() {
+        Node::Dft(op) => dft::compile(op.resolve(inputs[0])?),
+    }
+}

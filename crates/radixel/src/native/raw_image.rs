@@ -1,0 +1,103 @@
+//! Host pixels that several threads share out.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use bytemuck::Pod;
+
+use crate::{Desc, Layout};
+
+/// A borrowed host image, from which threads take disjoint runs of values.
+///
+/// Slices cannot express a block of columns, or an input that may also be the output. Bounds are
+/// still checked here: callers answer only for not overlapping.
+#[derive(Clone, Copy)]
+pub(crate) struct RawImage<'a> {
+    first: *mut u8,
+    desc: Desc,
+    layout: Layout,
+    borrow: PhantomData<&'a [u8]>,
+}
+
+// SAFETY: the pixels are plain data, reached only through the unsafe methods below.
+unsafe impl Sync for RawImage<'_> {}
+
+impl<'a> RawImage<'a> {
+    pub(crate) fn readable(bytes: &'a [u8], desc: Desc, layout: Layout) -> Self {
+        Self::new(bytes[layout.offset..layout.end(desc)].as_ptr().cast_mut(), desc, layout)
+    }
+
+    pub(crate) fn writable(bytes: &'a mut [u8], desc: Desc, layout: Layout) -> Self {
+        Self::new(bytes[layout.offset..layout.end(desc)].as_mut_ptr(), desc, layout)
+    }
+
+    fn new(first: *mut u8, desc: Desc, layout: Layout) -> Self {
+        Self { first, desc, layout, borrow: PhantomData }
+    }
+
+    pub(super) fn is_same_as(self, other: Self) -> bool {
+        self.first == other.first
+    }
+
+    /// One frame of the batch.
+    pub(super) fn frame(self, index: usize) -> Self {
+        assert!(index < self.desc.batch);
+        Self::new(
+            self.first.wrapping_add(index * self.layout.batch_pitch),
+            self.desc.with_batch(1),
+            self.layout,
+        )
+    }
+
+    /// Some values of row `y` of the first frame.
+    ///
+    /// # Safety
+    /// Nothing writes them while the slice lives.
+    #[inline]
+    pub(super) unsafe fn values<T: Pod>(self, y: usize, range: Range<usize>) -> &'a [T] {
+        // SAFETY: `locate` checked bounds and alignment, and the caller rules out writers.
+        unsafe { &*self.locate(y, range) }
+    }
+
+    /// Some values of row `y` of the first frame, to write.
+    ///
+    /// # Safety
+    /// The image is [`writable`](Self::writable), and nothing else uses them while the slice lives.
+    #[inline]
+    pub(super) unsafe fn values_mut<T: Pod>(self, y: usize, range: Range<usize>) -> &'a mut [T] {
+        // SAFETY: `locate` checked bounds and alignment, and the caller rules out other users.
+        unsafe { &mut *self.locate(y, range) }
+    }
+
+    /// Asks the processor to fetch some values that will soon be needed. Rows past the last are ignored.
+    #[inline]
+    pub(super) fn prefetch<T: Pod>(self, y: usize, range: Range<usize>) {
+        #[cfg(target_arch = "x86_64")]
+        if y < self.desc.height {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            let (start, bytes) =
+                (self.locate::<T>(y, range.clone()).cast::<i8>(), range.len() * size_of::<T>());
+            for offset in (0..bytes + start.addr() % 64).step_by(64) {
+                // SAFETY: every x86-64 processor has the instruction, and it never faults.
+                unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset)) };
+            }
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = (y, range, PhantomData::<T>);
+    }
+
+    #[inline]
+    fn locate<T: Pod>(self, y: usize, range: Range<usize>) -> *mut [T] {
+        let start = self
+            .first
+            .wrapping_add(y * self.layout.row_pitch)
+            .cast::<T>()
+            .wrapping_add(range.start);
+        assert!(
+            y < self.desc.height
+                && range.end <= self.desc.row_bytes() / size_of::<T>()
+                && start.is_aligned()
+        );
+        std::ptr::slice_from_raw_parts_mut(start, range.len())
+    }
+}

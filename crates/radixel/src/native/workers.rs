@@ -1,0 +1,54 @@
+//! Spreading jobs over cores, each with working memory that outlives the run.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use bytemuck::Pod;
+use rayon::prelude::*;
+
+use crate::image::zeroed;
+use crate::{Error, lock};
+
+/// Below this much data for each, waking another thread costs more than it saves.
+const BYTES_PER_WORKER: usize = 128 << 10;
+
+/// A fixed list of jobs, and the workspaces to do them in.
+pub(super) struct Workers<T> {
+    jobs: usize,
+    workers: usize,
+    workspace_len: usize,
+    idle: Mutex<Vec<Vec<T>>>,
+}
+
+impl<T: Pod + Send> Workers<T> {
+    /// For `jobs` jobs that touch `bytes` in all, and each need `workspace_len` values to work in.
+    pub(super) fn new(jobs: usize, bytes: usize, workspace_len: usize) -> Result<Self, Error> {
+        let workers = (bytes / BYTES_PER_WORKER).min(jobs).clamp(1, rayon::current_num_threads());
+        let idle = (0..workers).map(|_| zeroed(workspace_len)).collect::<Result<_, _>>()?;
+        Ok(Self { jobs, workers, workspace_len, idle: Mutex::new(idle) })
+    }
+
+    /// Calls `work` once with each job's number. It allocates only when runs overlap.
+    pub(super) fn run(&self, work: impl Fn(usize, &mut [T]) + Sync) -> Result<(), Error> {
+        let next = AtomicUsize::new(0);
+        // Neighbouring jobs share cache lines and pages, so a worker takes several at once.
+        let stride = (self.jobs / (8 * self.workers)).max(1);
+        let worker = |_| {
+            let idle = lock(&self.idle).pop();
+            let mut workspace = idle.map_or_else(|| zeroed(self.workspace_len), Ok)?;
+            let claims = std::iter::repeat_with(|| next.fetch_add(stride, Ordering::Relaxed));
+            for first in claims.take_while(|&first| first < self.jobs) {
+                (first..self.jobs.min(first + stride)).for_each(|job| work(job, &mut workspace));
+            }
+            let mut idle = lock(&self.idle);
+            if idle.len() < self.workers {
+                idle.push(workspace);
+            }
+            Ok(())
+        };
+        match self.workers {
+            1 => worker(0),
+            workers => (0..workers).into_par_iter().try_for_each(worker),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Each operation as a one-line call that allocates its own result.
+
+use crate::{Dft, Error, Graph, Image, View};
+
+impl View<'_> {
+    /// The discrete Fourier transform, as [`Dft`] describes it.
+    pub fn dft(self, dft: Dft) -> Result<Image, Error> {
+        self.apply(dft)
+    }
+
+    fn apply(self, graph: impl Into<Graph>) -> Result<Image, Error> {
+        let compiled = self.context.compile(graph, [self.desc])?;
+        let mut output = self.context.zeros(compiled.outputs()[0])?;
+        compiled.run([self], [output.view_mut()])?;
+        Ok(output)
+    }
+}
+
+impl Image {
+    /// The discrete Fourier transform, as [`Dft`] describes it.
+    pub fn dft(&self, dft: Dft) -> Result<Self, Error> {
+        self.view().dft(dft)
+    }
+}

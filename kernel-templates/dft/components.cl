@@ -1,0 +1,41 @@
+{# Loops and branches that several parts of the kernel share. #}
+
+{# Runs the body for each of this work-item's butterflies: `j` is its number, `b` its place in `v`. #}
+{% component dft.each_butterfly(stage) %}
+    #pragma unroll
+    for (uint b = 0; b < {{ stage.per_item }}; b++) {
+        const uint j = item + b * ITEMS;
+{% if stage.ragged %}
+        if (j >= {{ stage.butterflies }})
+            continue;
+{% endif %}
+{{ body }}    }
+{% endcomponent %}
+
+{# Runs the body for each value of those butterflies: `i` is its index in the line before the stage
+   (and after it, for the last stage), `slot` its place in `v`. #}
+{% component dft.each_value(stage) %}
+    {% <dft.each_butterfly stage> %}
+        #pragma unroll
+        for (uint k = 0; k < {{ stage.radix }}; k++) {
+            const uint i = j + k * {{ stage.butterflies }}, slot = b * {{ stage.radix }} + k;
+{{ body }}        }
+    {% </dft.each_butterfly> %}
+{% endcomponent %}
+
+{# Runs the body with `image.aligned` a constant, so that no single access has to test it. #}
+{% component dft.by_alignment(image, access) %}
+{% if access == "pairs" %}
+    if ({{ <image.is_aligned name={image} type="complex_t"/> }}) {
+        {{ image }}.aligned = true;
+        {{ body }}
+    } else {
+        {{ body }}
+    }
+{% else %}
+{% if access == "aligned_pairs" %}
+    {{ image }}.aligned = true;
+{% endif %}
+    {{ body }}
+{% endif %}
+{% endcomponent %}

@@ -1,0 +1,34 @@
+{# Handing values from one stage's work-items to the next's, through local memory. #}
+{% set number = loop.index %}
+{% set from = stages[number - 1] %}
+{% set to = stages[number] %}
+{% set block_pitch = to.span + exchange.padding %}
+// Finished transforms of length {{ to.span }} lie {{ block_pitch }} apart, to spread accesses over the banks.
+INLINE void exchange_{{ number }}(complex_t *v, __local {{ "real_t" if SPLIT_EXCHANGE else "complex_t" }} *shared, uint lane, uint item)
+{
+    __local {{ "real_t" if SPLIT_EXCHANGE else "complex_t" }} *line = shared + lane{{ "" if columns else " * " ~ exchange.line_pitch }};
+    const uint step = {{ "LINES" if columns else 1 }};
+{% for part in [".x", ".y"] if SPLIT_EXCHANGE else [""] %}
+{% if number > 1 or not loop.first %}
+    barrier(CLK_LOCAL_MEM_FENCE);
+{% endif %}
+    {% <dft.each_butterfly stage={from}> %}
+        const uint first = j / {{ from.span }} * {{ block_pitch }} + j % {{ from.span }};
+        #pragma unroll
+        for (uint k = 0; k < {{ from.radix }}; k++)
+            line[(first + k * {{ from.span }}) * step] = v[b * {{ from.radix }} + k]{{ part }};
+    {% </dft.each_butterfly> %}
+{% if number == 1 and loop.first %}
+    // The global fence puts every load before any store, for a transform in place.
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+{% else %}
+    barrier(CLK_LOCAL_MEM_FENCE);
+{% endif %}
+    {% <dft.each_butterfly stage={to}> %}
+        const uint first = j + j / {{ to.span }} * {{ exchange.padding }};
+        #pragma unroll
+        for (uint k = 0; k < {{ to.radix }}; k++)
+            v[b * {{ to.radix }} + k]{{ part }} = line[(first + k * {{ to.butterflies // to.span * block_pitch }}) * step];
+    {% </dft.each_butterfly> %}
+{% endfor %}
+}

@@ -1,0 +1,49 @@
+{# Reading the input image's memory. #}
+typedef struct {
+    __global const uchar *frame;
+    ulong row_pitch;
+    int {{ breadth }};
+    int nonzero_rows;
+    bool aligned; // for pairs of values
+{% if UNTANGLE_INPUT %}
+    __global const complex_t *rotations;
+{% endif %}
+} source_t;
+
+INLINE __global const real_t *source_row(source_t src, int y)
+{
+    return (__global const real_t *)(src.frame + (uint)y * src.row_pitch);
+}
+{% if source.access != "values" %}
+
+INLINE complex_t read_pair(source_t src, int x, int y)
+{
+    if (!src.aligned)
+        return vload2(x, source_row(src, y));
+    __global const complex_t *pair = (__global const complex_t *)source_row(src, y) + x;
+{% if source.hint %}
+    real_t re, im;
+    asm volatile("ld.global.{{ source.hint }}.v2.{{ ptx.type }} {{ "{" }}%0, %1}, [%2];" : "={{ ptx.register }}"(re), "={{ ptx.register }}"(im) : "l"(pair));
+    return (complex_t)(re, im);
+{% else %}
+    return *pair;
+{% endif %}
+}
+{% endif %}
+{% if prefetch %}
+
+// A group this large has its compute unit to itself, so memory would idle while it computes.
+// Each run of {{ prefetch.sharers }} groups therefore pulls the columns of a later run into the cache.
+INLINE void prefetch_columns(source_t src, uint id)
+{
+    const uint group = get_group_id(0), share = group % {{ prefetch.sharers }};
+    const uint first = (group - share + {{ prefetch.groups_ahead }}) * LINES;
+    #pragma unroll
+    for (uint step = 0; step < {{ prefetch.steps }}; step++) {
+        const uint sector = (share * {{ prefetch.steps }} + step) * (ITEMS * LINES) + id;
+        const uint x = first + sector % {{ prefetch.sectors_in_row }} * {{ prefetch.sector_pairs }}, y = sector / {{ prefetch.sectors_in_row }};
+        if (x < (get_num_groups(0) - 1) * LINES && y < LENGTH)
+            asm volatile("prefetch.global.L2 [%0];" : : "l"(source_row(src, y) + 2 * x));
+    }
+}
+{% endif %}
