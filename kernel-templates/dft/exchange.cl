@@ -1,5 +1,4 @@
 {# Handing values from one stage's work-items to the next's, through local memory. #}
-{% set number = loop.index %}
 {% set from = stages[number - 1] %}
 {% set to = stages[number] %}
 {% set block_pitch = to.span + exchange.padding %}

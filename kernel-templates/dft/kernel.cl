@@ -29,6 +29,7 @@
 {% include "dft/stage.cl" %}
 {% endfor %}
 {% for exchange in exchanges %}
+{% set number = loop.index %}
 
 {% include "dft/exchange.cl" %}
 {% endfor %}

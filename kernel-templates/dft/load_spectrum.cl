@@ -21,6 +21,9 @@ INLINE complex_t load_edge(source_t src, int k, int y)
 {% endif %}
 {% elif ROWS %}
     return (complex_t)(source_row(src, y)[2 * k], 0);
+{% elif SINGLE_COLUMN %}
+    const complex_t bin = read_pair(src, k, y);
+    return (complex_t)(bin.x, mirror_row(y, src.height) == y ? 0 : bin.y);
 {% else %}
     // Only the symmetric part of an edge column can come from a real signal.
     return (real_t)0.5f * (read_pair(src, k, y) + conjugate(read_pair(src, k, mirror_row(y, src.height))));

@@ -1,1 +1,5 @@
-//! x
+//! What the conformance suite stands on: back ends, references and cases.
+
+pub mod back_ends;
+pub mod dft;
+pub mod pairwise;

@@ -1,2 +1,49 @@
-//! x
-fn main() {}
+//! The project's chores: `cargo xtask --help` lists them.
+
+mod drivers;
+mod gen_kernels;
+mod snapshots;
+mod test;
+
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "radixel's chores")]
+enum Chore {
+    /// Generate OpenCL sources, with no device present. With no arguments, refresh the snapshots
+    GenKernels(gen_kernels::Arguments),
+    /// Run the tests, with a missing OpenCL device counted as a failure
+    Test(test::Arguments),
+}
+
+fn main() -> ExitCode {
+    let result = match Chore::parse() {
+        Chore::GenKernels(arguments) => gen_kernels::run(&arguments),
+        Chore::Test(arguments) => test::run(&arguments),
+    };
+    result.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn workspace_root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the workspace")
+}
+
+/// Runs `command` to its end, and fails if it does.
+fn execute(command: &mut Command) -> Result<()> {
+    let words = std::iter::once(command.get_program()).chain(command.get_args());
+    let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+    eprintln!("$ {line}");
+    let status = command.status().with_context(|| format!("cannot start `{line}`"))?;
+    ensure!(status.success(), "`{line}` ended with {status}");
+    Ok(())
+}

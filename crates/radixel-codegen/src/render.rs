@@ -38,13 +38,20 @@ pub(crate) fn render(
     // Tera takes a misspelt name in an `if` for false, so tests look for names that nothing sets.
     if cfg!(debug_assertions) {
         let used = tera.get_template_variables(name).map_err(|error| fault(error.to_string()))?;
-        let unset: Vec<_> =
-            used.iter().filter(|variable| !context.contains_key(variable)).collect();
+        let is_unset =
+            |variable: &&str| !context.contains_key(variable) && !is_bound_by_a_template(variable);
+        let unset: Vec<_> = used.into_iter().filter(is_unset).collect();
         if !unset.is_empty() {
             return Err(fault(format!("nothing sets {unset:?}")));
         }
     }
     tera.render(name, &context).map_err(|error| fault(error.to_string()))
+}
+
+/// An included template sees the variables that the one around it binds.
+fn is_bound_by_a_template(variable: &str) -> bool {
+    let bindings = [format!("{{% for {variable} in "), format!("{{% set {variable} = ")];
+    TEMPLATES.iter().any(|(_, text)| bindings.iter().any(|binding| text.contains(binding)))
 }
 
 /// `value` as an OpenCL C literal of `c_type`, with just enough digits to be exact.

@@ -116,6 +116,7 @@ fn variants(pass: &Pass, schedule: &Schedule) -> Vec<(&'static str, bool)> {
         ("CCS_OUTPUT", pass.store == Store::Ccs),
         ("HALF_SPECTRUM_OUTPUT", pass.store == Store::HalfSpectrum),
         ("FULL_SPECTRUM_OUTPUT", pass.store == Store::FullSpectrum),
+        ("SINGLE_COLUMN", pass.reads_half_a_column && pass.axis == Axis::Rows),
         ("ODD_WIDTH", pairs_columns && pass.breadth % 2 == 1),
         ("NONZERO_INPUT_ROWS", pass.zeroes_input_rows),
         ("NONZERO_OUTPUT_ROWS", pass.zeroes_output_rows),

@@ -62,8 +62,8 @@ impl Dft {
         Self { complex_output: true, ..self }
     }
 
-    /// Makes the inverse of a complex input real, reading only columns 0 to `width / 2`. Other
-    /// transforms ignore it.
+    /// Makes the inverse of a complex input real, reading only columns 0 to `width / 2` (of a
+    /// single column, rows 0 to `height / 2`). Other transforms ignore it.
     pub fn real_output(self) -> Self {
         Self { real_output: true, ..self }
     }
@@ -179,6 +179,13 @@ pub struct Transform {
     pub scale: f64,
     /// From 1 to `height`.
     pub nonzero_rows: usize,
+}
+
+impl Transform {
+    /// Whether only rows 0 to `height / 2` are read: OpenCV takes a lone column for one line.
+    pub fn reads_half_a_column(&self) -> bool {
+        self.kind == Kind::ToReal(Spectrum::Full) && self.width == 1 && !self.rows_only
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -70,6 +70,7 @@ pub struct Pass {
     /// Whether each row is a transform of its own.
     pub(super) rows_only: bool,
     pub(super) inverse: bool,
+    pub(super) reads_half_a_column: bool,
     /// The signal's extent across the lines.
     pub(super) breadth: usize,
     pub(super) zeroes_input_rows: bool,
@@ -107,6 +108,7 @@ impl Transform {
             halved: false,
             rows_only: self.rows_only,
             inverse: matches!(self.kind, Kind::Inverse | Kind::ToReal(_)),
+            reads_half_a_column: self.reads_half_a_column(),
             breadth: height,
             zeroes_input_rows: false,
             zeroes_output_rows: false,

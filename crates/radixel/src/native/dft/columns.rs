@@ -163,6 +163,9 @@ impl<T: Real> ColumnPass<T> {
                     };
                     Complex::new(re, if y == upper { im } else { -im })
                 }
+                Kind::ToReal(_) if self.transform.reads_half_a_column() && 2 * y > height => {
+                    Complex::new(value(x, height - y), -value(x + 1, height - y))
+                }
                 Kind::ToReal(_) => Complex::new(value(x, y), value(x + 1, y)),
                 _ => Complex::new(value(x, y), T::zero()),
             };

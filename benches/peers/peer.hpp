@@ -1,0 +1,114 @@
+// The orders that every GPU peer follows, and its timing. src/peers.rs describes the protocol.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <fstream>
+#include <iostream>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+inline void check(long status, const char *call)
+{
+    if (status != 0)
+        throw std::runtime_error(std::string(call) + " failed with " + std::to_string(status));
+}
+
+#define CHECK(call) check(call, #call)
+
+struct Job {
+    size_t width, height;
+    bool rows, real, inverse;
+
+    explicit Job(const std::string &order)
+    {
+        char shape[16], spectrum[16], direction[16];
+        if (sscanf(order.c_str(), "prepare %15s %zux%zu %15s %15s", shape, &width, &height, spectrum, direction) != 5)
+            throw std::runtime_error("unknown order: " + order);
+        rows = std::string(shape) != "2d";
+        real = std::string(spectrum) != "complex";
+        inverse = std::string(direction) == "inverse";
+    }
+
+    size_t bins() const { return real ? width / 2 + 1 : width; }
+    size_t signal_bytes() const { return width * height * (real ? 4 : 8); }
+    size_t spectrum_bytes() const { return bins() * height * 8; }
+    size_t input_bytes() const { return inverse ? spectrum_bytes() : signal_bytes(); }
+    size_t output_bytes() const { return inverse ? signal_bytes() : spectrum_bytes(); }
+};
+
+// The same rule as src/timing.rs.
+template <class Call, class Wait> double median_us(Call call, Wait wait)
+{
+    using Clock = std::chrono::steady_clock;
+    auto round_us = [&](int calls) {
+        const auto start = Clock::now();
+        for (int i = 0; i < calls; i++)
+            call();
+        wait();
+        return std::chrono::duration<double, std::micro>(Clock::now() - start).count() / calls;
+    };
+    int warm_calls = 0;
+    for (double spent = 0; spent < 20000; warm_calls++)
+        spent += round_us(1);
+    std::vector<double> rounds(7);
+    for (double &round : rounds)
+        round = round_us(std::min(30, warm_calls));
+    std::sort(rounds.begin(), rounds.end());
+    return rounds[3];
+}
+
+// A job's memory and plan. `Device` gives `Buffer` and `wait`; `Plan` gives `run`.
+template <class Device, class Plan> struct Prepared {
+    std::vector<char> host_input, host_output;
+    typename Device::Buffer input, output;
+    Plan plan;
+
+    Prepared(Device &device, const Job &job)
+        : host_input(job.input_bytes()), host_output(job.output_bytes()), input(device, job.input_bytes()),
+          output(device, job.output_bytes()), plan(device, job, input, output)
+    {
+    }
+
+    void round_trip()
+    {
+        input.upload(host_input);
+        plan.run();
+        output.download(host_output);
+    }
+};
+
+template <class Device, class Plan> int serve(const std::string &device_name, const std::string &version)
+try {
+    Device device(device_name);
+    std::cout << version << std::endl;
+    std::unique_ptr<Prepared<Device, Plan>> prepared;
+    for (std::string order; std::getline(std::cin, order);) {
+        try {
+            if (order == "time") {
+                auto wait = [&] { device.wait(); };
+                const double resident = median_us([&] { prepared->plan.run(); }, wait);
+                const double with_transfers = median_us([&] { prepared->round_trip(); }, wait);
+                std::cout << resident << ' ' << with_transfers << std::endl;
+                continue;
+            }
+            std::string input_path, output_path;
+            std::getline(std::getline(std::cin, input_path), output_path);
+            prepared.reset();
+            prepared = std::make_unique<Prepared<Device, Plan>>(device, Job(order));
+            std::ifstream(input_path, std::ios::binary).read(prepared->host_input.data(), prepared->host_input.size());
+            prepared->round_trip();
+            std::ofstream(output_path, std::ios::binary).write(prepared->host_output.data(), prepared->host_output.size());
+            std::cout << "ready" << std::endl;
+        } catch (const std::exception &error) {
+            std::cout << "error: " << error.what() << std::endl;
+        }
+    }
+    return 0;
+} catch (const std::exception &error) {
+    std::cout << "error: " << error.what() << std::endl;
+    return 1;
+}

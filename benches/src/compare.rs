@@ -1,0 +1,131 @@
+//! Checking and timing every case, for radixel and for each peer.
+
+use std::path::PathBuf;
+use std::{fs, thread};
+
+use anyhow::{Context as _, Result};
+use radixel::{Compiled, Context, Image};
+
+use crate::Selection;
+use crate::peers::Peers;
+use crate::problem::{Data, OUR_LIMIT, Problem};
+use crate::report::{Report, Row, Times};
+use crate::timing::median_us;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    /// Where to write bench.md and bench.json
+    #[arg(long, default_value = "target/bench", value_name = "FOLDER")]
+    out: PathBuf,
+    /// The folder that holds vkFFT.h
+    #[arg(long, env = "VKFFT_INCLUDE", value_name = "FOLDER")]
+    vkfft: Option<PathBuf>,
+    /// A Python that has OpenCV
+    #[arg(long, env = "PYTHON", default_value = "python3")]
+    python: PathBuf,
+    /// Leave out the native back end and OpenCV
+    #[arg(long)]
+    no_native: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let problems = arguments.selection.problems()?;
+    let device =
+        Some(Context::select(&arguments.selection.device)?).filter(|cx| cx.device().is_some());
+    let native = (!arguments.no_native).then(Context::native);
+    let python = native.as_ref().map(|_| arguments.python.as_path());
+    let mut peers =
+        Peers::start(device.as_ref().map(Context::name), arguments.vkfft.as_deref(), python)?;
+    let mut report = Report {
+        device: device
+            .as_ref()
+            .and_then(Context::device)
+            .map(|d| format!("{}, driver {}", d.name(), d.driver_version())),
+        cores: thread::available_parallelism()?.get(),
+        copy_gb_per_s: device.as_ref().map(copy_rate).transpose()?,
+        peers: peers.status().to_vec(),
+        rows: Vec::new(),
+    };
+    fs::create_dir_all(&arguments.out)?;
+    for problem in problems {
+        let row =
+            measure(problem, device.as_ref(), native.as_ref(), &mut peers).context(problem)?;
+        eprintln!("{}", row.progress());
+        report.rows.push(row);
+        // Written after every case, so that a run that is cut short leaves its figures.
+        fs::write(arguments.out.join("bench.json"), serde_json::to_string_pretty(&report)?)?;
+        fs::write(arguments.out.join("bench.md"), report.markdown())?;
+    }
+    print!("{}", report.markdown());
+    Ok(())
+}
+
+/// Everyone plans and is checked side by side. Only then is each timed, alone.
+fn measure(
+    problem: Problem,
+    device: Option<&Context>,
+    native: Option<&Context>,
+    peers: &mut Peers,
+) -> Result<Row> {
+    let data = problem.data()?;
+    let pending = peers.prepare(problem, &data)?;
+    let prepare = |cx| Prepared::new(cx, problem, &data);
+    let (mut on_device, mut natively) =
+        (device.map(prepare).transpose()?, native.map(prepare).transpose()?);
+    let peers = peers.finish(pending, &data)?;
+    let transform = problem.transform()?;
+    Ok(Row {
+        problem,
+        bytes: transform.input.bytes() + transform.output.bytes(),
+        device: on_device.as_mut().map(|prepared| prepared.time(&data)).transpose()?,
+        native: natively.as_mut().map(|prepared| prepared.time(&data)).transpose()?,
+        peers,
+    })
+}
+
+/// A transform of ours whose result has been checked.
+struct Prepared {
+    dft: Compiled,
+    input: Image,
+    output: Image,
+    result: Vec<f32>,
+    error: f64,
+}
+
+impl Prepared {
+    fn new(cx: &Context, problem: Problem, data: &Data) -> Result<Self> {
+        let dft = cx.compile(problem.dft(), [problem.input()])?;
+        let (input, mut output) =
+            (cx.upload(&data.input, problem.input())?, cx.zeros(dft.outputs()[0])?);
+        dft.run([input.view()], [output.view_mut()])?;
+        let result = output.download()?;
+        let error = data.check(&result, OUR_LIMIT).context(cx.name())?;
+        Ok(Self { dft, input, output, result, error })
+    }
+
+    fn time(&mut self, data: &Data) -> Result<Times> {
+        let Self { dft, input, output, result, error } = self;
+        let cx = input.context().clone();
+        let wait = || Ok(cx.finish()?);
+        let resident_us = median_us(|| Ok(dft.run([input.view()], [output.view_mut()])?), wait)?;
+        let round_trip = || {
+            input.view_mut().upload(&data.input)?;
+            dft.run([input.view()], [output.view_mut()])?;
+            Ok(output.view().download_into(result)?)
+        };
+        let with_transfers_us = cx.device().map(|_| median_us(round_trip, wait)).transpose()?;
+        Ok(Times { resident_us, with_transfers_us, error: *error })
+    }
+}
+
+/// Bytes read plus bytes written, in GB/s, for a buffer as large as the batched cases'.
+fn copy_rate(cx: &Context) -> Result<f64> {
+    const BYTES: usize = 256 << 20;
+    let opencl = cx.opencl().context("the native back end has no copy rate")?;
+    let noise: Vec<u8> = std::iter::repeat_with(|| fastrand::u8(..)).take(BYTES).collect();
+    let (from, mut to) = (opencl.upload(&noise)?, opencl.zeros(BYTES)?);
+    let us = median_us(|| Ok(to.copy_from(&from)?), || Ok(cx.finish()?))?;
+    Ok(2.0 * BYTES as f64 / us / 1e3)
+}

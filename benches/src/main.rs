@@ -1,0 +1,69 @@
+//! radixel beside its peers, in one run. `docs/performance.md` has the method.
+
+mod compare;
+mod peers;
+mod problem;
+mod profile;
+mod report;
+mod timing;
+mod tune;
+mod tune_pass;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+
+use crate::problem::Problem;
+
+#[derive(Parser)]
+#[command(about = "radixel beside its peers", args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    compare: compare::Arguments,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Show each launch's time by the device's clock
+    Profile(Selection),
+    /// Search for the fastest schedules, and merge them into a table
+    Tune(tune::Arguments),
+    #[command(hide = true)]
+    TunePass(tune_pass::Arguments),
+}
+
+/// What to run, and where.
+#[derive(clap::Args)]
+struct Selection {
+    /// Run the cases whose names hold every word of one of these, such as '2d ccs' or 1920x1080
+    filters: Vec<String>,
+    /// The OpenCL device, or `native` for none
+    #[arg(long, default_value = "gpu")]
+    device: String,
+}
+
+impl Selection {
+    fn problems(&self) -> Result<Vec<Problem>> {
+        let mut problems = Problem::all();
+        problems.retain(|problem| {
+            let name = problem.to_string();
+            let matches = |filter: &String| {
+                filter.split(' ').all(|word| name.split(' ').any(|own| own == word))
+            };
+            self.filters.is_empty() || self.filters.iter().any(matches)
+        });
+        ensure!(!problems.is_empty(), "no case matches; names look like `{}`", Problem::all()[0]);
+        Ok(problems)
+    }
+}
+
+fn main() -> Result<()> {
+    let arguments = Arguments::parse();
+    match arguments.command {
+        None => compare::run(&arguments.compare),
+        Some(Command::Profile(selection)) => profile::run(&selection),
+        Some(Command::Tune(arguments)) => tune::run(&arguments),
+        Some(Command::TunePass(arguments)) => tune_pass::run(&arguments),
+    }
+}

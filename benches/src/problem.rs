@@ -1,0 +1,153 @@
+//! The transforms that are timed, with their inputs and right answers.
+
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use radixel::{Context, Depth, Desc, Dft};
+use radixel_codegen::dft::Transform;
+use rayon::prelude::*;
+
+const IMAGE_SIZES: [(usize, usize); 8] = [
+    (512, 512),
+    (640, 480),
+    (1280, 720),
+    (1024, 1024),
+    (1920, 1080),
+    (2048, 2048),
+    (3840, 2160),
+    (4096, 4096),
+];
+const BATCHED_LENGTHS: [usize; 7] = [64, 256, 1024, 1080, 1920, 2187, 4096];
+const BATCHED_POINTS: usize = 1 << 25;
+
+/// The most relative L2 error allowed of radixel.
+pub(crate) const OUR_LIMIT: f64 = 4e-7;
+/// For peers the check only has to show that they computed the same thing.
+pub(crate) const PEER_LIMIT: f64 = 1e-4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Shape {
+    TwoDimensions,
+    Rows,
+    /// Rows, so many that no cache holds them.
+    Batched,
+}
+
+/// What the spectrum is. Any but `Complex` belongs to a real signal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Spectrum {
+    Complex,
+    Half,
+    Ccs,
+    Full,
+}
+
+/// One f32 transform, out of place and unscaled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Problem {
+    pub(crate) shape: Shape,
+    pub(crate) spectrum: Spectrum,
+    pub(crate) inverse: bool,
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+}
+
+/// An input, and its transform in f64.
+pub(crate) struct Data {
+    pub(crate) input: Vec<f32>,
+    expected: Vec<f64>,
+}
+
+impl Problem {
+    pub(crate) fn all() -> Vec<Self> {
+        let images =
+            [Shape::TwoDimensions, Shape::Rows].map(|shape| IMAGE_SIZES.map(|size| (shape, size)));
+        let batches =
+            BATCHED_LENGTHS.map(|length| (Shape::Batched, (length, BATCHED_POINTS / length)));
+        let mut all = Vec::new();
+        for &(shape, (width, height)) in images.as_flattened().iter().chain(&batches) {
+            for spectrum in [Spectrum::Complex, Spectrum::Half, Spectrum::Ccs, Spectrum::Full] {
+                all.extend([false, true].map(|inverse| Self {
+                    shape,
+                    spectrum,
+                    inverse,
+                    width,
+                    height,
+                }));
+            }
+        }
+        all
+    }
+
+    pub(crate) fn dft(self) -> Dft {
+        let dft = if self.inverse { Dft::inverse() } else { Dft::forward() };
+        let dft = if self.shape == Shape::TwoDimensions { dft } else { dft.rows() };
+        match (self.spectrum, self.inverse) {
+            (Spectrum::Complex | Spectrum::Ccs, _) => dft,
+            (Spectrum::Half, false) => dft.half_spectrum(),
+            (Spectrum::Half, true) => dft.half_spectrum().width(self.width),
+            (Spectrum::Full, false) => dft.complex_output(),
+            (Spectrum::Full, true) => dft.real_output(),
+        }
+    }
+
+    pub(crate) fn input(self) -> Desc {
+        let (width, channels) = match (self.spectrum, self.inverse) {
+            (Spectrum::Complex, _) | (Spectrum::Full, true) => (self.width, 2),
+            (Spectrum::Half, true) => (self.width / 2 + 1, 2),
+            _ => (self.width, 1),
+        };
+        Desc::new(width, self.height, channels, Depth::F32)
+    }
+
+    pub(crate) fn transform(self) -> Result<Transform> {
+        Ok(self.dft().resolve(self.input())?)
+    }
+
+    /// The right answer comes from the native back end in f64, which the tests hold to the definition.
+    pub(crate) fn data(self) -> Result<Data> {
+        let native = Context::native();
+        let forward = Self { inverse: false, ..self };
+        let mut input = vec![0.0_f32; forward.input().len_of::<f32>()?];
+        input.par_chunks_mut(1 << 16).enumerate().for_each(|(seed, chunk)| {
+            let mut random = fastrand::Rng::with_seed(seed as u64);
+            chunk.fill_with(|| random.f32() - 0.5);
+        });
+        // Some peers need a real signal's spectrum to be exactly that.
+        if self.inverse && self.spectrum != Spectrum::Complex {
+            input = native.upload(&input, forward.input())?.dft(forward.dft())?.download()?;
+        }
+        let wide: Vec<f64> = input.par_iter().map(|&value| value.into()).collect();
+        let desc = self.input().with_depth(Depth::F64);
+        let expected = radixel::View::from_slice(&wide, desc, radixel::Layout::packed(desc))?
+            .dft(self.dft())?;
+        Ok(Data { input, expected: expected.download()? })
+    }
+}
+
+impl Data {
+    /// The relative L2 error of `result`, if it is within `limit`.
+    pub(crate) fn check(&self, result: &[f32], limit: f64) -> Result<f64> {
+        ensure!(result.len() == self.expected.len(), "the result has the wrong size");
+        let squares = |(&got, &want): (&f32, &f64)| ((f64::from(got) - want).powi(2), want * want);
+        let pairs = result.par_iter().zip(&self.expected).map(squares);
+        let (difference, norm) = pairs.reduce(|| (0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1));
+        let error = (difference / norm).sqrt();
+        ensure!(error <= limit, "the result is wrong: relative error {error:e}");
+        Ok(error)
+    }
+}
+
+/// Such as `2d 1920x1080 ccs forward`. Peers read their jobs in this form.
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shape = match self.shape {
+            Shape::TwoDimensions => "2d",
+            Shape::Rows => "rows",
+            Shape::Batched => "batched",
+        };
+        let spectrum = format!("{:?}", self.spectrum).to_lowercase();
+        let direction = if self.inverse { "inverse" } else { "forward" };
+        write!(f, "{shape} {}x{} {spectrum} {direction}", self.width, self.height)
+    }
+}

@@ -1,0 +1,134 @@
+//! The figures, as JSON and as Markdown.
+
+use std::collections::BTreeMap;
+
+use serde::{Serialize, Serializer};
+
+use crate::peers::{OPENCV, Status};
+use crate::problem::{Problem, Shape, Spectrum};
+
+/// Smaller images measure little but the cost of a launch, so the means leave them out.
+const LARGE_IMAGE_PIXELS: usize = 1024 * 1024;
+
+#[derive(Serialize)]
+pub(crate) struct Report {
+    pub(crate) device: Option<String>,
+    pub(crate) cores: usize,
+    pub(crate) copy_gb_per_s: Option<f64>,
+    pub(crate) peers: Vec<Status>,
+    pub(crate) rows: Vec<Row>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Row {
+    #[serde(rename = "case", serialize_with = "as_text")]
+    pub(crate) problem: Problem,
+    /// The input's and the output's.
+    pub(crate) bytes: usize,
+    pub(crate) device: Option<Times>,
+    pub(crate) native: Option<Times>,
+    pub(crate) peers: BTreeMap<&'static str, Times>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Times {
+    pub(crate) resident_us: f64,
+    pub(crate) with_transfers_us: Option<f64>,
+    /// Relative, in the L2 norm.
+    pub(crate) error: f64,
+}
+
+fn as_text<S: Serializer>(problem: &Problem, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(problem)
+}
+
+impl Row {
+    pub(crate) fn progress(&self) -> String {
+        let ours = [("radixel", self.device), ("native", self.native)];
+        let all =
+            ours.into_iter().chain(self.peers.iter().map(|(&name, &times)| (name, Some(times))));
+        let times =
+            all.filter_map(|(name, times)| Some(format!("{name} {:.1}", times?.resident_us)));
+        format!("{}: {}", self.problem, times.collect::<Vec<_>>().join(", "))
+    }
+
+    /// The least time of the peers whose names start with one of `names`.
+    fn best_peer(&self, names: &[&str], time: fn(&Times) -> Option<f64>) -> Option<f64> {
+        let named =
+            self.peers.iter().filter(|(name, _)| names.iter().any(|start| name.starts_with(start)));
+        named.filter_map(|(_, times)| time(times)).reduce(f64::min)
+    }
+
+    fn speed_up(&self) -> Option<f64> {
+        Some(self.best_peer(GPU_PEERS, resident)? / self.device?.resident_us)
+    }
+}
+
+const GPU_PEERS: &[&str] = &["cuFFT", "VkFFT"];
+
+fn resident(times: &Times) -> Option<f64> {
+    Some(times.resident_us)
+}
+
+impl Report {
+    pub(crate) fn markdown(&self) -> String {
+        let mut lines = vec![format!("- Device: {}", self.device.as_deref().unwrap_or("none"))];
+        lines.extend(
+            self.copy_gb_per_s
+                .map(|rate| format!("- Copy rate: {rate:.0} GB/s, read plus written")),
+        );
+        lines.push(format!("- Cores: {}", self.cores));
+        lines.extend(self.peers.iter().map(|peer| format!("- {}: {}", peer.name, peer.status)));
+        lines.extend(self.mean("complex", &[Spectrum::Complex]));
+        lines.extend(self.mean("real (CCS and half spectrum)", &[Spectrum::Ccs, Spectrum::Half]));
+        lines.push(String::new());
+        lines.push(
+            "| case, in µs | radixel | cuFFT | VkFFT | speed-up | of copy rate | with transfers | \
+             best peer with transfers | native | OpenCV | speed-up |"
+                .into(),
+        );
+        lines.push(format!("|---|{}", "--:|".repeat(10)));
+        lines.extend(self.rows.iter().map(|row| self.table_row(row)));
+        lines.join("\n") + "\n"
+    }
+
+    fn table_row(&self, row: &Row) -> String {
+        let time = |us: Option<f64>| us.map(|us| format!("{us:.*}", usize::from(us < 1000.0)));
+        let ratio = |ratio: Option<f64>| ratio.map(|ratio| format!("{ratio:.2}"));
+        let (device, native) = (row.device.as_ref(), row.native.as_ref().and_then(resident));
+        let opencv = row.best_peer(&[OPENCV], resident);
+        let share =
+            |(times, rate): (&Times, f64)| row.bytes as f64 / times.resident_us / 10.0 / rate;
+        let cells = [
+            Some(row.problem.to_string()),
+            time(device.and_then(resident)),
+            time(row.best_peer(&["cuFFT"], resident)),
+            time(row.best_peer(&["VkFFT"], resident)),
+            ratio(row.speed_up()),
+            device.zip(self.copy_gb_per_s).map(share).map(|percent| format!("{percent:.0}%")),
+            time(device.and_then(|times| times.with_transfers_us)),
+            time(row.best_peer(GPU_PEERS, |times| times.with_transfers_us)),
+            time(native),
+            time(opencv),
+            ratio(opencv.zip(native).map(|(theirs, ours)| theirs / ours)),
+        ];
+        format!("| {} |", cells.map(Option::unwrap_or_default).join(" | "))
+    }
+
+    fn mean(&self, name: &str, spectra: &[Spectrum]) -> Option<String> {
+        let counts = |row: &&Row| {
+            let Problem { shape, spectrum, width, height, .. } = row.problem;
+            shape == Shape::TwoDimensions
+                && width * height >= LARGE_IMAGE_PIXELS
+                && spectra.contains(&spectrum)
+        };
+        let ratios: Vec<_> = self.rows.iter().filter(counts).filter_map(Row::speed_up).collect();
+        let least = ratios.iter().copied().reduce(f64::min)?;
+        let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
+        Some(format!(
+            "- 2-D {name} from 1024x1024 up, against the fastest peer of each of {} cases: \
+             geometric mean {mean:.2}, least {least:.2}",
+            ratios.len()
+        ))
+    }
+}

@@ -1,0 +1,98 @@
+//! Tuning every pass of the chosen cases, and keeping the winners in a table.
+//!
+//! Building takes far longer than timing, and drivers build one program at a time. So each pass is
+//! tuned by a process of its own, and a file lock gives them the device in turn.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Mutex;
+use std::{env, fs, thread};
+
+use anyhow::{Context, Result, ensure};
+use radixel_codegen::dft::{self, Tuned};
+use radixel_plan::Target;
+
+use crate::Selection;
+use crate::problem::Problem;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    /// The table to merge the winners into, such as crates/radixel-codegen/tuned/nvidia-sm90.json
+    #[arg(long)]
+    table: PathBuf,
+    /// How many shapes of kernel to start each search from
+    #[arg(long, default_value_t = 16)]
+    shapes: usize,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let table = match fs::read_to_string(&arguments.table) {
+        Ok(text) => serde_json::from_str(&text).context("the table is malformed")?,
+        Err(_) => Vec::new(),
+    };
+    let (table, passes) =
+        (Mutex::new(table), Mutex::new(distinct_passes(&arguments.selection)?.into_iter()));
+    let turn = tempfile::NamedTempFile::new()?;
+    let next_pass = || passes.lock().expect("no holder panics").next();
+    let worker = || {
+        for (problem, pass) in std::iter::from_fn(next_pass) {
+            let merged = tune_in_child(arguments, problem, pass, turn.path()).and_then(|winner| {
+                merge(&mut table.lock().expect("no holder panics"), winner, &arguments.table)
+            });
+            if let Err(error) = merged {
+                eprintln!("{problem}, pass {pass}: {error:#}");
+            }
+        }
+    };
+    // Two cores stay free, so that whoever is timing can launch at full speed.
+    let workers = thread::available_parallelism()?.get().saturating_sub(2).max(1);
+    thread::scope(|scope| (0..workers).for_each(|_| _ = scope.spawn(worker)));
+    Ok(())
+}
+
+/// Each pass that would have a table entry of its own, with the first case that has it.
+fn distinct_passes(selection: &Selection) -> Result<Vec<(Problem, usize)>> {
+    let (mut seen, mut distinct) = (Vec::<Tuned>::new(), Vec::new());
+    for problem in selection.problems()? {
+        let transform = problem.transform()?;
+        let schedules = dft::schedules(&transform, &Target::portable())?;
+        for (index, (pass, schedule)) in transform.passes().iter().zip(schedules).enumerate() {
+            let entry = Tuned::new(pass, schedule);
+            if !seen.iter().any(|other| other.same_pass(&entry)) {
+                seen.push(entry);
+                distinct.push((problem, index));
+            }
+        }
+    }
+    Ok(distinct)
+}
+
+fn tune_in_child(
+    arguments: &Arguments,
+    problem: Problem,
+    pass: usize,
+    turn: &Path,
+) -> Result<Tuned> {
+    let output = Command::new(env::current_exe()?)
+        .args(["tune-pass", &problem.to_string(), "--device", &arguments.selection.device])
+        .args(["--pass", &pass.to_string(), "--shapes", &arguments.shapes.to_string(), "--turn"])
+        .arg(turn)
+        .env("RAYON_NUM_THREADS", "1")
+        .stderr(Stdio::inherit())
+        .output()?;
+    ensure!(output.status.success(), "the search ended with {}", output.status);
+    Ok(serde_json::from_slice(&output.stdout)?)
+}
+
+/// The file has one entry a line, in a fixed order, so that a retuning makes a readable diff.
+fn merge(table: &mut Vec<Tuned>, winner: Tuned, path: &Path) -> Result<()> {
+    table.retain(|entry| !entry.same_pass(&winner));
+    table.push(winner);
+    table.sort_by_key(|entry| {
+        (entry.axis as u8, entry.length, entry.load as u8, entry.store as u8, entry.lines)
+    });
+    let lines = table.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
+    Ok(fs::write(path, format!("[\n{}\n]\n", lines.join(",\n")))?)
+}

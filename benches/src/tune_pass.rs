@@ -1,0 +1,247 @@
+//! The search for one pass's fastest schedule.
+//!
+//! It times whole transforms, since a pass also decides what the next one finds in the cache.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+use radixel_codegen::dft::{self, Axis, Hints, Pass, ReadHint, Schedule, Transform, Tuned};
+use radixel_plan::Layout;
+use radixel_runtime::{Buffer, Context, LoadedPlan};
+
+use crate::Selection;
+use crate::problem::{OUR_LIMIT, Problem};
+use crate::timing::round_us;
+
+/// How many of the fastest schedules each later step of the search starts from.
+const LEADERS: usize = 3;
+/// A hint must gain this much, to be told from noise.
+const HINT_HANDICAP: f64 = 1.003;
+/// In one compute unit of NVIDIA's GPUs.
+const REGISTERS: usize = 65536;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    #[arg(long)]
+    pass: usize,
+    #[arg(long)]
+    shapes: usize,
+    /// A file to lock while timing
+    #[arg(long)]
+    turn: PathBuf,
+}
+
+struct Search {
+    cx: Context,
+    problem: Problem,
+    transform: Transform,
+    index: usize,
+    /// For all passes. Only the one at `index` is varied.
+    schedules: Vec<Schedule>,
+    input: Buffer,
+    output: Buffer,
+    turn: File,
+    /// The fastest first.
+    trials: Vec<Trial>,
+}
+
+struct Trial {
+    schedule: Schedule,
+    plan: LoadedPlan,
+    us: f64,
+}
+
+/// Prints the winner as JSON, and every timing to standard error.
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let problem = arguments.selection.problems()?[0];
+    let (transform, data) = (problem.transform()?, problem.data()?);
+    let cx = radixel::Context::select(&arguments.selection.device)?
+        .opencl()
+        .context("tuning needs OpenCL")?
+        .clone();
+    let mut search = Search {
+        schedules: dft::schedules(&transform, cx.target())?,
+        input: cx.upload(bytemuck::cast_slice(&data.input))?,
+        output: cx.zeros(transform.output.bytes())?,
+        turn: File::open(&arguments.turn)?,
+        trials: Vec::new(),
+        index: arguments.pass,
+        cx,
+        problem,
+        transform,
+    };
+    let pass = transform.passes()[arguments.pass];
+    search.explore(&pass, arguments.shapes)?;
+    let winner = search.trials.remove(0);
+    data.check(&search.result_of(&winner.plan)?, OUR_LIMIT)
+        .context(format!("{:?}", winner.schedule))?;
+    println!("{}", serde_json::to_string(&Tuned::new(&pass, winner.schedule))?);
+    Ok(())
+}
+
+impl Search {
+    fn explore(&mut self, pass: &Pass, shapes: usize) -> Result<()> {
+        let derived = |schedule| Schedule { derive_twiddles: true, ..schedule };
+        let candidates: Vec<_> =
+            dft::candidates(pass, self.cx.target()).into_iter().map(derived).collect();
+        let same_shape = |a: &Schedule, b: &Schedule| {
+            a.items == b.items && sorted(&a.radices) == sorted(&b.radices)
+        };
+
+        let mut starts = vec![self.schedules[self.index].clone()];
+        for candidate in &candidates {
+            if starts.len() <= shapes
+                && !starts[1..].iter().any(|start| same_shape(start, candidate))
+            {
+                starts.push(candidate.clone());
+            }
+        }
+        self.try_all(starts)?;
+        self.vary(LEADERS + 1, |leader| {
+            candidates.iter().filter(|c| same_shape(c, leader)).take(5).cloned().collect()
+        })?;
+        self.vary(LEADERS - 1, reorderings)?;
+        self.vary(LEADERS, |leader| {
+            vec![Schedule { derive_twiddles: !leader.derive_twiddles, ..leader.clone() }]
+        })?;
+        if self.cx.target().inline_ptx {
+            self.vary(LEADERS, register_caps)?;
+            let compute_units = self.cx.device().compute_units() as usize;
+            // Twice, so that hints can combine.
+            for _ in 0..2 {
+                self.vary(1, |leader| cache_hints(leader, pass, compute_units))?;
+            }
+        }
+        self.trials.truncate(2 * LEADERS);
+        self.time(0, 12)
+    }
+
+    fn vary(
+        &mut self,
+        leaders: usize,
+        variations: impl Fn(&Schedule) -> Vec<Schedule>,
+    ) -> Result<()> {
+        let schedules =
+            self.trials.iter().take(leaders).flat_map(|leader| variations(&leader.schedule));
+        self.try_all(schedules.collect())
+    }
+
+    fn try_all(&mut self, schedules: Vec<Schedule>) -> Result<()> {
+        let first_new = self.trials.len();
+        for schedule in schedules {
+            if self.trials.iter().all(|trial| trial.schedule != schedule) {
+                self.schedules[self.index] = schedule.clone();
+                let plan = dft::plan_with(&self.transform, self.cx.target(), &self.schedules)?;
+                // SAFETY: the plan comes unaltered from `radixel-codegen`.
+                let plan = unsafe { self.cx.load(&plan) }?;
+                self.trials.push(Trial { schedule, plan, us: f64::INFINITY });
+            }
+        }
+        self.time(first_new, 3)
+    }
+
+    /// Takes each trial's best round, since other searches disturb the device when they load programs.
+    fn time(&mut self, first: usize, rounds: usize) -> Result<()> {
+        let Transform { input: from, output: to, .. } = self.transform;
+        let inputs = [self.input.view(from, Layout::packed(from))?];
+        let mut outputs = [self.output.view_mut(to, Layout::packed(to))?];
+        let calls = ((400 << 20) / to.bytes()).clamp(6, 30);
+        self.trials[first..].iter_mut().for_each(|trial| trial.us = f64::INFINITY);
+        self.turn.lock()?;
+        for _ in 0..rounds {
+            for trial in &mut self.trials[first..] {
+                // A schedule that needs too many registers fails to launch, and so never wins.
+                let us = round_us(
+                    calls,
+                    || Ok(trial.plan.run(&inputs, &mut outputs)?),
+                    || Ok(self.cx.finish()?),
+                );
+                trial.us = trial.us.min(us.unwrap_or(f64::INFINITY));
+            }
+        }
+        self.turn.unlock()?;
+        for Trial { schedule, us, .. } in &self.trials[first..] {
+            let line = format!(
+                "{}|{}|{rounds}|{us:.2}|{}\n",
+                self.problem,
+                self.index,
+                serde_json::to_string(schedule)?
+            );
+            std::io::stderr().write_all(line.as_bytes())?;
+        }
+        self.trials.sort_by(|a, b| a.score().total_cmp(&b.score()));
+        Ok(())
+    }
+
+    fn result_of(&self, plan: &LoadedPlan) -> Result<Vec<f32>> {
+        let Transform { input: from, output: to, .. } = self.transform;
+        let (mut output, mut result) = (self.cx.zeros(to.bytes())?, vec![0.0; to.len_of::<f32>()?]);
+        plan.run(
+            &[self.input.view(from, Layout::packed(from))?],
+            &mut [output.view_mut(to, Layout::packed(to))?],
+        )?;
+        output.view(to, Layout::packed(to))?.read(bytemuck::cast_slice_mut(&mut result))?;
+        Ok(result)
+    }
+}
+
+impl Trial {
+    fn score(&self) -> f64 {
+        let Hints { max_registers, read, stream_writes, prefetch_groups } = self.schedule.hints;
+        let hints =
+            [max_registers.is_some(), read.is_some(), stream_writes, prefetch_groups.is_some()];
+        hints.into_iter().filter(|&used| used).fold(self.us, |us, _| us * HINT_HANDICAP)
+    }
+}
+
+fn sorted(radices: &[usize]) -> Vec<usize> {
+    let mut radices = radices.to_vec();
+    radices.sort_unstable();
+    radices
+}
+
+/// The rotations of the stages, forwards and backwards: for three stages, every order.
+fn reorderings(schedule: &Schedule) -> Vec<Schedule> {
+    let mut found = Vec::new();
+    let mut radices = schedule.radices.clone();
+    for _ in 0..2 {
+        for _ in 0..radices.len() {
+            radices.rotate_left(1);
+            found.push(Schedule { radices: radices.clone(), ..schedule.clone() });
+        }
+        radices.reverse();
+    }
+    found
+}
+
+/// The tightest few caps that leave room for the values, each of which fits one more group.
+fn register_caps(schedule: &Schedule) -> Vec<Schedule> {
+    let work_items = schedule.group_size().next_multiple_of(32);
+    let mut caps: Vec<_> =
+        (1..=2048 / work_items).map(|groups| REGISTERS / (groups * work_items) / 8 * 8).collect();
+    caps.retain(|&cap| (2 * schedule.values() + 8..256).contains(&cap));
+    caps.dedup();
+    let capped = |cap| Schedule {
+        hints: Hints { max_registers: Some(cap), ..schedule.hints },
+        ..schedule.clone()
+    };
+    caps.into_iter().rev().take(3).map(capped).collect()
+}
+
+fn cache_hints(schedule: &Schedule, pass: &Pass, compute_units: usize) -> Vec<Schedule> {
+    let hints = schedule.hints;
+    let mut found = vec![Hints { stream_writes: !hints.stream_writes, ..hints }];
+    found.extend(
+        [None, Some(ReadHint::Stream), Some(ReadHint::WholeLine)]
+            .map(|read| Hints { read, ..hints }),
+    );
+    if pass.axis == Axis::Columns {
+        let distances = [1, 2, 4].map(|halves| Some(compute_units * halves / 2));
+        found.extend(distances.map(|prefetch_groups| Hints { prefetch_groups, ..hints }));
+    }
+    found.into_iter().map(|hints| Schedule { hints, ..schedule.clone() }).collect()
+}

@@ -1,0 +1,60 @@
+//! A compiled operation allocates nothing and builds nothing when it runs.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use radixel::Context;
+use radixel_tests::back_ends::opencl;
+use radixel_tests::dft::{Case, Type};
+use radixel_tests::on_both_back_ends;
+
+on_both_back_ends!(running_allocates_nothing);
+
+thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: every call goes to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises are the ones that `System` needs.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the pointer came from `System`, with this layout.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+fn running_allocates_nothing(cx: &Context) {
+    for kind in [Type::Forward, Type::RealToCcs, Type::CcsToReal] {
+        // No other test has this batch, so none competes for the native workspaces.
+        let case = Case { batch: 17, ..Case::new(kind, 30, 20) };
+        let dft = cx.compile(case.dft(), [case.input()]).unwrap();
+        let (input, mut output) =
+            (cx.zeros(case.input()).unwrap(), cx.zeros(case.input()).unwrap());
+        let before = ALLOCATIONS.get();
+        dft.run([input.view()], [output.view_mut()]).unwrap();
+        dft.run_in_place(output.view_mut()).unwrap();
+        assert_eq!(ALLOCATIONS.get(), before, "{kind:?}");
+    }
+}
+
+#[test]
+fn a_program_is_built_once() {
+    let Some(shared) = opencl() else { return };
+    let cx = Context::open(shared.device().unwrap()).unwrap();
+    let builds = || cx.opencl().unwrap().builds();
+    let case = Case { rows: true, ..Case::new(Type::Forward, 8, 2) };
+    case.check(&cx);
+    let after_first = builds();
+    assert!(after_first > 0);
+    case.check(&cx);
+    Case { height: 5, batch: 2, scale: true, ..case }.check(&cx);
+    assert_eq!(builds(), after_first);
+}

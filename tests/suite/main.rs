@@ -1,0 +1,10 @@
+//! The conformance suite. `docs/testing.md` says how to run it.
+
+mod allocation;
+mod dft_cases;
+mod dft_matrix;
+mod dft_opencv;
+mod dft_schedules;
+mod errors;
+mod oclgrind;
+mod runtime;

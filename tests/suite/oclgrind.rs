@@ -1,0 +1,95 @@
+//! The kernels under Oclgrind, which finds data races and bad accesses.
+//!
+//! The loader picks its drivers when a process first uses OpenCL, so each test here runs itself
+//! again in a child process that sees Oclgrind alone.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs, thread};
+
+use radixel::{Context, Depth, Desc, Dft, Graph, Layout};
+use radixel_plan::Target;
+use radixel_tests::back_ends::skip;
+use radixel_tests::dft::{Case, Placement, Type};
+
+const CHILD: &str = "RADIXEL_UNDER_OCLGRIND";
+const LIBRARIES: [&str; 3] = [
+    "/usr/lib/oclgrind/liboclgrind-rt-icd.so",
+    "/usr/lib/liboclgrind-rt-icd.so",
+    "/usr/local/lib/liboclgrind-rt-icd.so",
+];
+
+/// What Oclgrind reports of `work`. `None` in the child, and where Oclgrind is missing.
+fn log_of(work: impl FnOnce(&Context)) -> Option<String> {
+    if env::var_os(CHILD).is_some() {
+        let cx = Context::select("opencl").unwrap();
+        assert!(cx.name().contains("Oclgrind"), "{} is not Oclgrind", cx.name());
+        work(&cx);
+        return None;
+    }
+    let Some(library) = LIBRARIES.into_iter().find(|path| Path::new(path).exists()) else {
+        skip("Oclgrind is not installed", Some("RADIXEL_REQUIRE_OCLGRIND"));
+        return None;
+    };
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("oclgrind.icd"), library).unwrap();
+    let log = folder.path().join("log");
+    let child = Command::new(env::current_exe().unwrap())
+        .args(["--exact", thread::current().name().unwrap()])
+        .envs([(CHILD, "1"), ("OCLGRIND_DATA_RACES", "1"), ("OCLGRIND_UNIFORM_WRITES", "1")])
+        .env("OCL_ICD_VENDORS", folder.path())
+        .env("OCLGRIND_LOG", &log)
+        .output()
+        .unwrap();
+    let report = String::from_utf8_lossy(&child.stdout);
+    let log = fs::read_to_string(log).unwrap_or_default();
+    assert!(child.status.success() && report.contains("1 passed"), "{report}{log}");
+    Some(log)
+}
+
+#[test]
+fn dft_has_no_race_and_no_bad_access() {
+    let log = log_of(|cx| {
+        // One stage and several; even and odd; a last group that is not full.
+        let sizes = [(6, 4), (5, 3), (72, 35), (35, 36)];
+        for (i, (width, height)) in sizes.into_iter().enumerate() {
+            for (j, kind) in Type::ALL.into_iter().enumerate() {
+                for rows in [false, true] {
+                    let (in_place, placement) = (kind.runs_in_place(), Placement::ALL[(i + j) % 3]);
+                    let nonzero_rows = (i + j) % 2 * 2;
+                    Case {
+                        rows,
+                        in_place,
+                        placement,
+                        nonzero_rows,
+                        ..Case::new(kind, width, height)
+                    }
+                    .check(cx);
+                }
+            }
+        }
+        let mut cramped = Target::portable();
+        cramped.local_memory = 400;
+        let split = Context::with_target(cx.opencl().unwrap().clone(), cramped);
+        Case { batch: 2, in_place: true, ..Case::new(Type::Forward, 64, 60) }.check(&split);
+        Case { rows: true, in_place: true, ..Case::new(Type::RealToCcs, 128, 2) }.check(&split);
+    });
+    assert_eq!(log.unwrap_or_default(), "");
+}
+
+#[test]
+fn a_planted_race_is_found() {
+    let log = log_of(|cx| {
+        let (opencl, desc) = (cx.opencl().unwrap(), Desc::new(64, 1, 2, Depth::F32));
+        let mut plan = Graph::from(Dft::forward()).plan(&[desc], opencl.target()).unwrap();
+        plan.programs[0].source = plan.programs[0].source.replace("barrier(", "(void)(");
+        // SAFETY: the race is confined to the simulator's own memory, and the result is not used.
+        let plan = unsafe { opencl.load(&plan) }.unwrap();
+        let mut buffer = opencl.zeros(desc.bytes()).unwrap();
+        plan.run_in_place(buffer.view_mut(desc, Layout::packed(desc)).unwrap()).unwrap();
+        opencl.finish().unwrap();
+    });
+    if let Some(log) = log {
+        assert!(log.contains("data race"), "{log}");
+    }
+}

@@ -1,0 +1,105 @@
+//! The committed sources that show reviewers what a change does to the kernels.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use radixel_plan::Depth;
+
+use crate::gen_kernels::{Files, Op, Request, sources, write};
+use crate::workspace_root;
+
+const FOLDER: &str = "kernel-snapshots";
+
+pub(crate) fn generate() -> Result<Files> {
+    let portable =
+        |op, size| Request { op, size, depth: Depth::F32, rows: false, target: "portable" };
+    let h100 = |op, size| Request { target: "nvidia-sm90", ..portable(op, size) };
+    let requests = [
+        portable(Op::Dft, (14, 1)),
+        portable(Op::Dft, (21, 1)),
+        portable(Op::Idft, (4096, 1)),
+        portable(Op::DftCcs, (640, 480)),
+        portable(Op::IdftHalf, (45, 64)),
+        Request { rows: true, ..portable(Op::DftFull, (512, 8)) },
+        Request { rows: true, ..portable(Op::IdftCcs, (512, 8)) },
+        h100(Op::Dft, (1920, 1080)),
+        Request { depth: Depth::F64, ..h100(Op::Dft, (256, 1)) },
+    ];
+    let mut files = Files::new();
+    for request in requests {
+        let in_folder = |(name, text)| (Path::new(request.target).join::<PathBuf>(name), text);
+        files.extend(sources(request)?.into_iter().map(in_folder));
+    }
+    Ok(files)
+}
+
+pub(crate) fn refresh_or_check(check: bool) -> Result<()> {
+    reconcile(&workspace_root().join(FOLDER), &generate()?, check)
+}
+
+/// Makes the `.cl` files under `folder` equal `wanted`, or with `check` fails if they differ.
+fn reconcile(folder: &Path, wanted: &Files, check: bool) -> Result<()> {
+    let mut problems = Vec::new();
+    for (name, text) in wanted {
+        let path = folder.join(name);
+        match fs::read_to_string(&path) {
+            Ok(found) if found == *text => {}
+            _ if !check => write(&path, text)?,
+            Ok(_) => problems.push(format!("stale: {}", path.display())),
+            Err(_) => problems.push(format!("missing: {}", path.display())),
+        }
+    }
+    for path in sources_under(folder) {
+        if wanted.contains_key(path.strip_prefix(folder)?) {
+            continue;
+        }
+        if check {
+            problems.push(format!("orphaned: {}", path.display()));
+        } else {
+            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+            eprintln!("removed {}", path.display());
+        }
+    }
+    ensure!(problems.is_empty(), "run `cargo xtask gen-kernels`\n{}", problems.join("\n"));
+    Ok(())
+}
+
+fn sources_under(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flatten().flat_map(|entry| sources_under(&entry.path())).collect(),
+        Err(_) if path.extension().is_some_and(|extension| extension == "cl") => vec![path.into()],
+        Err(_) => Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_check_finds_each_fault_and_a_refresh_mends_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let files =
+            |names: [&str; 2], text: &str| names.map(|name| (name.into(), text.into())).into();
+        reconcile(folder.path(), &files(["t/a.cl", "t/b.cl"], "old"), false).unwrap();
+        let wanted = files(["t/b.cl", "t/c.cl"], "new");
+        let message = reconcile(folder.path(), &wanted, true).unwrap_err().to_string();
+        for (fault, name) in [("orphaned", "a.cl"), ("stale", "b.cl"), ("missing", "c.cl")] {
+            assert!(
+                message.lines().any(|line| line.starts_with(fault) && line.ends_with(name)),
+                "{message}"
+            );
+        }
+        reconcile(folder.path(), &wanted, false).unwrap();
+        reconcile(folder.path(), &wanted, true).unwrap();
+    }
+
+    #[test]
+    fn the_snapshots_show_stages_of_several_butterflies() {
+        let files = generate().unwrap();
+        for stage in ["fft_radix2_B2(v", "fft_radix3_B2(v"] {
+            assert!(files.values().any(|text| text.contains(stage)), "no snapshot has {stage}");
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! `cargo xtask test`.
+
+use std::env;
+use std::process::Command;
+
+use anyhow::Result;
+
+use crate::{drivers, execute, workspace_root};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Install PoCL and Oclgrind first, or say how to
+    #[arg(long)]
+    install_drivers: bool,
+    /// Also run the exhaustive sweeps, which take about an hour on two cores
+    #[arg(long)]
+    exhaustive: bool,
+    /// Run only the tests whose names hold one of these
+    filters: Vec<String>,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.current_dir(workspace_root()).env("RADIXEL_REQUIRE_OPENCL", "1");
+    if arguments.install_drivers && drivers::install()? {
+        cargo.env("RADIXEL_REQUIRE_OCLGRIND", "1");
+    }
+    cargo
+        .args(["test", "--workspace", "--locked", "--no-fail-fast", "--"])
+        .args(&arguments.filters);
+    if arguments.exhaustive {
+        cargo.arg("--include-ignored");
+    }
+    execute(&mut cargo)
+}
