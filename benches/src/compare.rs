@@ -31,13 +31,19 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    // Some OpenCL loaders cut OCL_ICD_FILENAMES up in place, which would hide drivers from peers.
+    let environment: Vec<_> = std::env::vars_os().collect();
     let problems = arguments.selection.problems()?;
     let device =
         Some(Context::select(&arguments.selection.device)?).filter(|cx| cx.device().is_some());
     let native = (!arguments.no_native).then(Context::native);
     let python = native.as_ref().map(|_| arguments.python.as_path());
-    let mut peers =
-        Peers::start(device.as_ref().map(Context::name), arguments.vkfft.as_deref(), python)?;
+    let mut peers = Peers::start(
+        device.as_ref().map(Context::name),
+        arguments.vkfft.as_deref(),
+        python,
+        &environment,
+    )?;
     let mut report = Report {
         device: device
             .as_ref()

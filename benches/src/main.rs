@@ -8,6 +8,7 @@ mod report;
 mod timing;
 mod tune;
 mod tune_pass;
+mod turns;
 
 use anyhow::{Result, ensure};
 use clap::Parser;

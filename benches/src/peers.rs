@@ -6,6 +6,7 @@
 //! answer may be `error: MESSAGE`.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
@@ -62,6 +63,7 @@ impl Peers {
         device: Option<&str>,
         vkfft: Option<&Path>,
         python: Option<&Path>,
+        environment: &[(OsString, OsString)],
     ) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         for (name, text) in SOURCES {
@@ -75,7 +77,7 @@ impl Peers {
                 flags.push(format!("-I{}", vkfft.context("--vkfft was not given")?.display()));
             }
             let mut command = compile(compilers, &at.join(source), &flags, &at.join(name))?;
-            Peer::start(name, command.arg(device))
+            Peer::start(name, command.arg(device).envs(environment.iter().cloned()))
         };
         let opencv = || {
             let mut command = Command::new(python.context("--no-native was given")?);

@@ -1,7 +1,7 @@
 //! Tuning every pass of the chosen cases, and keeping the winners in a table.
 //!
 //! Building takes far longer than timing, and drivers build one program at a time. So each pass is
-//! tuned by a process of its own, and a file lock gives them the device in turn.
+//! tuned by a process of its own, and they take [`Turns`](crate::turns::Turns) at timing.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -22,23 +22,20 @@ pub(crate) struct Arguments {
     /// The table to merge the winners into, such as crates/radixel-codegen/tuned/nvidia-sm90.json
     #[arg(long)]
     table: PathBuf,
-    /// How many shapes of kernel to start each search from
+    /// How many shapes of kernel to start each search from; 0 keeps the table's and retunes the hints
     #[arg(long, default_value_t = 16)]
     shapes: usize,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let table = match fs::read_to_string(&arguments.table) {
-        Ok(text) => serde_json::from_str(&text).context("the table is malformed")?,
-        Err(_) => Vec::new(),
-    };
+    let table = read_table(&arguments.table)?;
     let (table, passes) =
         (Mutex::new(table), Mutex::new(distinct_passes(&arguments.selection)?.into_iter()));
-    let turn = tempfile::NamedTempFile::new()?;
+    let turns = tempfile::tempdir()?;
     let next_pass = || passes.lock().expect("no holder panics").next();
     let worker = || {
         for (problem, pass) in std::iter::from_fn(next_pass) {
-            let merged = tune_in_child(arguments, problem, pass, turn.path()).and_then(|winner| {
+            let merged = tune_in_child(arguments, problem, pass, turns.path()).and_then(|winner| {
                 merge(&mut table.lock().expect("no holder panics"), winner, &arguments.table)
             });
             if let Err(error) = merged {
@@ -46,10 +43,16 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
             }
         }
     };
-    // Two cores stay free, so that whoever is timing can launch at full speed.
-    let workers = thread::available_parallelism()?.get().saturating_sub(2).max(1);
+    let workers = thread::available_parallelism()?.get();
     thread::scope(|scope| (0..workers).for_each(|_| _ = scope.spawn(worker)));
     Ok(())
+}
+
+pub(crate) fn read_table(path: &Path) -> Result<Vec<Tuned>> {
+    match fs::read_to_string(path) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Vec::new()),
+        text => serde_json::from_str(&text?).context("the table is malformed"),
+    }
 }
 
 /// Each pass that would have a table entry of its own, with the first case that has it.
@@ -73,12 +76,12 @@ fn tune_in_child(
     arguments: &Arguments,
     problem: Problem,
     pass: usize,
-    turn: &Path,
+    turns: &Path,
 ) -> Result<Tuned> {
     let output = Command::new(env::current_exe()?)
         .args(["tune-pass", &problem.to_string(), "--device", &arguments.selection.device])
-        .args(["--pass", &pass.to_string(), "--shapes", &arguments.shapes.to_string(), "--turn"])
-        .arg(turn)
+        .args(["--pass", &pass.to_string(), "--shapes", &arguments.shapes.to_string(), "--turns"])
+        .args([turns, Path::new("--table"), &arguments.table])
         .env("RAYON_NUM_THREADS", "1")
         .stderr(Stdio::inherit())
         .output()?;
@@ -94,5 +97,8 @@ fn merge(table: &mut Vec<Tuned>, winner: Tuned, path: &Path) -> Result<()> {
         (entry.axis as u8, entry.length, entry.load as u8, entry.store as u8, entry.lines)
     });
     let lines = table.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
-    Ok(fs::write(path, format!("[\n{}\n]\n", lines.join(",\n")))?)
+    // Other searches read the table meanwhile, and must not see half of it.
+    let draft = path.with_extension("draft");
+    fs::write(&draft, format!("[\n{}\n]\n", lines.join(",\n")))?;
+    Ok(fs::rename(draft, path)?)
 }

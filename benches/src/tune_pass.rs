@@ -2,7 +2,6 @@
 //!
 //! It times whole transforms, since a pass also decides what the next one finds in the cache.
 
-use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -14,11 +13,14 @@ use radixel_runtime::{Buffer, Context, LoadedPlan};
 use crate::Selection;
 use crate::problem::{OUR_LIMIT, Problem};
 use crate::timing::round_us;
+use crate::tune::read_table;
+use crate::turns::Turns;
 
 /// How many of the fastest schedules each later step of the search starts from.
 const LEADERS: usize = 3;
 /// A hint must gain this much, to be told from noise.
 const HINT_HANDICAP: f64 = 1.003;
+const SHORT_BYTES: usize = 20 << 20;
 /// In one compute unit of NVIDIA's GPUs.
 const REGISTERS: usize = 65536;
 
@@ -30,9 +32,10 @@ pub(crate) struct Arguments {
     pass: usize,
     #[arg(long)]
     shapes: usize,
-    /// A file to lock while timing
     #[arg(long)]
-    turn: PathBuf,
+    table: PathBuf,
+    #[arg(long)]
+    turns: PathBuf,
 }
 
 struct Search {
@@ -44,7 +47,7 @@ struct Search {
     schedules: Vec<Schedule>,
     input: Buffer,
     output: Buffer,
-    turn: File,
+    turns: Turns,
     /// The fastest first.
     trials: Vec<Trial>,
 }
@@ -58,16 +61,25 @@ struct Trial {
 /// Prints the winner as JSON, and every timing to standard error.
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let problem = arguments.selection.problems()?[0];
+    let turns = Turns::open(&arguments.turns)?;
     let (transform, data) = (problem.transform()?, problem.data()?);
     let cx = radixel::Context::select(&arguments.selection.device)?
         .opencl()
         .context("tuning needs OpenCL")?
         .clone();
+    let (mut schedules, table) =
+        (dft::schedules(&transform, cx.target())?, read_table(&arguments.table)?);
+    for (pass, schedule) in transform.passes().iter().zip(&mut schedules) {
+        let wanted = Tuned::new(pass, schedule.clone());
+        if let Some(entry) = table.iter().find(|entry| entry.same_pass(&wanted)) {
+            *schedule = entry.schedule.clone();
+        }
+    }
     let mut search = Search {
-        schedules: dft::schedules(&transform, cx.target())?,
+        schedules,
         input: cx.upload(bytemuck::cast_slice(&data.input))?,
         output: cx.zeros(transform.output.bytes())?,
-        turn: File::open(&arguments.turn)?,
+        turns,
         trials: Vec::new(),
         index: arguments.pass,
         cx,
@@ -85,9 +97,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
 
 impl Search {
     fn explore(&mut self, pass: &Pass, shapes: usize) -> Result<()> {
-        let derived = |schedule| Schedule { derive_twiddles: true, ..schedule };
-        let candidates: Vec<_> =
-            dft::candidates(pass, self.cx.target()).into_iter().map(derived).collect();
+        let candidates = dft::candidates(pass, self.cx.target());
         let same_shape = |a: &Schedule, b: &Schedule| {
             a.items == b.items && sorted(&a.radices) == sorted(&b.radices)
         };
@@ -101,23 +111,25 @@ impl Search {
             }
         }
         self.try_all(starts)?;
-        self.vary(LEADERS + 1, |leader| {
-            candidates.iter().filter(|c| same_shape(c, leader)).take(5).cloned().collect()
-        })?;
-        self.vary(LEADERS - 1, reorderings)?;
+        if shapes > 0 {
+            self.vary(LEADERS, |leader| {
+                candidates.iter().filter(|c| same_shape(c, leader)).take(4).cloned().collect()
+            })?;
+            self.vary(LEADERS - 1, reorderings)?;
+        }
         self.vary(LEADERS, |leader| {
             vec![Schedule { derive_twiddles: !leader.derive_twiddles, ..leader.clone() }]
         })?;
         if self.cx.target().inline_ptx {
-            self.vary(LEADERS, register_caps)?;
+            self.vary(LEADERS - 1, register_caps)?;
             let compute_units = self.cx.device().compute_units() as usize;
             // Twice, so that hints can combine.
             for _ in 0..2 {
                 self.vary(1, |leader| cache_hints(leader, pass, compute_units))?;
             }
         }
-        self.trials.truncate(2 * LEADERS);
-        self.time(0, 12)
+        self.trials.truncate(LEADERS + 1);
+        self.time(0, 10)
     }
 
     fn vary(
@@ -134,6 +146,10 @@ impl Search {
         let first_new = self.trials.len();
         for schedule in schedules {
             if self.trials.iter().all(|trial| trial.schedule != schedule) {
+                // Only a transform so short that launching it takes much of its time needs idle cores.
+                let _building = (self.transform.output.bytes() < SHORT_BYTES)
+                    .then(|| self.turns.shared())
+                    .transpose()?;
                 self.schedules[self.index] = schedule.clone();
                 let plan = dft::plan_with(&self.transform, self.cx.target(), &self.schedules)?;
                 // SAFETY: the plan comes unaltered from `radixel-codegen`.
@@ -141,17 +157,19 @@ impl Search {
                 self.trials.push(Trial { schedule, plan, us: f64::INFINITY });
             }
         }
-        self.time(first_new, 3)
+        // The leaders run again beside the newcomers, so that both meet the same conditions.
+        self.trials[..first_new].rotate_left(LEADERS.min(first_new));
+        self.time(first_new.saturating_sub(LEADERS), 3)
     }
 
-    /// Takes each trial's best round, since other searches disturb the device when they load programs.
+    /// Times the trials from `first` on, by their best rounds.
     fn time(&mut self, first: usize, rounds: usize) -> Result<()> {
         let Transform { input: from, output: to, .. } = self.transform;
         let inputs = [self.input.view(from, Layout::packed(from))?];
         let mut outputs = [self.output.view_mut(to, Layout::packed(to))?];
         let calls = ((400 << 20) / to.bytes()).clamp(6, 30);
         self.trials[first..].iter_mut().for_each(|trial| trial.us = f64::INFINITY);
-        self.turn.lock()?;
+        let alone = self.turns.exclusive()?;
         for _ in 0..rounds {
             for trial in &mut self.trials[first..] {
                 // A schedule that needs too many registers fails to launch, and so never wins.
@@ -163,7 +181,7 @@ impl Search {
                 trial.us = trial.us.min(us.unwrap_or(f64::INFINITY));
             }
         }
-        self.turn.unlock()?;
+        drop(alone);
         for Trial { schedule, us, .. } in &self.trials[first..] {
             let line = format!(
                 "{}|{}|{rounds}|{us:.2}|{}\n",
@@ -240,7 +258,7 @@ fn cache_hints(schedule: &Schedule, pass: &Pass, compute_units: usize) -> Vec<Sc
             .map(|read| Hints { read, ..hints }),
     );
     if pass.axis == Axis::Columns {
-        let distances = [1, 2, 4].map(|halves| Some(compute_units * halves / 2));
+        let distances = [1, 2, 3, 4].map(|quarters| Some(compute_units * quarters / 4));
         found.extend(distances.map(|prefetch_groups| Hints { prefetch_groups, ..hints }));
     }
     found.into_iter().map(|hints| Schedule { hints, ..schedule.clone() }).collect()

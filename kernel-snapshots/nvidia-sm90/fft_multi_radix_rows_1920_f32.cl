@@ -10,6 +10,7 @@
 #define DEPTH_5
 #define COMPLEX_INPUT
 #define COMPLEX_OUTPUT
+#define DERIVED_TWIDDLES
 
 #define LENGTH 1920 // complex values in a line
 #define ITEMS 128 // work-items that share a line
@@ -51,7 +52,10 @@ INLINE complex_t read_pair(source_t src, int x, int y)
     if (!src.aligned)
         return vload2(x, source_row(src, y));
     __global const complex_t *pair = (__global const complex_t *)source_row(src, y) + x;
-    return *pair;
+    // Left to itself, LLVM may split the load in two.
+    real_t re, im;
+    asm volatile("ld.global.cs.v2.f32 {%0, %1}, [%2];" : "=f"(re), "=f"(im) : "l"(pair));
+    return (complex_t)(re, im);
 }
 
 INLINE complex_t load(source_t src, int x, int y)
@@ -342,7 +346,12 @@ INLINE void fft_radix8_B2(complex_t *v, uint item, uint span, __global const com
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 8; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly8(inputs);
@@ -360,7 +369,12 @@ INLINE void fft_radix15_B1(complex_t *v, uint item, uint span, __global const co
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 15; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly15(inputs);
@@ -380,7 +394,12 @@ INLINE void fft_radix16_B1(complex_t *v, uint item, uint span, __global const co
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 16; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly16(inputs);
@@ -503,7 +522,7 @@ INLINE void store_line(const complex_t *v, sink_t dst, int line, uint item, real
     }
 }
 
-__kernel __attribute__((reqd_work_group_size(ITEMS * LINES, 1, 1)))
+__kernel
 void fft_multi_radix_rows(
     __global const uchar *src_buffer, ulong src_offset, ulong src_row_pitch, ulong src_batch_pitch,
     __global uchar *dst_buffer, ulong dst_offset, ulong dst_row_pitch, ulong dst_batch_pitch,

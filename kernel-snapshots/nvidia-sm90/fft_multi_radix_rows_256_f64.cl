@@ -11,10 +11,11 @@
 #define DEPTH_6
 #define COMPLEX_INPUT
 #define COMPLEX_OUTPUT
+#define DERIVED_TWIDDLES
 
 #define LENGTH 256 // complex values in a line
 #define ITEMS 32 // work-items that share a line
-#define LINES 4 // lines in a work-group
+#define LINES 1 // lines in a work-group
 #define VALUES 8 // complex values that a work-item holds
 #define WIDTH 256 // of the signal
 
@@ -52,7 +53,10 @@ INLINE complex_t read_pair(source_t src, int x, int y)
     if (!src.aligned)
         return vload2(x, source_row(src, y));
     __global const complex_t *pair = (__global const complex_t *)source_row(src, y) + x;
-    return *pair;
+    // Left to itself, LLVM may split the load in two.
+    real_t re, im;
+    asm volatile("ld.global.v2.f64 {%0, %1}, [%2];" : "=d"(re), "=d"(im) : "l"(pair));
+    return (complex_t)(re, im);
 }
 
 INLINE complex_t load(source_t src, int x, int y)
@@ -139,7 +143,12 @@ INLINE void fft_radix4_B2(complex_t *v, uint item, uint span, __global const com
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 4; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly4(inputs);
@@ -157,7 +166,12 @@ INLINE void fft_radix8_B1(complex_t *v, uint item, uint span, __global const com
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 8; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly8(inputs);
@@ -282,7 +296,7 @@ void fft_multi_radix_rows(
     const uint id = get_local_id(0);
     const uint lane = id / ITEMS % LINES, item = id % ITEMS;
     const uint line = get_group_id(0) * LINES + lane;
-    __local complex_t shared[1152];
+    __local complex_t shared[288];
     // Lanes past the last line must reach every barrier, so they repeat it and store nothing.
     const int loaded_line = min(line, (uint)lines - 1);
     complex_t v[VALUES];

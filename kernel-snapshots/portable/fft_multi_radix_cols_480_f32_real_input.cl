@@ -10,6 +10,7 @@
 #define DEPTH_5
 #define REAL_INPUT
 #define COMPLEX_OUTPUT
+#define DERIVED_TWIDDLES
 
 #define LENGTH 480 // complex values in a line
 #define ITEMS 24 // work-items that share a line
@@ -398,7 +399,12 @@ INLINE void fft_radix20_B1(complex_t *v, uint item, uint span, __global const co
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 20; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly20(inputs);
@@ -418,7 +424,12 @@ INLINE void fft_radix24_B1(complex_t *v, uint item, uint span, __global const co
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 24; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly24(inputs);

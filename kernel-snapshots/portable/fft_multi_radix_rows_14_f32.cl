@@ -10,10 +10,11 @@
 #define DEPTH_5
 #define COMPLEX_INPUT
 #define COMPLEX_OUTPUT
+#define DERIVED_TWIDDLES
 
 #define LENGTH 14 // complex values in a line
 #define ITEMS 4 // work-items that share a line
-#define LINES 32 // lines in a work-group
+#define LINES 8 // lines in a work-group
 #define VALUES 7 // complex values that a work-item holds
 #define WIDTH 14 // of the signal
 
@@ -132,7 +133,12 @@ INLINE void fft_radix2_B2(complex_t *v, uint item, uint span, __global const com
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 2; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly2(inputs);
@@ -152,7 +158,12 @@ INLINE void fft_radix7_B1(complex_t *v, uint item, uint span, __global const com
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 7; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly7(inputs);
@@ -260,7 +271,7 @@ void fft_multi_radix_rows(
     const uint id = get_local_id(0);
     const uint lane = id / ITEMS % LINES, item = id % ITEMS;
     const uint line = get_group_id(0) * LINES + lane;
-    __local complex_t shared[640];
+    __local complex_t shared[160];
     // Lanes past the last line must reach every barrier, so they repeat it and store nothing.
     const int loaded_line = min(line, (uint)lines - 1);
     complex_t v[VALUES];

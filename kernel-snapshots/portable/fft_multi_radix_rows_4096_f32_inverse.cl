@@ -12,6 +12,7 @@
 #define COMPLEX_INPUT
 #define COMPLEX_OUTPUT
 #define SPLIT_EXCHANGE
+#define DERIVED_TWIDDLES
 
 #define LENGTH 4096 // complex values in a line
 #define ITEMS 256 // work-items that share a line
@@ -184,7 +185,12 @@ INLINE void fft_radix16_B1(complex_t *v, uint item, uint span, __global const co
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 16; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly16(inputs);

@@ -11,6 +11,7 @@
 #define INVERSE
 #define HALF_SPECTRUM_INPUT
 #define COMPLEX_OUTPUT
+#define DERIVED_TWIDDLES
 
 #define LENGTH 45 // complex values in a line
 #define ITEMS 5 // work-items that share a line
@@ -188,7 +189,12 @@ INLINE void fft_radix5_B2(complex_t *v, uint item, uint span, __global const com
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 5; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly5(inputs);
@@ -206,7 +212,12 @@ INLINE void fft_radix9_B1(complex_t *v, uint item, uint span, __global const com
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 9; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly9(inputs);

@@ -13,10 +13,11 @@
 #define CCS_INPUT
 #define REAL_OUTPUT
 #define UNTANGLE_INPUT
+#define DERIVED_TWIDDLES
 
 #define LENGTH 256 // complex values in a line
 #define ITEMS 16 // work-items that share a line
-#define LINES 8 // lines in a work-group
+#define LINES 2 // lines in a work-group
 #define VALUES 16 // complex values that a work-item holds
 #define WIDTH 512 // of the signal
 
@@ -204,7 +205,12 @@ INLINE void fft_radix16_B1(complex_t *v, uint item, uint span, __global const co
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 16; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly16(inputs);
@@ -305,7 +311,7 @@ void fft_multi_radix_rows(
     const uint id = get_local_id(0);
     const uint lane = id / ITEMS % LINES, item = id % ITEMS;
     const uint line = get_group_id(0) * LINES + lane;
-    __local complex_t shared[2176];
+    __local complex_t shared[544];
     // Lanes past the last line must reach every barrier, so they repeat it and store nothing.
     const int loaded_line = min(line, (uint)lines - 1);
     complex_t v[VALUES];

@@ -10,6 +10,7 @@
 #define DEPTH_5
 #define PAIRED_COLUMNS_INPUT
 #define CCS_OUTPUT
+#define DERIVED_TWIDDLES
 
 #define LENGTH 640 // complex values in a line
 #define ITEMS 80 // work-items that share a line
@@ -65,7 +66,8 @@ INLINE complex_t load(source_t src, int x, int y)
     // Real columns went through the last pass in pairs. Symmetry parts them, at twice their size.
     const complex_t bin = read_pair(src, x >> 1, y);
     const complex_t mirror = conjugate(read_pair(src, x >> 1, mirror_row(y, src.height)));
-    return x & 1 ? times_i(mirror - bin) : mirror + bin;
+    const complex_t parted = mul_add(x & 1 ? -1 : 1, bin, mirror);
+    return x & 1 ? times_i(parted) : parted;
 }
 
 // ---- Compute ----
@@ -193,7 +195,12 @@ INLINE void fft_radix8_B1(complex_t *v, uint item, uint span, __global const com
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 8; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly8(inputs);
@@ -213,7 +220,12 @@ INLINE void fft_radix10_B1(complex_t *v, uint item, uint span, __global const co
             __global const complex_t *powers = twiddles + j % span;
             #pragma unroll
             for (uint k = 1; k < 10; k++) {
-                inputs[k] = multiply(powers[k * span], inputs[k]);
+                // Most powers are the product of two others, which costs less than a load.
+                const uint low = k % 4, high = k - low;
+                const complex_t twiddle = low && high
+                    ? multiply(powers[low * span], powers[high * span])
+                    : powers[k * span];
+                inputs[k] = multiply(twiddle, inputs[k]);
             }
         }
         butterfly10(inputs);

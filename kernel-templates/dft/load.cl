@@ -24,7 +24,8 @@ INLINE complex_t load(source_t src, int x, int y)
     // Real columns went through the last pass in pairs. Symmetry parts them, at twice their size.
     const complex_t bin = read_pair(src, x >> 1, y);
     const complex_t mirror = conjugate(read_pair(src, x >> 1, mirror_row(y, src.height)));
-    return x & 1 ? times_i(mirror - bin) : mirror + bin;
+    const complex_t parted = mul_add(x & 1 ? -1 : 1, bin, mirror);
+    return x & 1 ? times_i(parted) : parted;
 {% elif UPPER_ROWS_INPUT %}
     // The lower rows are the conjugates of the upper ones. Both columns will come out real, so
     // they can travel as one.

@@ -20,8 +20,8 @@ INLINE void write_pair(sink_t dst, int x, int y, complex_t value)
         return;
     }
     __global complex_t *pair = (__global complex_t *)sink_row(dst, y) + x;
-{% if sink.hint %}
-    asm volatile("st.global.{{ sink.hint }}.v2.{{ ptx.type }} [%0], {{ "{" }}%1, %2};" : : "l"(pair), "{{ ptx.register }}"(value.x), "{{ ptx.register }}"(value.y));
+{% if sink.qualifiers %}
+    asm volatile("st.{{ sink.qualifiers }}.v2.{{ ptx.type }} [%0], {{ "{" }}%1, %2};" : : "l"(pair), "{{ ptx.register }}"(value.x), "{{ ptx.register }}"(value.y));
 {% else %}
     *pair = value;
 {% endif %}

@@ -21,9 +21,10 @@ INLINE complex_t read_pair(source_t src, int x, int y)
     if (!src.aligned)
         return vload2(x, source_row(src, y));
     __global const complex_t *pair = (__global const complex_t *)source_row(src, y) + x;
-{% if source.hint %}
+{% if source.qualifiers %}
+    // Left to itself, LLVM may split the load in two.
     real_t re, im;
-    asm volatile("ld.global.{{ source.hint }}.v2.{{ ptx.type }} {{ "{" }}%0, %1}, [%2];" : "={{ ptx.register }}"(re), "={{ ptx.register }}"(im) : "l"(pair));
+    asm volatile("ld.{{ source.qualifiers }}.v2.{{ ptx.type }} {{ "{" }}%0, %1}, [%2];" : "={{ ptx.register }}"(re), "={{ ptx.register }}"(im) : "l"(pair));
     return (complex_t)(re, im);
 {% else %}
     return *pair;

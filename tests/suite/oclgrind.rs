@@ -38,6 +38,7 @@ fn log_of(work: impl FnOnce(&Context)) -> Option<String> {
         .args(["--exact", thread::current().name().unwrap()])
         .envs([(CHILD, "1"), ("OCLGRIND_DATA_RACES", "1"), ("OCLGRIND_UNIFORM_WRITES", "1")])
         .env("OCL_ICD_VENDORS", folder.path())
+        .env_remove("OCL_ICD_FILENAMES")
         .env("OCLGRIND_LOG", &log)
         .output()
         .unwrap();

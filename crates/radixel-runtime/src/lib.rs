@@ -32,6 +32,7 @@ mod loaded_plan;
 mod probe;
 mod program_cache;
 mod staging;
+mod step;
 mod transfer;
 mod view;
 

@@ -2,9 +2,9 @@
 
 use std::sync::Mutex;
 
-use radixel_plan::{Argument, Desc, Launch, Layout, LayoutField, Plan, Scalar, Slot};
-use radixel_sys::{Kernel, Memory};
+use radixel_plan::{Desc, Layout, Plan, Slot};
 
+use crate::step::Step;
 use crate::{Buffer, Context, Error, Event, View, ViewMut, lock};
 
 /// Scratch images start at multiples of this, which suits every device's widest access.
@@ -15,7 +15,7 @@ const SCRATCH_ALIGNMENT: usize = 256;
 /// Running it allocates nothing and does not wait for the device.
 #[derive(Debug)]
 pub struct LoadedPlan {
-    steps: Mutex<Vec<(Kernel, Launch)>>,
+    steps: Mutex<Vec<Step>>,
     bindings: Vec<Binding>,
     inputs: Vec<Desc>,
     outputs: Vec<Desc>,
@@ -51,7 +51,7 @@ impl Context {
         let steps = plan.launches.iter().map(|launch| {
             let program = plan.programs.get(launch.program);
             let program = program.ok_or(Error::MalformedPlan("a launch names no program"))?;
-            Ok((self.kernel(program, &launch.kernel)?, launch.clone()))
+            Ok(Step::new(self.kernel(program, &launch.kernel)?, launch.clone()))
         });
         Ok(LoadedPlan {
             steps: Mutex::new(steps.collect::<Result<_, Error>>()?),
@@ -131,13 +131,12 @@ impl LoadedPlan {
             Binding::Table(table) => Some((&table.memory, None)),
             Binding::Scratch(layout) => Some((&submission.arena.as_ref()?.0, Some(*layout))),
         };
-        for (kernel, launch) in lock(&self.steps).iter_mut() {
-            for (index, &argument) in (0..).zip(&launch.arguments) {
-                // SAFETY: whoever loaded the plan vouched that its kernels take these arguments.
-                unsafe { set_argument(kernel, index, argument, resolve) }?;
-            }
+        for step in lock(&self.steps).iter_mut() {
+            // SAFETY: whoever loaded the plan vouched that its kernels take these arguments.
+            unsafe { step.set_arguments(resolve) }?;
+            let Step { kernel, launch, .. } = step;
             let (global, group) = (launch.global_size, launch.group_size);
-            // SAFETY: every argument was just set to a live buffer or a value. The views have the
+            // SAFETY: every argument has been set to a live buffer or a value. The views have the
             // plan's descriptions and valid layouts, for which its loader vouched. Transfers block
             // while they borrow a buffer, and later ones wait for `number`.
             let event = unsafe { shared.compute.launch(kernel, global, group, events.is_some()) }?;
@@ -171,34 +170,4 @@ impl LoadedPlan {
         }
         Ok(())
     }
-}
-
-/// # Safety
-/// The kernel's parameter at `index` is a pointer only if `argument` is a buffer.
-unsafe fn set_argument<'m>(
-    kernel: &mut Kernel,
-    index: u32,
-    argument: Argument,
-    resolve: impl Fn(usize) -> Option<(&'m Memory, Option<Layout>)>,
-) -> Result<(), Error> {
-    const NO_SLOT: Error = Error::MalformedPlan("an argument names no slot of its kind");
-    let value: &[u8] = match argument {
-        Argument::Buffer(slot) => {
-            return Ok(kernel.set_memory(index, resolve(slot).ok_or(NO_SLOT)?.0)?);
-        }
-        Argument::Layout(slot, field) => {
-            let layout = resolve(slot).and_then(|(_, layout)| layout).ok_or(NO_SLOT)?;
-            let bytes = match field {
-                LayoutField::Offset => layout.offset,
-                LayoutField::RowPitch => layout.row_pitch,
-                LayoutField::BatchPitch => layout.batch_pitch,
-            };
-            &(bytes as u64).to_ne_bytes()
-        }
-        Argument::Constant(Scalar::I32(value)) => &value.to_ne_bytes(),
-        Argument::Constant(Scalar::F32(value)) => &value.to_ne_bytes(),
-        Argument::Constant(Scalar::F64(value)) => &value.to_ne_bytes(),
-    };
-    // SAFETY: this argument is a value, so by the caller's promise the parameter is one too.
-    Ok(unsafe { kernel.set_value(index, value) }?)
 }

@@ -4,7 +4,7 @@
 //! can fill it. So a few threads each pass pieces of the transfer through a pinned chunk of their own.
 
 use std::ptr::NonNull;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
 
 use radixel_sys::{Error, Memory, Queue, Region};
@@ -13,6 +13,9 @@ use crate::{Context, lock};
 
 pub(crate) const CHUNK_BYTES: usize = 2 << 20;
 const MAX_LANES: usize = 8;
+/// Asking reads several files.
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
 /// The chunks that are not in use: at most [`MAX_LANES`].
 #[derive(Default)]
@@ -41,8 +44,7 @@ impl Staging {
             }
             Ok(())
         };
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let lanes = bytes.div_ceil(CHUNK_BYTES).min(cores.clamp(2, MAX_LANES));
+        let lanes = bytes.div_ceil(CHUNK_BYTES).min(CORES.clamp(2, MAX_LANES));
         thread::scope(|scope| {
             // A thread that cannot start only leaves more pieces to the others.
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, lane).ok();

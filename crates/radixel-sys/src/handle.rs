@@ -1,6 +1,7 @@
 //! Owned OpenCL objects, and the calls that make or query the simple ones.
 
 use std::ptr::null_mut;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use opencl_sys as cl;
 
@@ -8,12 +9,13 @@ use crate::error::{call, create};
 use crate::{Api, Device, Error};
 
 macro_rules! handles {
-    ($($(#[$doc:meta])* $name:ident($raw:ident, $release:ident);)*) => {$(
+    ($($(#[$doc:meta])* $name:ident($raw:ident, $release:ident $(, $field:ident)?);)*) => {$(
         $(#[$doc])*
         #[derive(Debug)]
         pub struct $name {
             pub(crate) api: &'static Api,
             pub(crate) raw: cl::$raw,
+            $($field: u64,)?
         }
 
         // SAFETY: OpenCL 1.1 and later make every call thread-safe except `clSetKernelArg`, which
@@ -38,7 +40,7 @@ handles! {
     /// An in-order `cl_command_queue`.
     Queue(cl_command_queue, clReleaseCommandQueue);
     /// A `cl_mem` buffer.
-    Memory(cl_mem, clReleaseMemObject);
+    Memory(cl_mem, clReleaseMemObject, serial);
     /// A `cl_program`.
     Program(cl_program, clReleaseProgram);
     /// A `cl_kernel`.
@@ -81,7 +83,15 @@ impl Context {
     fn buffer_with(&self, flags: cl::cl_mem_flags, bytes: usize) -> Result<Memory, Error> {
         // SAFETY: neither set of flags reads the host pointer, so it may be null.
         let raw = unsafe { create!(self.api, clCreateBuffer(self.raw, flags, bytes, null_mut())) }?;
-        Ok(Memory { api: self.api, raw })
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        Ok(Memory { api: self.api, raw, serial: MADE.fetch_add(1, Ordering::Relaxed) })
+    }
+}
+
+impl Memory {
+    /// A number that no other buffer of this process ever has. Drivers reuse handles.
+    pub fn serial(&self) -> u64 {
+        self.serial
     }
 }
 

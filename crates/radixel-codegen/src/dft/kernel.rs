@@ -51,8 +51,8 @@ struct Ptx {
 #[derive(Serialize)]
 struct End {
     access: Access,
-    /// A qualifier for PTX's `ld` or `st`.
-    hint: Option<&'static str>,
+    /// For PTX's `ld` or `st`, if aligned pairs go through those.
+    qualifiers: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -91,7 +91,7 @@ pub(super) fn generate(pass: &Pass, schedule: &Schedule, target: &Target) -> Res
             local_memory: context.local_values * schedule.element_bytes(pass),
             group_size: schedule.group_size(),
             fp64: context.fp64,
-            inline_ptx: hints != Hints::default(),
+            inline_ptx: target.inline_ptx,
         },
         groups: [pass.lines.div_ceil(schedule.lines), pass.frames, 1],
         group_size: [schedule.group_size(), 1, 1],
@@ -193,14 +193,15 @@ impl Context {
             caps_registers: hints.max_registers.is_some(),
             source: End {
                 access: access(pass.from, pass.load == Load::Ccs, pass.load == Load::Real),
-                hint: hints.read.map(|hint| match hint {
-                    ReadHint::Stream => "cs",
-                    ReadHint::WholeLine => "L2::128B",
+                qualifiers: target.inline_ptx.then_some(match hints.read {
+                    None => "global",
+                    Some(ReadHint::Stream) => "global.cs",
+                    Some(ReadHint::WholeLine) => "global.L2::128B",
                 }),
             },
             sink: End {
                 access: access(pass.to, pass.store == Store::Ccs, pass.store == Store::Real),
-                hint: hints.stream_writes.then_some("cs"),
+                qualifiers: hints.stream_writes.then_some("global.cs"),
             },
             prefetch: hints.prefetch_groups.and_then(|ahead| Prefetch::new(pass, schedule, ahead)),
             butterflies: distinct_stages.iter().map(|stage| Butterfly::new(stage.radix)).collect(),

@@ -26,7 +26,7 @@ pub fn candidates(pass: &Pass, target: &Target) -> Vec<Schedule> {
                     items,
                     lines,
                     split_exchange,
-                    derive_twiddles: false,
+                    derive_twiddles: true,
                     hints: Hints::default(),
                 };
                 if schedule.group_size() <= MAX_GROUP_SIZE
@@ -70,7 +70,10 @@ fn estimated_cost(schedule: &Schedule, pass: &Pass, target: &Target) -> f64 {
         |stage: super::schedule::Stage| ratio(stage.per_item * schedule.items, stage.butterflies);
     let stages: f64 = schedule.stages().map(|stage| 0.5 + 0.5 * occupied(stage)).sum();
 
-    let registers = 1.5 * doublings_above(schedule.values() * pass.value_bytes(), 128);
+    // Fewer values each means more work-items to hide latency with.
+    let held_bytes = schedule.values() * pass.value_bytes();
+    let registers =
+        0.25 * doublings_above(held_bytes, 64) + 1.25 * doublings_above(held_bytes, 128);
 
     let adjacent = match pass.axis {
         Axis::Rows => schedule.items,
@@ -81,7 +84,10 @@ fn estimated_cost(schedule: &Schedule, pass: &Pass, target: &Target) -> f64 {
 
     let size = schedule.group_size();
     let idle_lanes = ratio(size.next_multiple_of(32), size) - 1.0;
-    let group = idle_lanes + 0.2 * (doublings_above(128, size) + doublings_above(size, 256));
+    let group = idle_lanes
+        + 0.2
+            * (doublings_above(if pass.axis == Axis::Rows { 32 } else { 128 }, size)
+                + doublings_above(size, 256));
 
     let local_bytes = schedule.unpadded_local_bytes(pass);
     let no_room_to_pad = local_bytes + local_bytes / 8 > target.local_memory;
