@@ -1,2 +1,52 @@
-//! x
-fn main() {}
+//! The `radixel` command. `docs/cli.md` is its manual.
+
+mod batch;
+mod commands;
+mod console;
+mod engine;
+mod files;
+mod frame;
+mod pipeline;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+const EXIT_ERROR: u8 = 2;
+
+/// Image and signal operations with OpenCV's results, on any OpenCL device or natively
+#[derive(Parser)]
+#[command(name = "radixel", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    engine: engine::Options,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// List the back ends
+    Devices(commands::devices::Arguments),
+    /// The discrete Fourier transform, as OpenCV's dft
+    Dft(commands::dft::Arguments),
+    /// The centred log-magnitude spectrum of a picture, as a picture
+    Spectrum(commands::spectrum::Arguments),
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, engine } = Arguments::parse();
+    files::discard_drafts_on_interrupt();
+    let result = match &command {
+        Command::Devices(arguments) => commands::devices::run(arguments, &engine),
+        Command::Dft(job) => batch::run(job, &job.files, &engine),
+        Command::Spectrum(job) => batch::run(job, &job.files, &engine),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::error(&error);
+            ExitCode::from(EXIT_ERROR)
+        }
+    }
+}

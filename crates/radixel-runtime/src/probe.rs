@@ -65,7 +65,7 @@ mod tests {
     fn the_probe_accepts_memory_that_every_device_has() {
         let Some(device) = Device::best() else {
             assert!(std::env::var_os("RADIXEL_REQUIRE_OPENCL").is_none(), "no OpenCL device");
-            return writeln!(std::io::stderr(), "skipped the probe: no OpenCL device").unwrap();
+            return std::io::stderr().write_all(b"skipped the probe: no OpenCL device\n").unwrap();
         };
         assert!(local_memory_works(&Context::new(device).unwrap(), 16 << 10).unwrap());
     }

@@ -18,8 +18,11 @@ const CACHED_OPERATIONS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 #[derive(Clone)]
 pub struct Context(Arc<Shared>);
 
+/// An operation and its inputs.
+type Request = (Graph, Vec<Desc>);
+
 struct Shared {
-    compiled: Mutex<LruCache<(Graph, Vec<Desc>), Arc<Recipe>>>,
+    compiled: Mutex<LruCache<Request, Arc<Recipe>>>,
     opencl: Option<radixel_runtime::Context>,
     /// Stands in for the device's own target.
     target: Option<Target>,

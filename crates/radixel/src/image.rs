@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use bytemuck::Zeroable;
 use radixel_runtime::Buffer;
 
+use crate::host_memory::Aligned;
 use crate::view::{Memory, MemoryMut};
 use crate::{Context, Desc, Element, Error, Layout, View, ViewMut};
 
@@ -16,13 +16,9 @@ pub struct Image {
 }
 
 enum Storage {
-    Host(Box<[Word]>),
+    Host(Aligned<u8>),
     Device(Buffer),
 }
-
-/// Aligned for every depth.
-type Word = u64;
-const CACHE_LINE: usize = 64;
 
 impl Context {
     /// An image of zeros.
@@ -30,9 +26,7 @@ impl Context {
         desc.validate()?;
         let storage = match self.opencl() {
             Some(opencl) => Storage::Device(opencl.zeros(desc.bytes())?),
-            None => Storage::Host(
-                zeroed((desc.bytes() + CACHE_LINE).div_ceil(size_of::<Word>()))?.into(),
-            ),
+            None => Storage::Host(Aligned::zeros(desc.bytes())?),
         };
         Ok(Image { storage, desc, context: self.clone() })
     }
@@ -90,7 +84,7 @@ impl Image {
 
     fn unchecked_view(&self, desc: Desc, layout: Layout) -> View<'_> {
         let memory = match &self.storage {
-            Storage::Host(words) => Memory::Host(bytemuck::cast_slice(&words[line_start(words)..])),
+            Storage::Host(bytes) => Memory::Host(bytes),
             Storage::Device(buffer) => Memory::Device(buffer),
         };
         View { memory, desc, layout, context: &self.context }
@@ -98,10 +92,7 @@ impl Image {
 
     fn unchecked_view_mut(&mut self, desc: Desc, layout: Layout) -> ViewMut<'_> {
         let memory = match &mut self.storage {
-            Storage::Host(words) => {
-                let start = line_start(words);
-                MemoryMut::Host(bytemuck::cast_slice_mut(&mut words[start..]))
-            }
+            Storage::Host(bytes) => MemoryMut::Host(bytes),
             Storage::Device(buffer) => MemoryMut::Device(buffer),
         };
         ViewMut { memory, desc, layout, context: &self.context }
@@ -112,16 +103,4 @@ impl fmt::Debug for Image {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Image({} on {})", self.desc, self.context.name())
     }
-}
-
-/// Host pixels start on a cache line. Asking the allocator for that alignment would make it clear
-/// the memory itself, where now the system hands out zero pages as they are touched.
-fn line_start(words: &[Word]) -> usize {
-    words.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<Word>()
-}
-
-/// Zeros, or an error where `vec!` would abort.
-pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>, Error> {
-    bytemuck::allocation::try_zeroed_vec(len)
-        .map_err(|()| Error::HostAllocation { bytes: len.saturating_mul(size_of::<T>()) })
 }

@@ -30,6 +30,7 @@
 mod compiled;
 mod context;
 mod error;
+mod host_memory;
 mod image;
 mod native;
 mod operations;

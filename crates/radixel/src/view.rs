@@ -5,7 +5,7 @@ use std::fmt;
 use radixel_runtime::Buffer;
 
 use crate::context::NATIVE;
-use crate::image::zeroed;
+use crate::host_memory::zeroed;
 use crate::native::RawImage;
 use crate::{Context, Desc, Element, Error, Layout, Rect, ShapeError};
 

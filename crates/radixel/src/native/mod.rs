@@ -2,6 +2,7 @@
 
 mod dft;
 mod raw_image;
+mod simd;
 mod workers;
 
 use radixel_codegen::Operation as Node;

@@ -69,21 +69,13 @@ impl<'a> RawImage<'a> {
         unsafe { &mut *self.locate(y, range) }
     }
 
-    /// Asks the processor to fetch some values that will soon be needed. Rows past the last are ignored.
-    #[inline]
-    pub(super) fn prefetch<T: Pod>(self, y: usize, range: Range<usize>) {
-        #[cfg(target_arch = "x86_64")]
-        if y < self.desc.height {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            let (start, bytes) =
-                (self.locate::<T>(y, range.clone()).cast::<i8>(), range.len() * size_of::<T>());
-            for offset in (0..bytes + start.addr() % 64).step_by(64) {
-                // SAFETY: every x86-64 processor has the instruction, and it never faults.
-                unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset)) };
-            }
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = (y, range, PhantomData::<T>);
+    /// Where the same values of every row of the first frame start, and the bytes between rows.
+    pub(super) fn columns<T: Pod>(self, range: Range<usize>) -> (*mut T, usize) {
+        (self.locate::<T>(0, range).cast(), self.layout.row_pitch)
+    }
+
+    pub(super) fn height(self) -> usize {
+        self.desc.height
     }
 
     #[inline]

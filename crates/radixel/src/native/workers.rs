@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use crate::image::zeroed;
+use crate::host_memory::Aligned;
 use crate::{Error, lock};
 
 /// Below this much data for each, waking another thread costs more than it saves.
@@ -17,14 +17,14 @@ pub(super) struct Workers<T> {
     jobs: usize,
     workers: usize,
     workspace_len: usize,
-    idle: Mutex<Vec<Vec<T>>>,
+    idle: Mutex<Vec<Aligned<T>>>,
 }
 
 impl<T: Pod + Send> Workers<T> {
     /// For `jobs` jobs that touch `bytes` in all, and each need `workspace_len` values to work in.
     pub(super) fn new(jobs: usize, bytes: usize, workspace_len: usize) -> Result<Self, Error> {
         let workers = (bytes / BYTES_PER_WORKER).min(jobs).clamp(1, rayon::current_num_threads());
-        let idle = (0..workers).map(|_| zeroed(workspace_len)).collect::<Result<_, _>>()?;
+        let idle = (0..workers).map(|_| Aligned::zeros(workspace_len)).collect::<Result<_, _>>()?;
         Ok(Self { jobs, workers, workspace_len, idle: Mutex::new(idle) })
     }
 
@@ -35,7 +35,7 @@ impl<T: Pod + Send> Workers<T> {
         let stride = (self.jobs / (8 * self.workers)).max(1);
         let worker = |_| {
             let idle = lock(&self.idle).pop();
-            let mut workspace = idle.map_or_else(|| zeroed(self.workspace_len), Ok)?;
+            let mut workspace = idle.map_or_else(|| Aligned::zeros(self.workspace_len), Ok)?;
             let claims = std::iter::repeat_with(|| next.fetch_add(stride, Ordering::Relaxed));
             for first in claims.take_while(|&first| first < self.jobs) {
                 (first..self.jobs.min(first + stride)).for_each(|job| work(job, &mut workspace));

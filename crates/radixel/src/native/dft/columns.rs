@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::cast_slice;
 use radixel_codegen::dft::{Kind, Spectrum, Transform};
 use rustfft::{Fft, FftPlanner};
 
-use super::{Real, direction, position_of_bin};
+use super::{Real, block, direction, edge_bins, position_of_bin, values_of_bins};
 use crate::native::RawImage;
 use crate::native::workers::Workers;
 use crate::{Complex, Error};
@@ -15,10 +15,6 @@ use crate::{Complex, Error};
 /// A block is this wide, unless that would make it larger than [`MAX_BLOCK_BYTES`].
 const BLOCK_ROW_BYTES: usize = 256;
 const MAX_BLOCK_BYTES: usize = 1 << 20;
-/// Rows that are transposed together, so that each column gets whole cache lines.
-const TILE_ROWS: usize = 8;
-/// Each row of a block is on another page, where the processor's own prefetching gives up.
-const PREFETCH_ROWS: usize = 2 * TILE_ROWS;
 
 pub(super) struct ColumnPass<T: Real> {
     transform: Transform,
@@ -43,7 +39,7 @@ impl<T: Real> ColumnPass<T> {
     pub(super) fn new(transform: Transform, planner: &mut FftPlanner<T>) -> Result<Self, Error> {
         let Transform { width, height, kind, output, .. } = transform;
         let fft = planner.plan_fft(height, direction(kind));
-        let edges = [0].into_iter().chain(width.is_multiple_of(2).then_some(width / 2));
+        let edges = edge_bins(width);
         let (formats, columns, edges) = match kind {
             Kind::Forward | Kind::Inverse => {
                 ((Spectrum::Half, Spectrum::Half), 0..width, Vec::new())
@@ -58,12 +54,14 @@ impl<T: Real> ColumnPass<T> {
         // An odd number of cache lines keeps the columns in different cache sets.
         let line = 64 / size_of::<Complex<T>>();
         let pitch = (height.div_ceil(line) | 1) * line;
-        let block = (BLOCK_ROW_BYTES.min(MAX_BLOCK_BYTES / pitch) / size_of::<Complex<T>>())
+        let block_width = (BLOCK_ROW_BYTES.min(MAX_BLOCK_BYTES / pitch) / size_of::<Complex<T>>())
             .clamp(1, width);
-        let blocks =
-            columns.clone().step_by(block).map(|k| Job::Block(k..columns.end.min(k + block)));
+        let blocks = columns
+            .clone()
+            .step_by(block_width)
+            .map(|k| Job::Block(k..columns.end.min(k + block_width)));
         let jobs: Vec<_> = blocks.chain(edges.into_iter().map(Job::Edge)).collect();
-        let workspace_len = fft.get_inplace_scratch_len() + block * pitch;
+        let workspace_len = fft.get_inplace_scratch_len() + block_width * pitch;
         let workers = Workers::new(jobs.len() * output.batch, output.bytes(), workspace_len)?;
         Ok(Self { transform, fft, formats, jobs, pitch, workers })
     }
@@ -78,13 +76,13 @@ impl<T: Real> ColumnPass<T> {
                 workspace.split_at_mut(workspace.len() - self.fft.get_inplace_scratch_len());
             let height = self.transform.height;
             match &self.jobs[number % self.jobs.len()] {
-                // SAFETY: this job alone has these columns of this frame, and their mirrors.
+                // SAFETY: this job alone has these columns of this frame.
                 Job::Block(columns) => unsafe {
-                    self.gather(from, columns, lines);
+                    block::gather(from, values_of_bins(self.formats.0, columns), lines, self.pitch);
                     for line in lines.chunks_mut(self.pitch).take(columns.len()) {
                         self.fft.process_with_scratch(&mut line[..height], scratch);
                     }
-                    self.scatter(lines, to, columns);
+                    block::scatter(to, values_of_bins(self.formats.1, columns), lines, self.pitch);
                 },
                 // SAFETY: this job alone has this column of this frame.
                 &Job::Edge(k) => unsafe {
@@ -95,54 +93,6 @@ impl<T: Real> ColumnPass<T> {
                 },
             }
         })
-    }
-
-    /// # Safety
-    /// Nothing writes these columns meanwhile.
-    unsafe fn gather(&self, from: RawImage<'_>, columns: &Range<usize>, lines: &mut [Complex<T>]) {
-        let (values, height) = (values_of(self.formats.0, columns), self.transform.height);
-        // SAFETY: the caller rules out writers.
-        let row =
-            |y| -> &[Complex<T>] { cast_slice(unsafe { from.values::<T>(y, values.clone()) }) };
-        let tiled = height - height % TILE_ROWS;
-        for top in (0..tiled).step_by(TILE_ROWS) {
-            let rows: [_; TILE_ROWS] = std::array::from_fn(|i| {
-                from.prefetch::<T>(top + i + PREFETCH_ROWS, values.clone());
-                &row(top + i)[..columns.len()]
-            });
-            for x in 0..columns.len() {
-                lines[x * self.pitch + top..][..TILE_ROWS].copy_from_slice(&rows.map(|row| row[x]));
-            }
-        }
-        for y in tiled..height {
-            row(y).iter().zip(lines.chunks_mut(self.pitch)).for_each(|(&bin, line)| line[y] = bin);
-        }
-    }
-
-    /// # Safety
-    /// `to` is writable, and nothing else uses these columns or their mirrors meanwhile.
-    unsafe fn scatter(&self, lines: &[Complex<T>], to: RawImage<'_>, columns: &Range<usize>) {
-        let Transform { width, height, .. } = self.transform;
-        let values = values_of(self.formats.1, columns);
-        let mirrors =
-            values_of(Spectrum::Full, &(width + 1 - columns.end..width + 1 - columns.start));
-        // SAFETY: the caller lends us these columns, and no two slices that live at once overlap.
-        let row = |y, range: &Range<usize>| -> &mut [Complex<T>] {
-            to.prefetch::<T>(y + PREFETCH_ROWS, range.clone());
-            cast_slice_mut(unsafe { to.values_mut::<T>(y, range.clone()) })
-        };
-        for y in 0..height {
-            let bins = lines[y..].iter().step_by(self.pitch);
-            row(y, &values).iter_mut().zip(bins).for_each(|(place, &bin)| *place = bin);
-            if self.formats.1 == Spectrum::Full {
-                let bins = lines[(height - y) % height..].iter().step_by(self.pitch);
-                row(y, &mirrors)
-                    .iter_mut()
-                    .rev()
-                    .zip(bins)
-                    .for_each(|(place, bin)| *place = bin.conj());
-            }
-        }
     }
 
     /// # Safety
@@ -176,8 +126,8 @@ impl<T: Real> ColumnPass<T> {
     /// `to` is writable, and nothing else uses this column meanwhile.
     unsafe fn write_edge(&self, line: &[Complex<T>], to: RawImage<'_>, k: usize) {
         let x = position_of_bin(self.formats.1, k);
-        // SAFETY: the caller lends us this column, and the slice is gone at once.
         let put = |y, values: &[T]| {
+            // SAFETY: the caller lends us this column, and the slice is gone at once.
             unsafe { to.values_mut(y, x..x + values.len()) }.copy_from_slice(values)
         };
         let parts: &[T] = cast_slice(line);
@@ -189,9 +139,4 @@ impl<T: Real> ColumnPass<T> {
             }
         }
     }
-}
-
-/// The real values of a row that hold `columns`.
-fn values_of(format: Spectrum, columns: &Range<usize>) -> Range<usize> {
-    position_of_bin(format, columns.start)..position_of_bin(format, columns.end)
 }

@@ -3,13 +3,20 @@
 //! The output doubles as the image between the row and column passes. An inverse to real values
 //! does its columns first and leaves each row there CCS-packed, which takes just the row's space.
 
+mod block;
 mod columns;
+mod mirror;
+mod row_pairs;
 mod rows;
+
+use std::ops::Range;
 
 use radixel_codegen::dft::{Kind, Spectrum, Transform};
 use rustfft::{FftDirection, FftNum, FftPlanner};
 
 use self::columns::ColumnPass;
+use self::mirror::MirrorPass;
+use self::row_pairs::RowPairPass;
 use self::rows::RowPass;
 use super::{Operation, RawImage};
 use crate::{Depth, Element, Error};
@@ -44,31 +51,32 @@ pub(super) fn compile(transform: Transform) -> Result<Box<dyn Operation>, Error>
     })
 }
 
-struct NativeDft<T: Real> {
-    rows: RowPass<T>,
-    columns: Option<ColumnPass<T>>,
-    columns_first: bool,
+/// The passes, in the order that they run.
+enum NativeDft<T: Real> {
+    Rows(RowPass<T>),
+    Complex(RowPass<T>, ColumnPass<T>),
+    FromReal(RowPairPass<T>, ColumnPass<T>, Option<MirrorPass<T>>),
+    ToReal(ColumnPass<T>, RowPairPass<T>),
 }
 
 impl<T: Real> NativeDft<T> {
+    /// The row pass does the scaling and the zero rows, whether it comes first or last.
     fn new(transform: Transform) -> Result<Self, Error> {
-        let mut planner = FftPlanner::new();
+        let planner = &mut FftPlanner::new();
         if transform.rows_only {
-            return Ok(Self {
-                rows: RowPass::new(transform, &mut planner)?,
-                columns: None,
-                columns_first: false,
-            });
+            return Ok(Self::Rows(RowPass::new(transform, planner)?));
         }
-        // The row pass does the scaling, whichever comes first: it has each value in the cache.
-        let (row_kind, columns_first) = match transform.kind {
-            Kind::ToReal(_) => (Kind::ToReal(Spectrum::Ccs), true),
-            kind => (kind, false),
-        };
-        Ok(Self {
-            rows: RowPass::new(Transform { kind: row_kind, ..transform }, &mut planner)?,
-            columns: Some(ColumnPass::new(transform, &mut planner)?),
-            columns_first,
+        let columns = ColumnPass::new(transform, planner)?;
+        Ok(match transform.kind {
+            Kind::Forward | Kind::Inverse => {
+                Self::Complex(RowPass::new(transform, planner)?, columns)
+            }
+            Kind::FromReal(spectrum) => {
+                let mirror =
+                    (spectrum == Spectrum::Full).then(|| MirrorPass::new(transform.output));
+                Self::FromReal(RowPairPass::new(transform, planner)?, columns, mirror.transpose()?)
+            }
+            Kind::ToReal(_) => Self::ToReal(columns, RowPairPass::new(transform, planner)?),
         })
     }
 }
@@ -78,15 +86,20 @@ impl<T: Real> Operation for NativeDft<T> {
         let (input, output) = (inputs[0], outputs[0]);
         // SAFETY: the caller lends us the output, and each pass ends before the next starts.
         unsafe {
-            match &self.columns {
-                None => self.rows.run(input, output),
-                Some(columns) if self.columns_first => {
-                    columns.run(input, output)?;
-                    self.rows.run(output, output)
-                }
-                Some(columns) => {
-                    self.rows.run(input, output)?;
+            match self {
+                Self::Rows(rows) => rows.run(input, output),
+                Self::Complex(rows, columns) => {
+                    rows.run(input, output)?;
                     columns.run(output, output)
+                }
+                Self::FromReal(rows, columns, mirror) => {
+                    rows.run(input, output)?;
+                    columns.run(output, output)?;
+                    mirror.as_ref().map_or(Ok(()), |mirror| mirror.run(output))
+                }
+                Self::ToReal(columns, rows) => {
+                    columns.run(input, output)?;
+                    rows.run(output, output)
                 }
             }
         }
@@ -106,4 +119,14 @@ fn position_of_bin(spectrum: Spectrum, k: usize) -> usize {
         Spectrum::Ccs => (2 * k).saturating_sub(1),
         Spectrum::Half | Spectrum::Full => 2 * k,
     }
+}
+
+/// The real values of a row that hold `bins`, none of which is an edge.
+fn values_of_bins(spectrum: Spectrum, bins: &Range<usize>) -> Range<usize> {
+    position_of_bin(spectrum, bins.start)..position_of_bin(spectrum, bins.end)
+}
+
+/// The bins of a real row's spectrum that are themselves real.
+fn edge_bins(width: usize) -> impl Iterator<Item = usize> {
+    [0].into_iter().chain(width.is_multiple_of(2).then_some(width / 2))
 }

@@ -70,7 +70,7 @@ impl<T: Real> RowPass<T> {
             match &self.fft {
                 RowFft::Complex(fft) => complex_row(&**fft, source, row, workspace),
                 RowFft::FromReal(fft, spectrum) => {
-                    self.real_row(&**fft, *spectrum, source, row, workspace)
+                    real_row(&**fft, *spectrum, source, row, workspace)
                 }
                 RowFft::ToReal(fft, spectrum) => {
                     spectrum_row(&**fft, *spectrum, source, row, workspace)
@@ -91,35 +91,30 @@ impl<T: Real> RowPass<T> {
             RowFft::ToReal(..) => 2 * (width / 2 + 1),
         }
     }
-
-    fn real_row(
-        &self,
-        fft: &dyn RealToComplex<T>,
-        spectrum: Spectrum,
-        source: Option<&[T]>,
-        row: &mut [T],
-        workspace: &mut [Complex<T>],
-    ) {
-        let (width, bin_count) = (fft.len(), fft.complex_len());
-        let (signal, workspace) = workspace.split_at_mut(bin_count);
-        let (bins, scratch) = workspace.split_at_mut(bin_count);
-        let signal = &mut cast_slice_mut(signal)[..width];
-        signal.copy_from_slice(source.unwrap_or(row));
-        let mut transform_into =
-            |bins| fft.process_with_scratch(signal, bins, scratch).expect(SIZED_BY_PLAN);
-        if spectrum == Spectrum::Ccs {
-            transform_into(bins);
-            row[0] = bins[0].re;
-            row[1..].copy_from_slice(&cast_slice(bins)[2..=width]);
-            return;
-        }
-        let (left, right) = cast_slice_mut(row).split_at_mut(bin_count);
-        transform_into(left);
-        // In two dimensions, the column pass fills the right half.
-        if self.transform.rows_only {
-            right.iter_mut().rev().zip(&left[1..]).for_each(|(mirror, bin)| *mirror = bin.conj());
-        }
+}
+fn real_row<T: Real>(
+    fft: &dyn RealToComplex<T>,
+    spectrum: Spectrum,
+    source: Option<&[T]>,
+    row: &mut [T],
+    workspace: &mut [Complex<T>],
+) {
+    let (width, bin_count) = (fft.len(), fft.complex_len());
+    let (signal, workspace) = workspace.split_at_mut(bin_count);
+    let (bins, scratch) = workspace.split_at_mut(bin_count);
+    let signal = &mut cast_slice_mut(signal)[..width];
+    signal.copy_from_slice(source.unwrap_or(row));
+    let mut transform_into =
+        |bins| fft.process_with_scratch(signal, bins, scratch).expect(SIZED_BY_PLAN);
+    if spectrum == Spectrum::Ccs {
+        transform_into(bins);
+        row[0] = bins[0].re;
+        row[1..].copy_from_slice(&cast_slice(bins)[2..=width]);
+        return;
     }
+    let (left, right) = cast_slice_mut(row).split_at_mut(bin_count);
+    transform_into(left);
+    right.iter_mut().rev().zip(&left[1..]).for_each(|(mirror, bin)| *mirror = bin.conj());
 }
 
 const SIZED_BY_PLAN: &str = "the buffers have the plan's lengths, and the edge bins are real";

@@ -1,0 +1,95 @@
+//! `radixel devices`.
+
+use std::io::{self, Write};
+
+use anyhow::{Context as _, Result};
+use radixel::{Context, Device, DeviceKind};
+use serde::Serialize;
+
+use crate::engine;
+
+const DRIVER_ADVICE: &str = "For a GPU, install its maker's driver with OpenCL. To run OpenCL on the processor, \
+    install PoCL (on Debian and Ubuntu: apt install pocl-opencl-icd). Everything also works natively, without either.";
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    devices: Vec<Entry>,
+    problems: &'static [String],
+    advice: Option<&'static str>,
+}
+
+/// The native back end has nothing but a name and a kind.
+#[derive(Default, Serialize)]
+struct Entry {
+    index: Option<usize>,
+    name: &'static str,
+    kind: &'static str,
+    default: bool,
+    fp64: bool,
+    platform: Option<&'static str>,
+    driver: Option<&'static str>,
+    memory_bytes: Option<u64>,
+}
+
+pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()> {
+    let default = options.named_context()?.unwrap_or_else(Context::auto).device();
+    let entry = |(index, device): (usize, &'static Device)| Entry {
+        index: Some(index),
+        name: device.name(),
+        kind: match device.kind() {
+            DeviceKind::Cpu => "cpu",
+            kind if kind.is_gpu() => "gpu",
+            _ => "other",
+        },
+        default: default.is_some_and(|default| std::ptr::eq(default, device)),
+        fp64: device.has_fp64(),
+        platform: Some(device.platform()),
+        driver: Some(device.driver_version()),
+        memory_bytes: Some(device.memory()),
+    };
+    let native = Entry {
+        name: "native",
+        kind: "native",
+        default: default.is_none(),
+        fp64: true,
+        ..Entry::default()
+    };
+    let listing = Listing {
+        devices: Device::all().iter().enumerate().map(entry).chain([native]).collect(),
+        problems: Device::discovery_problems(),
+        advice: Device::all().is_empty().then_some(DRIVER_ADVICE),
+    };
+    let text =
+        if arguments.json { serde_json::to_string_pretty(&listing)? } else { listing.text() };
+    writeln!(io::stdout(), "{text}").context("standard output")
+}
+
+impl Listing {
+    fn text(&self) -> String {
+        let line = |entry: &Entry| {
+            let mark = if entry.default { " (default)" } else { "" };
+            let (Some(index), Some(platform), Some(memory)) =
+                (entry.index, entry.platform, entry.memory_bytes)
+            else {
+                return format!("native  Rust on this processor{mark}");
+            };
+            let (gib, fp64) =
+                (memory as f64 / f64::from(1 << 30), if entry.fp64 { "f64" } else { "no f64" });
+            format!(
+                "{index:<6}  {}: {}, {gib:.1} GiB, {fp64}, {platform}{mark}",
+                entry.name, entry.kind
+            )
+        };
+        let problems = self.problems.iter().map(|problem| format!("OpenCL: {problem}."));
+        let lines =
+            self.devices.iter().map(line).chain(problems).chain(self.advice.map(String::from));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+}

@@ -1,0 +1,85 @@
+//! `radixel dft`.
+
+use anyhow::{Result, ensure};
+use radixel::{Desc, Dft};
+
+use crate::batch::Files;
+use crate::console;
+use crate::engine::Work;
+use crate::frame::Frame;
+use crate::pipeline::Job;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    pub(crate) files: Files,
+    /// The inverse transform. One channel is then a CCS-packed spectrum
+    #[arg(long)]
+    inverse: bool,
+    /// Divide by the number of values in one transform
+    #[arg(long)]
+    scale: bool,
+    /// Transform each row by itself
+    #[arg(long)]
+    rows: bool,
+    /// Give a real input's whole spectrum, not the CCS-packed one
+    #[arg(long, conflicts_with = "half_spectrum")]
+    complex_output: bool,
+    /// Make the inverse of a complex input real
+    #[arg(long)]
+    real_output: bool,
+    /// Use numpy's rfft2 layout: width / 2 + 1 complex bins in a row
+    #[arg(long)]
+    half_spectrum: bool,
+    /// The width of a half spectrum's inverse [default: 2 * (bins - 1)]
+    #[arg(long, value_name = "N", requires_all = ["inverse", "half_spectrum"])]
+    width: Option<usize>,
+    /// Take input rows from N on as zero; an inverse to real computes only N output rows
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    nonzero_rows: usize,
+}
+
+impl Job for Arguments {
+    fn prepare(&self, mut frame: Frame) -> Result<Frame> {
+        if frame.origin.is_picture && frame.desc.channels > 1 && !frame.is_complex {
+            console::notice("the picture is taken as grey");
+            frame = frame.into_grey();
+        }
+        ensure!(
+            frame.desc.channels <= 2,
+            "dft takes 1 channel (real) or 2 (complex), not {}; if the first axis is frames, add --stack",
+            frame.desc.channels
+        );
+        let depth = frame.desc.depth;
+        let frame = frame.into_float();
+        if frame.desc.depth != depth {
+            console::notice(&format!("{depth} values are taken as f32"));
+        }
+        Ok(frame)
+    }
+
+    fn work(&self, input: Desc) -> Work {
+        let flags = [
+            (self.scale, Dft::scale as fn(Dft) -> Dft),
+            (self.rows, Dft::rows),
+            (self.complex_output, Dft::complex_output),
+            (self.real_output, Dft::real_output),
+            (self.half_spectrum, Dft::half_spectrum),
+        ];
+        let plain = if self.inverse { Dft::inverse() } else { Dft::forward() };
+        let dft =
+            flags.into_iter().fold(plain, |dft, (is_set, set)| if is_set { set(dft) } else { dft });
+        work(
+            self.width.map_or(dft, |width| dft.width(width)).nonzero_rows(self.nonzero_rows),
+            input,
+        )
+    }
+
+    fn finish(&self, _: Desc, result: Frame) -> Result<Frame> {
+        Ok(Frame { is_complex: result.desc.channels == 2, ..result })
+    }
+}
+
+pub(super) fn work(dft: Dft, input: Desc) -> Work {
+    Work { graph: dft.into(), nanoseconds_per_pixel: input.pixel_bytes() as f64 }
+}

@@ -1,0 +1,5 @@
+//! One module for each command.
+
+pub(crate) mod devices;
+pub(crate) mod dft;
+pub(crate) mod spectrum;

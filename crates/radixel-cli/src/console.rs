@@ -1,0 +1,41 @@
+//! Messages on standard error, kept clear of the progress bar.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::sync::{Mutex, OnceLock};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+static PROGRESS: OnceLock<ProgressBar> = OnceLock::new();
+
+/// A bar over `files` files. It shows only on a terminal.
+pub(crate) fn progress_bar(files: usize) -> &'static ProgressBar {
+    PROGRESS.get_or_init(|| {
+        let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files, {eta} left");
+        ProgressBar::new(files as u64).with_style(style.expect("the template is well formed"))
+    })
+}
+
+pub(crate) fn say(line: &str) {
+    // A closed standard error is no reason to stop, or to panic as `eprintln!` would.
+    let print = || _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
+    match PROGRESS.get() {
+        Some(bar) => bar.suspend(print),
+        None => print(),
+    }
+}
+
+pub(crate) fn error(error: &anyhow::Error) {
+    let mut causes: Vec<String> = error.chain().map(ToString::to_string).collect();
+    // Some decoders put their cause in their own message too.
+    causes.dedup_by(|cause, outer| outer.contains(cause.as_str()));
+    say(&format!("error: {}", causes.join(": ")));
+}
+
+/// Says `text` once, however many files and frames it applies to.
+pub(crate) fn notice(text: &str) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SAID.lock().is_ok_and(|mut said| said.insert(text.into())) {
+        say(&format!("note: {text}"));
+    }
+}

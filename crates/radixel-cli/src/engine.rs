@@ -1,0 +1,216 @@
+//! Choosing a back end, and running operations on frames.
+
+use std::sync::Mutex;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use radixel::{Compiled, Context, Desc, Graph, Image, Layout, View, ViewMut};
+
+use crate::console;
+use crate::frame::{Frame, Values, with_values};
+
+/// Finding a GPU, opening it and building a plan's kernels.
+const GPU_START_SECONDS: f64 = 0.7;
+/// To and from a GPU, from ordinary memory.
+const TRANSFER_BYTES_PER_SECOND: f64 = 1e10;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Every command")]
+pub(crate) struct Options {
+    /// auto, native, opencl, gpu, or a device's index or part of its name
+    #[arg(long, global = true, env = "RADIXEL_DEVICE", default_value = "auto")]
+    device: String,
+    /// Say what ran, and why
+    #[arg(short, long, global = true)]
+    verbose: bool,
+    /// Print the first frame's times to standard error
+    #[arg(long, global = true)]
+    time: bool,
+}
+
+impl Options {
+    /// The back end that was asked for by name, if any was.
+    pub(crate) fn named_context(&self) -> Result<Option<Context>> {
+        let is_auto = ["", "auto"].contains(&self.device.trim().to_lowercase().as_str());
+        Ok((!is_auto).then(|| Context::select(&self.device)).transpose()?)
+    }
+}
+
+/// An operation, and roughly what one core spends on a pixel of it natively.
+pub(crate) struct Work {
+    pub(crate) graph: Graph,
+    pub(crate) nanoseconds_per_pixel: f64,
+}
+
+/// What all files of one command share.
+pub(crate) struct Engine<'a> {
+    options: &'a Options,
+    files: usize,
+    is_auto: bool,
+    state: Mutex<State>,
+}
+
+struct State {
+    /// With `auto`, empty until the first frame shows how large the job is.
+    context: Option<Context>,
+    wants_times: bool,
+}
+
+/// A compiled operation with its device images, kept from one frame to the next.
+pub(crate) struct Resident {
+    graph: Graph,
+    compiled: Compiled,
+    context: Context,
+    images: Option<(Image, Image)>,
+}
+
+impl<'a> Engine<'a> {
+    pub(crate) fn new(options: &'a Options, files: usize) -> Result<Self> {
+        let context = options.named_context()?;
+        if let Some(context) = context.as_ref().filter(|_| options.verbose) {
+            console::notice(&format!(
+                "running on {}, as asked by `{}`",
+                context.name(),
+                options.device
+            ));
+        }
+        let is_auto = context.is_none();
+        Ok(Self {
+            options,
+            files,
+            is_auto,
+            state: Mutex::new(State { context, wants_times: options.time }),
+        })
+    }
+
+    pub(crate) fn run(
+        &self,
+        work: Work,
+        input: &Frame,
+        resident: &mut Option<Resident>,
+    ) -> Result<Frame> {
+        let mut state = self.state.lock().map_err(|_| anyhow!("another file's thread failed"))?;
+        let context = state.context.get_or_insert_with(|| self.choose(&work, input)).clone();
+        // Whoever times keeps the lock, and so has the back end alone.
+        let timing = state.wants_times.then_some(state);
+
+        let start = Instant::now();
+        let resident = match resident
+            .take()
+            .filter(|kept| kept.graph == work.graph && kept.compiled.inputs() == [input.desc])
+        {
+            Some(kept) => resident.insert(kept),
+            None => resident.insert(self.compile(work.graph, input.desc, context)?),
+        };
+        let planning = start.elapsed();
+        let mut output = Frame::zeros(resident.compiled.outputs()[0], input.origin)?;
+        let upload = timed(|| resident.upload(&input.values))?;
+        resident.run(&input.values, &mut output.values)?;
+        resident.context.finish()?;
+        let download = timed(|| resident.download(&mut output.values))?;
+
+        if let Some(mut state) = timing {
+            let run = resident.time_runs(&input.values, &mut output.values)?;
+            let [plan, upload, run, download] =
+                [planning, upload, run.max(Duration::from_micros(1)), download]
+                    .map(|time| (time.as_nanos() + 500) / 1000);
+            let device = resident.context.name();
+            console::say(&format!(
+                "device={device:?} plan_us={plan} upload_us={upload} run_us={run} download_us={download}"
+            ));
+            state.wants_times = false;
+        }
+        Ok(output)
+    }
+
+    /// Supposes that every frame and file is like the first.
+    fn choose(&self, work: &Work, first: &Frame) -> Context {
+        let frames = self.files as f64 * first.origin.frames as f64;
+        let cores = thread::available_parallelism().map_or(1, usize::from) as f64;
+        let pixels = frames * first.desc.width as f64 * first.desc.height as f64;
+        let native = pixels * work.nanoseconds_per_pixel * 1e-9 / cores;
+        let gpu = GPU_START_SECONDS
+            + frames * 2.0 * first.desc.bytes() as f64 / TRANSFER_BYTES_PER_SECOND;
+        let context = if native > gpu { Context::auto() } else { Context::native() };
+        if self.options.verbose {
+            let reason = match context.device() {
+                Some(_) => "the job is large enough to repay starting a GPU",
+                None if native > gpu => "no GPU could be opened",
+                None => "starting a GPU would cost more than it saves",
+            };
+            console::notice(&format!("running on {}: {reason}", context.name()));
+        }
+        context
+    }
+
+    fn compile(&self, graph: Graph, input: Desc, context: Context) -> Result<Resident> {
+        let compiled = match context.compile(graph.clone(), [input]) {
+            Err(error) if error.is_unsupported_on_device() && self.is_auto => {
+                if self.options.verbose {
+                    console::notice(&format!("running on native: {error}"));
+                }
+                return self.compile(graph, input, Context::native());
+            }
+            Err(error) if error.is_unsupported_on_device() => {
+                return Err(anyhow!("{error} (--device native)"));
+            }
+            compiled => compiled?,
+        };
+        let images = match context.device() {
+            Some(_) => Some((context.zeros(input)?, context.zeros(compiled.outputs()[0])?)),
+            None => None,
+        };
+        context.finish()?;
+        Ok(Resident { graph, compiled, context, images })
+    }
+}
+
+impl Resident {
+    fn upload(&mut self, input: &Values) -> Result<()> {
+        let Some((image, _)) = &mut self.images else { return Ok(()) };
+        Ok(with_values!(input, values => image.view_mut().upload(values))?)
+    }
+
+    /// The native back end works on the frames themselves.
+    fn run(&mut self, input: &Values, output: &mut Values) -> Result<()> {
+        let (from, to) = match &mut self.images {
+            Some((from, to)) => (from.view(), to.view_mut()),
+            None => {
+                let (from, to) = (self.compiled.inputs()[0], self.compiled.outputs()[0]);
+                (
+                    with_values!(input, values => View::from_slice(values, from, Layout::packed(from)))?,
+                    with_values!(output, values => ViewMut::from_slice(values, to, Layout::packed(to)))?,
+                )
+            }
+        };
+        Ok(self.compiled.run([from], [to])?)
+    }
+
+    fn download(&self, output: &mut Values) -> Result<()> {
+        let Some((_, image)) = &self.images else { return Ok(()) };
+        Ok(with_values!(output, values => image.view().download_into(values))?)
+    }
+
+    /// The median of several rounds of back-to-back runs, each closed by one wait.
+    fn time_runs(&mut self, input: &Values, output: &mut Values) -> Result<Duration> {
+        const ROUNDS: usize = 5;
+        const ROUND_TIME: Duration = Duration::from_millis(20);
+        let mut round = |runs: u32| {
+            let all = timed(|| {
+                (0..runs).try_for_each(|_| self.run(input, output))?;
+                Ok(self.context.finish()?)
+            });
+            all.map(|all| all / runs)
+        };
+        let runs = (ROUND_TIME.div_duration_f64(round(1)?) as u32).clamp(1, 30);
+        let mut rounds = (0..ROUNDS).map(|_| round(runs)).collect::<Result<Vec<_>>>()?;
+        rounds.sort();
+        Ok(rounds[ROUNDS / 2])
+    }
+}
+
+fn timed(action: impl FnOnce() -> Result<()>) -> Result<Duration> {
+    let start = Instant::now();
+    action().map(|()| start.elapsed())
+}

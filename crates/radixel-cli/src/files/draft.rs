@@ -1,0 +1,102 @@
+//! Outputs that appear whole or not at all.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::{Builder, NamedTempFile};
+
+/// What shells report for a program that Ctrl-C stopped.
+const EXIT_INTERRUPTED: i32 = 130;
+
+/// A temporary file that becomes the output when published, and vanishes if dropped.
+pub(crate) struct Draft {
+    file: NamedTempFile,
+    name: String,
+    destination: Destination,
+    _listed: Listed,
+}
+
+enum Destination {
+    File(PathBuf),
+    /// A pipe or a device, which cannot be replaced by renaming.
+    Stream(Box<dyn Write>),
+}
+
+/// A draft's entry in the list that an interrupt clears up.
+struct Listed(PathBuf);
+
+fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) fn discard_drafts_on_interrupt() {
+    // This fails where a signal is ignored, as under nohup, and so it should stay.
+    let _ = ctrlc::try_set_handler(|| {
+        let drafts = unfinished();
+        drafts.iter().for_each(|draft| _ = fs::remove_file(draft));
+        std::process::exit(EXIT_INTERRUPTED);
+    });
+}
+
+impl Draft {
+    pub(super) fn new(path: &Path) -> Result<Self> {
+        let existing = fs::metadata(path).ok();
+        let destination = match &existing {
+            _ if super::is_standard_stream(path) => Destination::Stream(Box::new(io::stdout())),
+            Some(metadata) if !metadata.is_file() => {
+                Destination::Stream(Box::new(File::create(path)?))
+            }
+            Some(metadata) => {
+                ensure!(!metadata.permissions().readonly(), "it is read-only");
+                // Through a symbolic link, the file is replaced and the link stays.
+                Destination::File(path.canonicalize()?)
+            }
+            None => Destination::File(std::path::absolute(path)?),
+        };
+        let mut builder = Builder::new();
+        builder.prefix(".radixel-");
+        let mut drafts = unfinished();
+        let file = match &destination {
+            Destination::Stream(_) => builder.tempfile()?,
+            Destination::File(path) => {
+                // An ordinary new file's permissions, where a temporary one's would be private.
+                let file = builder
+                    .make_in(path.parent().unwrap_or(path), |draft| File::create_new(draft))?;
+                existing.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+                file
+            }
+        };
+        drafts.insert(file.path().into());
+        let (name, _listed) = (super::name_of(path, "standard output"), Listed(file.path().into()));
+        Ok(Self { file, name, destination, _listed })
+    }
+
+    pub(super) fn file(&mut self) -> &mut File {
+        self.file.as_file_mut()
+    }
+
+    pub(crate) fn publish(self) -> Result<()> {
+        let Self { mut file, name, destination, _listed } = self;
+        match destination {
+            Destination::File(path) => {
+                file.persist(path).map(drop).map_err(|failure| failure.error)
+            }
+            Destination::Stream(mut stream) => file
+                .rewind()
+                .and_then(|()| io::copy(&mut file, &mut stream))
+                .and_then(|_| stream.flush()),
+        }
+        .context(name)
+    }
+}
+
+impl Drop for Listed {
+    fn drop(&mut self) {
+        unfinished().remove(&self.0);
+    }
+}

@@ -1,0 +1,126 @@
+//! Files as series of frames.
+
+mod draft;
+mod format;
+mod npy_read;
+mod npy_write;
+mod picture_read;
+mod picture_write;
+mod tiff_read;
+mod tiff_write;
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read, Seek, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use image::ImageFormat;
+use radixel::Desc;
+
+pub(crate) use self::draft::{Draft, discard_drafts_on_interrupt};
+pub(crate) use self::format::Format;
+use crate::frame::Frame;
+
+#[derive(clap::Args)]
+pub(crate) struct ReadOptions {
+    /// Take an array's first axis as frames
+    #[arg(long)]
+    stack: bool,
+}
+
+/// Whoever reads it stops at the first error.
+pub(crate) type Frames = Box<dyn Iterator<Item = Result<Frame>>>;
+
+trait Stream: BufRead + Seek {}
+impl<T: BufRead + Seek> Stream for T {}
+
+/// An open input, and its length in bytes.
+struct Input {
+    stream: Box<dyn Stream>,
+    len: u64,
+}
+
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// The path as messages show it.
+pub(crate) fn name_of(path: &Path, standard_stream: &str) -> String {
+    if is_standard_stream(path) { standard_stream.into() } else { path.display().to_string() }
+}
+
+/// The frames of a file, whose format is told by its content.
+pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Frames> {
+    let mut input = Input::open(path)?;
+    let start = input.stream.fill_buf()?;
+    ensure!(!start.is_empty(), "it is empty");
+    if start.starts_with(npy_write::MAGIC) {
+        return npy_read::frames(input, options.stack);
+    }
+    let is_big_tiff = start.starts_with(b"II+\0") || start.starts_with(b"MM\0+");
+    match if is_big_tiff { Ok(ImageFormat::Tiff) } else { image::guess_format(start) } {
+        Ok(ImageFormat::Tiff) => tiff_read::frames(input),
+        Ok(format) if format.reading_enabled() => picture_read::frames(input, format),
+        _ => bail!("it is not PNG, JPEG, TIFF, BMP, WebP, PNM or .npy"),
+    }
+}
+
+/// Writes every frame to a draft of `path`. A failure of the frames' own is passed on as it is.
+pub(crate) fn write(
+    path: &Path,
+    format: Format,
+    frames: impl Iterator<Item = Result<Frame>>,
+) -> Result<Draft> {
+    let name = || name_of(path, "standard output");
+    let mut draft = Draft::new(path).with_context(name)?;
+    let mut upstream_failure = None;
+    let mut frames =
+        frames.map_while(|frame| frame.map_err(|error| upstream_failure = Some(error)).ok()).fuse();
+    let written = frames.next().context("there are no frames to write").and_then(|first| {
+        let mut out = BufWriter::new(draft.file());
+        match format {
+            Format::Npy => npy_write::write(&mut out, first, frames),
+            Format::Tiff => tiff_write::write(&mut out, first, frames),
+            Format::Picture(kind) => picture_write::write(&mut out, kind, &first, frames),
+        }?;
+        Ok(out.flush()?)
+    });
+    upstream_failure.map_or_else(|| written.with_context(name), Err)?;
+    Ok(draft)
+}
+
+impl Input {
+    fn open(path: &Path) -> Result<Self> {
+        if is_standard_stream(path) {
+            return Self::in_memory(io::stdin());
+        }
+        let file = File::open(path)?;
+        match file.metadata()? {
+            metadata if metadata.is_file() => {
+                Ok(Self { stream: Box::new(BufReader::new(file)), len: metadata.len() })
+            }
+            _ => Self::in_memory(file),
+        }
+    }
+
+    /// Decoders seek, which a pipe cannot.
+    fn in_memory(mut pipe: impl Read) -> Result<Self> {
+        let mut bytes = Vec::new();
+        let len = pipe.read_to_end(&mut bytes)? as u64;
+        Ok(Self { stream: Box::new(Cursor::new(bytes)), len })
+    }
+}
+
+/// Refuses a huge picture that its file is too small to hold, before memory is spent on it.
+fn check_plausible(desc: Desc, file_len: u64) -> Result<()> {
+    const HARMLESS_BYTES: u64 = 64 << 20;
+    // Deflate packs 1,032 bytes into one, and a one-bit palette grows 32 times more.
+    const MAX_EXPANSION: u64 = 40_000;
+    desc.validate()?;
+    let limit = file_len.saturating_mul(MAX_EXPANSION).max(HARMLESS_BYTES);
+    ensure!(
+        desc.bytes() as u64 <= limit,
+        "it claims to be {desc}, which its {file_len} bytes cannot hold"
+    );
+    Ok(())
+}

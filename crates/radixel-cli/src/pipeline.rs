@@ -1,0 +1,67 @@
+//! One file from start to end, with reading, computing and writing overlapped.
+
+use std::path::Path;
+use std::sync::mpsc::sync_channel;
+use std::thread;
+
+use anyhow::{Context, Result};
+use radixel::Desc;
+
+use crate::engine::{Engine, Work};
+use crate::files::{self, Format, ReadOptions};
+use crate::frame::Frame;
+
+/// A command that turns each frame into another.
+pub(crate) trait Job: Sync {
+    /// Makes a frame as read into what the operation takes.
+    fn prepare(&self, frame: Frame) -> Result<Frame>;
+    fn work(&self, input: Desc) -> Work;
+    /// Makes the operation's result into what is written.
+    fn finish(&self, input: Desc, result: Frame) -> Result<Frame>;
+}
+
+pub(crate) struct Task<'a> {
+    pub(crate) input: &'a Path,
+    pub(crate) output: &'a Path,
+    pub(crate) format: Format,
+}
+
+/// A failure travels down the stages as an item, so the writer never takes it for the end.
+pub(crate) fn run(
+    job: &impl Job,
+    task: &Task<'_>,
+    options: &ReadOptions,
+    engine: &Engine<'_>,
+) -> Result<()> {
+    let input_name = || files::name_of(task.input, "standard input");
+    let (to_engine, read) = sync_channel(1);
+    let (to_writer, computed) = sync_channel(1);
+    thread::scope(|scope| {
+        let reader = scope.spawn(move || {
+            let frames = files::read(task.input, options)
+                .unwrap_or_else(|error| Box::new([Err(error)].into_iter()));
+            _ = frames
+                .map(|frame| job.prepare(frame?))
+                .try_for_each(|frame| to_engine.send(frame).ok());
+        });
+        let computer = scope.spawn(move || {
+            let mut resident = None;
+            let mut compute = |frame: Frame| {
+                Ok((frame.desc, engine.run(job.work(frame.desc), &frame, &mut resident)?))
+            };
+            _ = read
+                .into_iter()
+                .map(|frame: Result<Frame>| compute(frame?))
+                .try_for_each(|result| to_writer.send(result).ok());
+        });
+        let finish = |result: Result<(Desc, Frame)>| {
+            result.and_then(|(input, frame)| job.finish(input, frame))
+        };
+        let frames = computed.into_iter().map(|result| finish(result).with_context(input_name));
+        let draft = files::write(task.output, task.format, frames);
+        // A stage that panicked has closed its channel too, which must not pass for a whole file.
+        let crashed = [reader.join(), computer.join()].iter().any(Result::is_err);
+        anyhow::ensure!(!crashed, "{}: processing it crashed", input_name());
+        draft?.publish()
+    })
+}
