@@ -81,10 +81,9 @@ fn measure(
     let (mut on_device, mut natively) =
         (device.map(prepare).transpose()?, native.map(prepare).transpose()?);
     let peers = peers.finish(pending, &data)?;
-    let transform = problem.transform()?;
     Ok(Row {
         problem,
-        bytes: transform.input.bytes() + transform.output.bytes(),
+        bytes: problem.bytes_moved()?,
         device: on_device.as_mut().map(|prepared| prepared.time(&data)).transpose()?,
         native: natively.as_mut().map(|prepared| prepared.time(&data)).transpose()?,
         peers,

@@ -104,6 +104,13 @@ impl Problem {
         Ok(self.dft().resolve(self.input())?)
     }
 
+    /// What must be read and written. An inverse reads only half of a full spectrum.
+    pub(crate) fn bytes_moved(self) -> Result<usize> {
+        let reads_half = self.inverse && self.spectrum == Spectrum::Full;
+        let read = if reads_half { Self { spectrum: Spectrum::Half, ..self } } else { self };
+        Ok(read.input().bytes() + self.transform()?.output.bytes())
+    }
+
     /// The right answer comes from the native back end in f64, which the tests hold to the definition.
     pub(crate) fn data(self) -> Result<Data> {
         let native = Context::native();

@@ -23,7 +23,7 @@ pub(crate) struct Report {
 pub(crate) struct Row {
     #[serde(rename = "case", serialize_with = "as_text")]
     pub(crate) problem: Problem,
-    /// The input's and the output's.
+    /// Read plus written.
     pub(crate) bytes: usize,
     pub(crate) device: Option<Times>,
     pub(crate) native: Option<Times>,

@@ -54,7 +54,7 @@ INLINE complex_t read_pair(source_t src, int x, int y)
     __global const complex_t *pair = (__global const complex_t *)source_row(src, y) + x;
     // Left to itself, LLVM may split the load in two.
     real_t re, im;
-    asm volatile("ld.global.cs.v2.f32 {%0, %1}, [%2];" : "=f"(re), "=f"(im) : "l"(pair));
+    asm volatile("ld.global.v2.f32 {%0, %1}, [%2];" : "=f"(re), "=f"(im) : "l"(pair));
     return (complex_t)(re, im);
 }
 

@@ -12,7 +12,7 @@ pub(crate) struct Arguments {
     /// Install PoCL and Oclgrind first, or say how to
     #[arg(long)]
     install_drivers: bool,
-    /// Also run the exhaustive sweeps, which take about an hour on two cores
+    /// Also run the exhaustive sweeps
     #[arg(long)]
     exhaustive: bool,
     /// Run only the tests whose names hold one of these

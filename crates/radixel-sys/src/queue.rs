@@ -223,14 +223,15 @@ impl Queue {
         let mut event = null_mut();
         let event_place = if want_event { &raw mut event } else { null_mut() };
         let (global, group) = (global_size.as_ptr(), group_size.as_ptr());
-        // SAFETY: both size arrays have the three dimensions claimed; the caller vouches for the rest.
+        let dimensions = global_size.iter().rposition(|&size| size != 1).map_or(1, |last| last + 1);
+        // SAFETY: both size arrays have at least `dimensions` entries; the caller vouches for the rest.
         unsafe {
             call!(
                 self.api,
                 clEnqueueNDRangeKernel(
                     self.raw,
                     kernel.raw,
-                    3,
+                    dimensions as cl::cl_uint,
                     null(),
                     global,
                     group,
