@@ -6,6 +6,11 @@
 // Register arrays pass between functions, and stay in registers only if those are inlined.
 #define INLINE static inline __attribute__((always_inline))
 
+// The parts of an image's layout, in bytes.
+#define OFFSET s0
+#define ROW_PITCH s1
+#define BATCH_PITCH s2
+
 // What this program is specialised for.
 #define DEPTH_5
 #define PAIRED_COLUMNS_INPUT
@@ -358,11 +363,12 @@ INLINE void store_line(const complex_t *v, sink_t dst, int line, uint item, real
 
 __kernel __attribute__((reqd_work_group_size(ITEMS * LINES, 1, 1)))
 void fft_multi_radix_rows(
-    __global const uchar *src_buffer, ulong src_offset, ulong src_row_pitch, ulong src_batch_pitch,
-    __global uchar *dst_buffer, ulong dst_offset, ulong dst_row_pitch, ulong dst_batch_pitch,
+    __global const uchar *src_buffer, ulong4 src_layout,
+    __global uchar *dst_buffer, ulong4 dst_layout,
     __global const complex_t *restrict twiddles,
-    int lines, int height, int nonzero_rows, real_t scale)
+    int4 counts, real_t scale)
 {
+    const int lines = counts.s0, height = counts.s1, nonzero_rows = counts.s2;
     const uint id = get_local_id(0);
     const uint lane = id / ITEMS % LINES, item = id % ITEMS;
     const uint line = get_group_id(0) * LINES + lane;
@@ -371,7 +377,7 @@ void fft_multi_radix_rows(
     const int loaded_line = min(line, (uint)lines - 1);
     complex_t v[VALUES];
 
-    source_t src = {src_buffer + src_offset + get_group_id(1) * src_batch_pitch, src_row_pitch, height, nonzero_rows};
+    source_t src = {src_buffer + src_layout.OFFSET + get_group_id(1) * src_layout.BATCH_PITCH, src_layout.ROW_PITCH, height, nonzero_rows};
     src.aligned = true;
     load_line(v, src, loaded_line, item);
 
@@ -383,6 +389,6 @@ void fft_multi_radix_rows(
 
     if (line >= lines)
         return;
-    sink_t dst = {dst_buffer + dst_offset + get_group_id(1) * dst_batch_pitch, dst_row_pitch, height, nonzero_rows};
+    sink_t dst = {dst_buffer + dst_layout.OFFSET + get_group_id(1) * dst_layout.BATCH_PITCH, dst_layout.ROW_PITCH, height, nonzero_rows};
     store_line(v, dst, line, item, scale);
 }

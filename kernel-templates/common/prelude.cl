@@ -9,6 +9,11 @@
 // Register arrays pass between functions, and stay in registers only if those are inlined.
 #define INLINE static inline __attribute__((always_inline))
 
+// The parts of an image's layout, in bytes.
+#define OFFSET s0
+#define ROW_PITCH s1
+#define BATCH_PITCH s2
+
 // What this program is specialised for.
 {% for variant in variants %}
 #define {{ variant }}

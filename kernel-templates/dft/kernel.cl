@@ -72,8 +72,9 @@ void {{ kernel }}(
     {{ <image.parameters name="src" qualifier="const "/> }},
     {{ <image.parameters name="dst"/> }},
     __global const complex_t *restrict twiddles,
-    int lines, int {{ breadth }}, int nonzero_rows, real_t scale)
+    int4 counts, real_t scale)
 {
+    const int lines = counts.s0, {{ breadth }} = counts.s1, nonzero_rows = counts.s2;
     const uint id = get_local_id(0);
 {% if columns %}
     // Neighbouring work-items take neighbouring columns, so that they touch adjacent memory.
@@ -93,7 +94,7 @@ void {{ kernel }}(
 {% endif %}
     complex_t v[VALUES];
 
-    source_t src = { {{- <image.frame name="src"/> }}, src_row_pitch, {{ breadth }}, nonzero_rows};
+    source_t src = { {{- <image.frame name="src"/> }}, src_layout.ROW_PITCH, {{ breadth }}, nonzero_rows};
 {% if UNTANGLE_INPUT %}
     src.rotations = twiddles + LENGTH;
 {% endif %}
@@ -114,6 +115,6 @@ void {{ kernel }}(
 
     if (line >= lines)
         return;
-    sink_t dst = { {{- <image.frame name="dst"/> }}, dst_row_pitch, {{ breadth }}, nonzero_rows};
+    sink_t dst = { {{- <image.frame name="dst"/> }}, dst_layout.ROW_PITCH, {{ breadth }}, nonzero_rows};
     {% <dft.by_alignment image="dst" access={sink.access}> %}store_line(v, dst, line, item, scale);{% </dft.by_alignment> %}
 }

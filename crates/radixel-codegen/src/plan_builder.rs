@@ -1,6 +1,6 @@
 //! Assembling a plan.
 
-use radixel_plan::{Argument, Launch, LayoutField, Plan, Program, Requirements, Slot};
+use radixel_plan::{Argument, Launch, Plan, Program, Requirements, Slot};
 
 /// A kernel with its source, and how to launch it.
 pub(crate) struct Kernel {
@@ -42,13 +42,8 @@ impl PlanBuilder {
 }
 
 /// The arguments that the `image.parameters` component declares.
-pub(crate) fn image_arguments(slot: usize) -> [Argument; 4] {
-    [
-        Argument::Buffer(slot),
-        Argument::Layout(slot, LayoutField::Offset),
-        Argument::Layout(slot, LayoutField::RowPitch),
-        Argument::Layout(slot, LayoutField::BatchPitch),
-    ]
+pub(crate) fn image_arguments(slot: usize) -> [Argument; 2] {
+    [Argument::Buffer(slot), Argument::Layout(slot)]
 }
 
 fn intern<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {

@@ -27,5 +27,5 @@ pub use depth::{Depth, Element};
 pub use desc::Desc;
 pub use error::ShapeError;
 pub use layout::{Layout, Rect};
-pub use plan::{Argument, Launch, LayoutField, Plan, Program, Requirements, Scalar, Slot};
+pub use plan::{Argument, Constant, Launch, Plan, Program, Requirements, Slot};
 pub use target::Target;

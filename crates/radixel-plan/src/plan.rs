@@ -129,23 +129,16 @@ pub struct Launch {
 pub enum Argument {
     /// The buffer of the slot with this index.
     Buffer(usize),
-    /// A field of that slot's layout, as a `ulong`.
-    Layout(usize, LayoutField),
-    Constant(Scalar),
-}
-
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum LayoutField {
-    Offset,
-    RowPitch,
-    BatchPitch,
+    /// That slot's offset, row pitch and batch pitch, in a `ulong4`. Drivers spend time on every
+    /// argument of every launch, so related values travel as one vector.
+    Layout(usize),
+    Constant(Constant),
 }
 
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Scalar {
-    I32(i32),
+pub enum Constant {
+    Int4([i32; 4]),
     F32(f32),
     F64(f64),
 }

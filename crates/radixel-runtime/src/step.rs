@@ -1,6 +1,7 @@
 //! One launch of a loaded plan, and the setting of its arguments.
 
-use radixel_plan::{Argument, Launch, Layout, LayoutField, Scalar};
+use bytemuck::bytes_of;
+use radixel_plan::{Argument, Constant, Launch, Layout};
 use radixel_sys::{Kernel, Memory};
 
 use crate::Error;
@@ -13,20 +14,20 @@ pub(crate) struct Step {
     pub(crate) launch: Launch,
     /// What each argument was last set to. A small transform spends much of its time in driver
     /// calls, so unchanged arguments are not set again.
-    values: Vec<Option<Value>>,
+    bound: Vec<Option<Bound>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Value {
+enum Bound {
     /// A buffer's serial number.
     Memory(u64),
-    Narrow([u8; 4]),
-    Wide([u8; 8]),
+    Layout(Layout),
+    Constant,
 }
 
 impl Step {
     pub(crate) fn new(kernel: Kernel, launch: Launch) -> Self {
-        Self { kernel, values: vec![None; launch.arguments.len()], launch }
+        Self { kernel, bound: vec![None; launch.arguments.len()], launch }
     }
 
     /// `slot` gives a slot's memory, and its layout if it is an image.
@@ -37,36 +38,36 @@ impl Step {
         &mut self,
         slot: impl Fn(usize) -> Option<(&'m Memory, Option<Layout>)>,
     ) -> Result<(), Error> {
-        for ((index, &argument), last) in (0..).zip(&self.launch.arguments).zip(&mut self.values) {
-            let mut memory = None;
-            let value = match argument {
-                Argument::Buffer(number) => {
-                    Value::Memory(memory.insert(slot(number).ok_or(NO_SLOT)?.0).serial())
+        for ((index, &argument), last) in (0..).zip(&self.launch.arguments).zip(&mut self.bound) {
+            let kernel = &mut self.kernel;
+            // SAFETY: it is called for values only, so by the caller's promise the parameter is one.
+            let mut set_value = |bytes: &[u8]| unsafe { kernel.set_value(index, bytes) };
+            *last = Some(match (argument, last.take()) {
+                (Argument::Buffer(number), last) => {
+                    let memory = slot(number).ok_or(NO_SLOT)?.0;
+                    if last != Some(Bound::Memory(memory.serial())) {
+                        kernel.set_memory(index, memory)?;
+                    }
+                    Bound::Memory(memory.serial())
                 }
-                Argument::Layout(number, field) => {
+                (Argument::Layout(number), last) => {
                     let layout = slot(number).and_then(|(_, layout)| layout).ok_or(NO_SLOT)?;
-                    let bytes = match field {
-                        LayoutField::Offset => layout.offset,
-                        LayoutField::RowPitch => layout.row_pitch,
-                        LayoutField::BatchPitch => layout.batch_pitch,
-                    };
-                    Value::Wide((bytes as u64).to_ne_bytes())
+                    if last != Some(Bound::Layout(layout)) {
+                        let fields = [layout.offset, layout.row_pitch, layout.batch_pitch, 0];
+                        set_value(bytes_of(&fields.map(|bytes| bytes as u64)))?;
+                    }
+                    Bound::Layout(layout)
                 }
-                Argument::Constant(Scalar::I32(value)) => Value::Narrow(value.to_ne_bytes()),
-                Argument::Constant(Scalar::F32(value)) => Value::Narrow(value.to_ne_bytes()),
-                Argument::Constant(Scalar::F64(value)) => Value::Wide(value.to_ne_bytes()),
-            };
-            if last.take() != Some(value) {
-                let kernel = &mut self.kernel;
-                // SAFETY: these arguments are values, so by the caller's promise the parameters are.
-                let mut set_value = |bytes: &[u8]| unsafe { kernel.set_value(index, bytes) };
-                match value {
-                    Value::Narrow(bytes) => set_value(&bytes)?,
-                    Value::Wide(bytes) => set_value(&bytes)?,
-                    Value::Memory(_) => kernel.set_memory(index, memory.ok_or(NO_SLOT)?)?,
+                (Argument::Constant(_), Some(bound)) => bound,
+                (Argument::Constant(constant), None) => {
+                    set_value(match &constant {
+                        Constant::Int4(values) => bytes_of(values),
+                        Constant::F32(value) => bytes_of(value),
+                        Constant::F64(value) => bytes_of(value),
+                    })?;
+                    Bound::Constant
                 }
-            }
-            *last = Some(value);
+            });
         }
         Ok(())
     }

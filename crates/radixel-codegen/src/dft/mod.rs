@@ -15,7 +15,7 @@ mod twiddles;
 
 pub use operation::{Dft, Kind, Spectrum, Transform};
 pub use pass::{Axis, Load, Pass, Store};
-use radixel_plan::{Argument, Depth, Plan, Scalar, Slot, Target};
+use radixel_plan::{Argument, Constant, Depth, Plan, Slot, Target};
 pub use schedule::{Hints, ReadHint, Schedule};
 pub use search::candidates;
 pub use tuned::Tuned;
@@ -74,14 +74,14 @@ pub fn plan_with(
     };
     for (pass, schedule) in passes.iter().zip(schedules) {
         let table = builder.slot(Slot::Table(twiddles::table(pass, schedule)));
-        let counts = [pass.lines, pass.breadth, transform.nonzero_rows];
+        let counts = [pass.lines, pass.breadth, transform.nonzero_rows, 0];
         let scale = match pass.depth {
-            Depth::F64 => Scalar::F64(pass.scale),
-            _ => Scalar::F32(pass.scale as f32),
+            Depth::F64 => Constant::F64(pass.scale),
+            _ => Constant::F32(pass.scale as f32),
         };
         let mut arguments = [pass.from, pass.to].map(slot_of).map(image_arguments).concat();
         arguments.push(Argument::Buffer(table));
-        arguments.extend(counts.map(|count| Argument::Constant(Scalar::I32(count as i32))));
+        arguments.push(Argument::Constant(Constant::Int4(counts.map(|count| count as i32))));
         arguments.push(Argument::Constant(scale));
         builder.launch(kernel::generate(pass, schedule, target)?, arguments);
     }
