@@ -18,6 +18,7 @@ pub const TEMPLATES: &[(&str, &str)] = templates![
     "common/complex.cl",
     "common/image.cl",
     "common/prelude.cl",
+    "convert/kernel.cl",
     "dft/butterfly.cl",
     "dft/components.cl",
     "dft/exchange.cl",
@@ -31,4 +32,7 @@ pub const TEMPLATES: &[(&str, &str)] = templates![
     "dft/store_spectrum.cl",
     "dft/symmetry.cl",
     "dft/untangle.cl",
+    "per_pixel/kernel.cl",
+    "per_pixel/load.cl",
+    "per_pixel/store.cl",
 ];

@@ -3,3 +3,4 @@
 pub mod back_ends;
 pub mod dft;
 pub mod pairwise;
+pub mod per_pixel;

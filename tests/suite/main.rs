@@ -1,6 +1,7 @@
 //! The conformance suite. `docs/testing.md` says how to run it.
 
 mod allocation;
+mod convert;
 mod dft_cases;
 mod dft_matrix;
 mod dft_opencv;

@@ -79,6 +79,11 @@ fn dft_has_no_race_and_no_bad_access() {
 }
 
 #[test]
+fn the_per_pixel_skeleton_has_no_race_and_no_bad_access() {
+    assert_eq!(log_of(crate::convert::any_width_at_any_layout).unwrap_or_default(), "");
+}
+
+#[test]
 fn a_planted_race_is_found() {
     let log = log_of(|cx| {
         let (opencl, desc) = (cx.opencl().unwrap(), Desc::new(64, 1, 2, Depth::F32));

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
 use radixel_codegen::{Dft, Graph};
-use radixel_plan::{Depth, Desc, Target};
+use radixel_plan::{Depth, Desc, Plan, Target};
 
 use crate::snapshots;
 
@@ -109,7 +109,11 @@ pub(crate) fn sources(request: Request<'_>) -> Result<Files> {
     let profile = Target::named(target).with_context(|| format!("there is no target {target}"))?;
     let plan = graph.plan(&[Desc::new(input_width, height, channels, depth)], &profile);
     let plan = plan.with_context(|| format!("cannot generate for {target}"))?;
-    Ok(plan.sources().map(|(name, text)| (format!("{name}.cl").into(), text.into())).collect())
+    Ok(files_of(&plan))
+}
+
+pub(crate) fn files_of(plan: &Plan) -> Files {
+    plan.sources().map(|(name, text)| (format!("{name}.cl").into(), text.into())).collect()
 }
 
 pub(crate) fn write(path: &std::path::Path, text: &str) -> Result<()> {

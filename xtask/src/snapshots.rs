@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use radixel_plan::Depth;
+use radixel_codegen::{Convert, Graph};
+use radixel_plan::{Depth, Desc, Target};
 
-use crate::gen_kernels::{Files, Op, Request, sources, write};
+use crate::gen_kernels::{Files, Op, Request, files_of, sources, write};
 use crate::workspace_root;
 
 const FOLDER: &str = "kernel-snapshots";
@@ -31,6 +32,11 @@ pub(crate) fn generate() -> Result<Files> {
         let in_folder = |(name, text)| (Path::new(request.target).join::<PathBuf>(name), text);
         files.extend(sources(request)?.into_iter().map(in_folder));
     }
+    let normalise = Graph::from(Convert::to(Depth::F32).scale(1.0 / 255.0));
+    let plan = normalise.plan(&[Desc::new(1920, 1080, 3, Depth::U8)], &Target::portable())?;
+    files.extend(
+        files_of(&plan).into_iter().map(|(name, text)| (Path::new("portable").join(name), text)),
+    );
     Ok(files)
 }
 

@@ -29,3 +29,9 @@ pub enum Error {
     #[non_exhaustive]
     Template { name: &'static str, message: String },
 }
+
+impl Error {
+    pub(crate) fn no_f64(operation: &'static str) -> Self {
+        Self::Unsupported { operation, reason: "it has no f64 arithmetic (cl_khr_fp64)".into() }
+    }
+}

@@ -2,7 +2,7 @@
 
 use radixel_plan::{Desc, Plan, Target};
 
-use crate::{Dft, Error, dft};
+use crate::{Convert, Dft, Error, convert, dft};
 
 /// The operations to compile together. Every operation converts into a graph of one node.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -13,7 +13,14 @@ pub struct Graph {
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Operation {
+    Convert(Convert),
     Dft(Dft),
+}
+
+impl From<Convert> for Graph {
+    fn from(convert: Convert) -> Self {
+        Self { operation: Operation::Convert(convert) }
+    }
 }
 
 impl From<Dft> for Graph {
@@ -26,6 +33,7 @@ impl Graph {
     /// Checks the inputs, and describes the outputs that they lead to.
     pub fn outputs(&self, inputs: &[Desc]) -> Result<Vec<Desc>, Error> {
         match &self.operation {
+            Operation::Convert(op) => Ok(vec![op.output(only_input(convert::NAME, inputs)?)?]),
             Operation::Dft(op) => Ok(vec![op.output(only_input(dft::NAME, inputs)?)?]),
         }
     }
@@ -33,6 +41,9 @@ impl Graph {
     /// Generates the kernels, tables and launches for these inputs on `target`.
     pub fn plan(&self, inputs: &[Desc], target: &Target) -> Result<Plan, Error> {
         match &self.operation {
+            Operation::Convert(op) => {
+                convert::plan(op.resolve(only_input(convert::NAME, inputs)?)?, target)
+            }
             Operation::Dft(op) => dft::plan(&op.resolve(only_input(dft::NAME, inputs)?)?, target),
         }
     }

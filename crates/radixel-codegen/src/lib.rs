@@ -2,7 +2,7 @@
 //!
 //! | type | is |
 //! |---|---|
-//! | [`Dft`] | an operation: a plain value that says what to compute |
+//! | [`Convert`], [`Dft`] | operations: plain values that say what to compute |
 //! | [`Graph`] | what gets planned; every operation converts into one |
 //!
 //! ```
@@ -21,12 +21,17 @@
 //! Hidden items serve radixel's own crates, and may change in any release.
 
 #[doc(hidden)]
+pub mod convert;
+#[doc(hidden)]
 pub mod dft;
 mod error;
 mod graph;
+mod per_pixel;
 mod plan_builder;
 mod render;
 
+#[doc(inline)]
+pub use convert::Convert;
 #[doc(inline)]
 pub use dft::Dft;
 pub use error::Error;

@@ -25,13 +25,13 @@ static TERA: LazyLock<Result<Tera, String>> = LazyLock::new(|| {
 pub(crate) fn render(
     name: &'static str,
     context: &impl Serialize,
-    variants: &[(&'static str, bool)],
+    variants: &[(&str, bool)],
 ) -> Result<String, Error> {
     let fault = |message| Error::Template { name, message };
     let tera = TERA.as_ref().map_err(|message| fault(message.clone()))?;
     let mut context = Context::from_serialize(context).map_err(|error| fault(error.to_string()))?;
     for &(variant, holds) in variants {
-        context.insert(variant, &holds);
+        context.insert(variant.to_owned(), &holds);
     }
     let holding = variants.iter().filter_map(|&(variant, holds)| holds.then_some(variant));
     context.insert("variants", &holding.collect::<Vec<_>>());

@@ -139,6 +139,8 @@ pub enum Argument {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Constant {
     Int4([i32; 4]),
+    Float4([f32; 4]),
+    Double4([f64; 4]),
     F32(f32),
     F64(f64),
 }

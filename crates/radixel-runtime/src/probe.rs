@@ -32,7 +32,8 @@ fn local_memory_works(context: &Context, bytes: usize) -> Result<bool, Error> {
     let mut kernel = context.kernel(&program, "local_memory_probe")?;
     let mut sums = [0_u32; GROUP_SIZE];
     let buffer = context.zeros(size_of_val(&sums))?;
-    kernel.set_memory(0, &buffer.memory)?;
+    // SAFETY: the kernel's one parameter is a global pointer.
+    unsafe { kernel.set_memory(0, &buffer.memory) }?;
     {
         let mut submission = lock(&context.0.submission);
         buffer.mark_used(submission.begin());

@@ -46,7 +46,8 @@ impl Step {
                 (Argument::Buffer(number), last) => {
                     let memory = slot(number).ok_or(NO_SLOT)?.0;
                     if last != Some(Bound::Memory(memory.serial())) {
-                        kernel.set_memory(index, memory)?;
+                        // SAFETY: by the caller's promise, the parameter is a pointer.
+                        unsafe { kernel.set_memory(index, memory) }?;
                     }
                     Bound::Memory(memory.serial())
                 }
@@ -62,6 +63,8 @@ impl Step {
                 (Argument::Constant(constant), None) => {
                     set_value(match &constant {
                         Constant::Int4(values) => bytes_of(values),
+                        Constant::Float4(values) => bytes_of(values),
+                        Constant::Double4(values) => bytes_of(values),
                         Constant::F32(value) => bytes_of(value),
                         Constant::F64(value) => bytes_of(value),
                     })?;

@@ -61,7 +61,10 @@ impl Kernel {
     }
 
     /// Sets a `__global` or `__constant` argument. The kernel does not keep `memory` alive.
-    pub fn set_memory(&mut self, index: u32, memory: &Memory) -> Result<(), Error> {
+    ///
+    /// # Safety
+    /// The parameter at `index` is such a pointer, and not an image or a sampler.
+    pub unsafe fn set_memory(&mut self, index: u32, memory: &Memory) -> Result<(), Error> {
         let (size, value) = (size_of::<cl::cl_mem>(), (&raw const memory.raw).cast());
         // SAFETY: `value` points at a live handle; `&mut self` excludes other setters.
         unsafe { call!(self.api, clSetKernelArg(self.raw, index, size, value)) }

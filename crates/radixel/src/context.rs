@@ -11,6 +11,7 @@ use crate::compiled::Recipe;
 use crate::{Compiled, Desc, Device, Error, Graph, lock};
 
 const CACHED_OPERATIONS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
+const CACHED_HOST_BYTES: usize = 256 << 20;
 
 /// An open back end: one OpenCL device, or native code on the host's cores.
 ///
@@ -85,7 +86,7 @@ impl Context {
             Some(recipe) => recipe,
             None => {
                 let recipe = Arc::new(self.prepare(&key.0, &key.1)?);
-                lock(&self.0.compiled).put(key, Arc::clone(&recipe));
+                self.remember(key, Arc::clone(&recipe));
                 recipe
             }
         };
@@ -103,6 +104,18 @@ impl Context {
         self.0.opencl.as_ref()
     }
 
+    fn remember(&self, request: Request, recipe: Arc<Recipe>) {
+        let mut cache = lock(&self.0.compiled);
+        cache.put(request, recipe);
+        // The newest stays, however large, so that repeating a call never plans again.
+        while cache.len() > 1
+            && cache.iter().map(|(_, kept)| kept.host_bytes()).fold(0, usize::saturating_add)
+                > CACHED_HOST_BYTES
+        {
+            cache.pop_lru();
+        }
+    }
+
     fn prepare(&self, graph: &Graph, inputs: &[Desc]) -> Result<Recipe, Error> {
         match self.opencl() {
             None => Recipe::native(graph, inputs),
@@ -117,5 +130,24 @@ impl Context {
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Context").field(&self.name()).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Convert, Depth};
+
+    #[test]
+    fn the_cache_lets_go_of_large_native_operations() {
+        let cx = Context::new(None, None);
+        let compile = |width| {
+            cx.compile(Convert::to(Depth::F32), [Desc::new(width, 1, 1, Depth::U8)]).unwrap()
+        };
+        let cached = || lock(&cx.0.compiled).len();
+        _ = [8, 9].map(compile);
+        assert_eq!(cached(), 2);
+        _ = [1 << 26, 1 << 27].map(compile);
+        assert_eq!(cached(), 1);
     }
 }

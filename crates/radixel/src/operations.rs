@@ -1,8 +1,13 @@
 //! Each operation as a one-line call that allocates its own result.
 
-use crate::{Dft, Error, Graph, Image, View};
+use crate::{Convert, Dft, Error, Graph, Image, View};
 
 impl View<'_> {
+    /// The image at another depth, as [`Convert`] describes it.
+    pub fn convert(self, convert: Convert) -> Result<Image, Error> {
+        self.apply(convert)
+    }
+
     /// The discrete Fourier transform, as [`Dft`] describes it.
     pub fn dft(self, dft: Dft) -> Result<Image, Error> {
         self.apply(dft)
@@ -17,6 +22,11 @@ impl View<'_> {
 }
 
 impl Image {
+    /// The image at another depth, as [`Convert`] describes it.
+    pub fn convert(&self, convert: Convert) -> Result<Self, Error> {
+        self.view().convert(convert)
+    }
+
     /// The discrete Fourier transform, as [`Dft`] describes it.
     pub fn dft(&self, dft: Dft) -> Result<Self, Error> {
         self.view().dft(dft)

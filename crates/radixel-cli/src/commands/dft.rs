@@ -34,7 +34,7 @@ pub(crate) struct Arguments {
     /// The width of a half spectrum's inverse [default: 2 * (bins - 1)]
     #[arg(long, value_name = "N", requires_all = ["inverse", "half_spectrum"])]
     width: Option<usize>,
-    /// Take input rows from N on as zero; an inverse to real computes only N output rows
+    /// Take input rows from N on as zero; an inverse to real computes only N output rows. 0 means all
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     nonzero_rows: usize,
 }

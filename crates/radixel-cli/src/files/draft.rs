@@ -9,8 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::{Context, Result, ensure};
 use tempfile::{Builder, NamedTempFile};
 
-/// What shells report for a program that Ctrl-C stopped.
-const EXIT_INTERRUPTED: i32 = 130;
+const OPEN_FILES: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
 
 /// A temporary file that becomes the output when published, and vanishes if dropped.
 pub(crate) struct Draft {
@@ -29,18 +28,9 @@ enum Destination {
 /// A draft's entry in the list that an interrupt clears up.
 struct Listed(PathBuf);
 
-fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+pub(super) fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-pub(crate) fn discard_drafts_on_interrupt() {
-    // This fails where a signal is ignored, as under nohup, and so it should stay.
-    let _ = ctrlc::try_set_handler(|| {
-        let drafts = unfinished();
-        drafts.iter().for_each(|draft| _ = fs::remove_file(draft));
-        std::process::exit(EXIT_INTERRUPTED);
-    });
 }
 
 impl Draft {
@@ -48,6 +38,10 @@ impl Draft {
         let existing = fs::metadata(path).ok();
         let destination = match &existing {
             _ if super::is_standard_stream(path) => Destination::Stream(Box::new(io::stdout())),
+            // These name a file that the shell has opened, perhaps to append to.
+            _ if OPEN_FILES.iter().any(|names| path.starts_with(names)) => {
+                Destination::Stream(Box::new(File::options().append(true).open(path)?))
+            }
             Some(metadata) if !metadata.is_file() => {
                 Destination::Stream(Box::new(File::create(path)?))
             }

@@ -2,6 +2,8 @@
 
 mod draft;
 mod format;
+mod interrupt;
+mod jpeg;
 mod npy_read;
 mod npy_write;
 mod picture_read;
@@ -17,8 +19,9 @@ use anyhow::{Context, Result, bail, ensure};
 use image::ImageFormat;
 use radixel::Desc;
 
-pub(crate) use self::draft::{Draft, discard_drafts_on_interrupt};
+pub(crate) use self::draft::Draft;
 pub(crate) use self::format::Format;
+pub(crate) use self::interrupt::discard_drafts_on_interrupt;
 use crate::frame::Frame;
 
 #[derive(clap::Args)]

@@ -1,8 +1,8 @@
 //! Reading the picture formats other than TIFF.
 
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use image::codecs::png::PngDecoder;
 use image::codecs::pnm::PnmDecoder;
 use image::codecs::webp::WebPDecoder;
@@ -10,7 +10,8 @@ use image::metadata::Orientation;
 use image::{AnimationDecoder, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use radixel::{Depth, Desc};
 
-use super::{Frames, Input, check_plausible};
+use super::format::PAM_TUPLE_TYPES;
+use super::{Frames, Input, check_plausible, jpeg};
 use crate::frame::{Frame, Origin};
 
 pub(super) fn frames(input: Input, format: ImageFormat) -> Result<Frames> {
@@ -37,11 +38,14 @@ pub(super) fn frames(input: Input, format: ImageFormat) -> Result<Frames> {
                     stream.consume(1);
                 }
                 let is_over = stream.fill_buf()?.is_empty();
-                (!is_over).then(|| decode(PnmDecoder::new(&mut stream)?, len)).transpose()
+                (!is_over).then(|| decode_pnm(PnmDecoder::new(&mut stream)?, len)).transpose()
             };
             return Ok(Box::new(std::iter::from_fn(move || next().transpose())));
         }
         _ => {
+            if format == ImageFormat::Jpeg {
+                jpeg::check_whole(&mut stream)?;
+            }
             let mut reader = ImageReader::with_format(stream, format);
             reader.no_limits();
             decode(reader.into_decoder()?, len)
@@ -76,9 +80,32 @@ fn decode(mut decoder: impl ImageDecoder, file_len: u64) -> Result<Frame> {
     copy_of(desc.with_size(picture.width() as usize, picture.height() as usize), picture.as_bytes())
 }
 
+/// `image` stretches samples over their depth's range. It is shown a header that claims that whole
+/// range, so that a 10-bit camera's values stay its own, as in OpenCV. A bitmap stays 0 and 255.
+fn decode_pnm(decoder: PnmDecoder<impl BufRead>, file_len: u64) -> Result<Frame> {
+    let Desc { width, height, channels, depth, .. } = describe(&decoder, file_len)?;
+    if decoder.header().maximal_sample() == 1 {
+        return decode(decoder, file_len);
+    }
+    let max = if depth == Depth::U8 { 255 } else { 65535 };
+    let (samples, header) = decoder.into_inner();
+    let header = match header.subtype().magic_constant()[1] {
+        b'7' => format!(
+            "P7\nWIDTH {width}\nHEIGHT {height}\nDEPTH {channels}\nMAXVAL {max}\nTUPLTYPE {}\nENDHDR\n",
+            PAM_TUPLE_TYPES[channels - 1]
+        ),
+        kind => format!("P{} {width} {height} {max}\n", char::from(kind)),
+    };
+    decode(PnmDecoder::new(header.as_bytes().chain(samples))?, file_len)
+}
+
 /// Each frame as it is shown, in RGBA.
 fn animation(canvas: Desc, decoder: impl AnimationDecoder<'static>) -> Result<Frames> {
-    let desc = canvas.with_channels(4).with_depth(Depth::U8);
+    ensure!(
+        canvas.depth == Depth::U8,
+        "a 16-bit animation cannot be read; save its frames as a TIFF"
+    );
+    let desc = canvas.with_channels(4);
     Ok(Box::new(decoder.into_frames().map(move |frame| copy_of(desc, frame?.buffer()))))
 }
 

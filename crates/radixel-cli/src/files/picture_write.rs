@@ -10,7 +10,7 @@ use image::codecs::webp::WebPEncoder;
 use image::{ExtendedColorType as Colour, ImageEncoder};
 use radixel::{Depth, Desc};
 
-use super::format::Picture;
+use super::format::{PAM_TUPLE_TYPES, Picture};
 use crate::frame::{Frame, Values};
 
 /// OpenCV's default.
@@ -71,7 +71,7 @@ fn write_pnm(out: &mut impl Write, frame: &Frame, format: Picture) -> std::io::R
         1 if format != Picture::Pam => writeln!(out, "P5\n{width} {height}\n{max}")?,
         3 if format != Picture::Pam => writeln!(out, "P6\n{width} {height}\n{max}")?,
         _ => {
-            let tuple = ["GRAYSCALE", "GRAYSCALE_ALPHA", "RGB", "RGB_ALPHA"][channels - 1];
+            let tuple = PAM_TUPLE_TYPES[channels - 1];
             writeln!(out, "P7\nWIDTH {width}\nHEIGHT {height}\nDEPTH {channels}")?;
             writeln!(out, "MAXVAL {max}\nTUPLTYPE {tuple}\nENDHDR")?;
         }

@@ -39,6 +39,12 @@ fn imagej_frames(tiff: &mut Tiff) -> Option<usize> {
 }
 
 fn read_page(tiff: &mut Tiff, file_len: u64, origin: Origin) -> Result<Frame> {
+    // 5 and 6 are TIFF's own complex integers and floats.
+    let formats = tiff.find_tag_unsigned_vec::<u16>(Tag::SampleFormat)?.unwrap_or_default();
+    ensure!(
+        !formats.iter().any(|format| [5, 6].contains(format)),
+        "complex samples cannot be read from TIFF; save it as .npy"
+    );
     let ((width, height), colour) = (tiff.dimensions()?, tiff.colortype()?);
     let (channels, bits) = match colour {
         ColorType::Gray(bits @ (1 | 2 | 4 | 8 | 16 | 32 | 64)) => (1, bits),

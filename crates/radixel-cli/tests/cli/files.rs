@@ -161,3 +161,64 @@ fn replacing_a_file_keeps_its_permissions_and_its_links() {
     );
     assert_eq!(sandbox.path("real.png").metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn a_jpeg_that_is_cut_short_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.run("spectrum PHOTO -o whole.jpg");
+    let whole = sandbox.read("whole.jpg");
+    for kept in [100, 1000, whole.len() / 2, whole.len() - 3] {
+        sandbox.write("cut.jpg", &whole[..kept]);
+        sandbox.fails("dft cut.jpg -o out.npy", &["cut.jpg", "cut short"]);
+    }
+    sandbox.write("two.jpg", whole.repeat(2));
+    assert!(sandbox.run("dft two.jpg -o out.npy").contains("further pictures"));
+}
+
+#[test]
+fn a_pnm_keeps_its_own_values() {
+    let sandbox = Sandbox::new();
+    for max in [2_u16, 100, 254, 256, 1023, 4095, 65534] {
+        let samples: String = (0..=max).map(|value| format!("{value}\n")).collect();
+        sandbox.write("in.pgm", format!("P2 1 {} {max}\n{samples}", u32::from(max) + 1));
+        assert!(
+            values_read(&sandbox, "in.pgm").1.into_iter().eq((0..=max).map(f32::from)),
+            "{max}"
+        );
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_the_shell_opened_is_appended_to() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log", "precious");
+    let log = File::options().append(true).open(sandbox.path("log")).unwrap();
+    expect_status(
+        sandbox.command("spectrum PHOTO -o /dev/stdout --ext png").stdout(log).output().unwrap(),
+        0,
+    );
+    assert!(sandbox.read("log").starts_with(b"precious\x89PNG"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_signal_clears_the_draft_away_under_nohup_too() {
+    use std::process::{Command, Stdio};
+    let sandbox = Sandbox::new();
+    // It waits for input, with its draft open.
+    let mut child = Command::new("nohup")
+        .args([env!("CARGO_BIN_EXE_radixel"), "dft", "-", "-o", "out.npy"])
+        .current_dir(sandbox.path("."))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    let _input = child.stdin.take();
+    while sandbox.list(".").is_empty() && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    // SAFETY: it only sends a signal, to a child that has not been reaped.
+    unsafe { libc::kill(child.id().cast_signed(), libc::SIGTERM) };
+    assert_eq!((child.wait().unwrap().code(), sandbox.list(".")), (Some(130), Vec::new()));
+}

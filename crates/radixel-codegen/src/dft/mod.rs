@@ -90,7 +90,7 @@ pub fn plan_with(
 
 fn check_support(transform: &Transform, target: &Target) -> Result<(), Error> {
     if transform.input.depth == Depth::F64 && !target.fp64 {
-        return Err(unsupported("it has no f64 arithmetic (cl_khr_fp64)".into()));
+        return Err(Error::no_f64(NAME));
     }
     let column_length = if transform.rows_only { 1 } else { transform.height };
     for length in [transform.width, column_length] {

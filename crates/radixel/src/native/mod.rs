@@ -1,6 +1,8 @@
 //! The operations in Rust, for hosts without OpenCL.
 
+mod convert;
 mod dft;
+mod per_pixel;
 mod raw_image;
 mod simd;
 mod workers;
@@ -22,6 +24,7 @@ pub(crate) trait Operation: Send + Sync {
 /// `inputs` must have passed [`Graph::outputs`].
 pub(crate) fn compile(graph: &Graph, inputs: &[Desc]) -> Result<Box<dyn Operation>, Error> {
     match graph.operation() {
+        Node::Convert(op) => convert::compile(op.resolve(inputs[0])?),
         Node::Dft(op) => dft::compile(op.resolve(inputs[0])?),
     }
 }

@@ -21,7 +21,6 @@ use self::rows::RowPass;
 use super::{Operation, RawImage};
 use crate::{Depth, Element, Error};
 
-/// rustfft aborts if its tables do not fit in memory, so absurd lengths must not reach it.
 const MAX_LENGTH: usize = 1 << 27;
 
 trait Real: FftNum + Element {
@@ -45,10 +44,27 @@ pub(super) fn compile(transform: Transform) -> Result<Box<dyn Operation>, Error>
     if length > MAX_LENGTH {
         return Err(Error::TooLong { operation: "dft", length, limit: MAX_LENGTH });
     }
+    check_room_for_tables(length, transform.input.depth)?;
     Ok(match transform.input.depth {
         Depth::F64 => Box::new(NativeDft::<f64>::new(transform)?),
         _ => Box::new(NativeDft::<f32>::new(transform)?),
     })
+}
+
+/// rustfft aborts if its tables do not fit in memory, so as much is asked for beforehand.
+fn check_room_for_tables(length: usize, depth: Depth) -> Result<(), Error> {
+    let without = |rest: usize, prime: usize| {
+        std::iter::successors(Some(rest), |n| n.is_multiple_of(prime).then(|| n / prime))
+            .last()
+            .unwrap_or(rest)
+    };
+    // A large prime factor is done by convolution, with several arrays of up to four times the length.
+    let lines = if [2, 3, 5, 7, 11].into_iter().fold(length, without) < 1000 { 3 } else { 16 };
+    let bytes = length.saturating_mul(lines * 2 * depth.bytes());
+    let mut room = Vec::<u8>::new();
+    room.try_reserve_exact(bytes).map_err(|_| Error::HostAllocation { bytes })?;
+    std::hint::black_box(room);
+    Ok(())
 }
 
 /// The passes, in the order that they run.
