@@ -2,6 +2,7 @@
 
 mod allocation;
 mod convert;
+mod cvt_color;
 mod dft_cases;
 mod dft_matrix;
 mod dft_opencv;

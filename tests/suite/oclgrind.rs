@@ -80,7 +80,14 @@ fn dft_has_no_race_and_no_bad_access() {
 
 #[test]
 fn the_per_pixel_skeleton_has_no_race_and_no_bad_access() {
-    assert_eq!(log_of(crate::convert::any_width_at_any_layout).unwrap_or_default(), "");
+    assert_eq!(
+        log_of(|cx| {
+            crate::convert::any_width_at_any_layout(cx);
+            crate::cvt_color::any_width_at_any_layout(cx);
+        })
+        .unwrap_or_default(),
+        ""
+    );
 }
 
 #[test]

@@ -19,6 +19,9 @@ pub enum Error {
     #[error("{operation}: {conflict}")]
     #[non_exhaustive]
     Options { operation: &'static str, conflict: &'static str },
+    #[error("there is no {what} `{name}`; the nearest are {nearest}")]
+    #[non_exhaustive]
+    UnknownName { what: &'static str, name: String, nearest: String },
     /// The operation is valid, and the native back end can run it, but the target cannot.
     #[error(
         "{operation} cannot run on this OpenCL device: {reason}; the native back end can run it"

@@ -2,7 +2,7 @@
 
 use radixel_plan::{Desc, Plan, Target};
 
-use crate::{Convert, Dft, Error, convert, dft};
+use crate::{ColorCode, Convert, CvtColor, Dft, Error, convert, cvt_color, dft};
 
 /// The operations to compile together. Every operation converts into a graph of one node.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -14,7 +14,20 @@ pub struct Graph {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Operation {
     Convert(Convert),
+    CvtColor(CvtColor),
     Dft(Dft),
+}
+
+impl From<CvtColor> for Graph {
+    fn from(conversion: CvtColor) -> Self {
+        Self { operation: Operation::CvtColor(conversion) }
+    }
+}
+
+impl From<ColorCode> for Graph {
+    fn from(code: ColorCode) -> Self {
+        CvtColor::new(code).into()
+    }
 }
 
 impl From<Convert> for Graph {
@@ -34,6 +47,7 @@ impl Graph {
     pub fn outputs(&self, inputs: &[Desc]) -> Result<Vec<Desc>, Error> {
         match &self.operation {
             Operation::Convert(op) => Ok(vec![op.output(only_input(convert::NAME, inputs)?)?]),
+            Operation::CvtColor(op) => Ok(vec![op.output(only_input(cvt_color::NAME, inputs)?)?]),
             Operation::Dft(op) => Ok(vec![op.output(only_input(dft::NAME, inputs)?)?]),
         }
     }
@@ -43,6 +57,9 @@ impl Graph {
         match &self.operation {
             Operation::Convert(op) => {
                 convert::plan(op.resolve(only_input(convert::NAME, inputs)?)?, target)
+            }
+            Operation::CvtColor(op) => {
+                cvt_color::plan(op.resolve(only_input(cvt_color::NAME, inputs)?)?, target)
             }
             Operation::Dft(op) => dft::plan(&op.resolve(only_input(dft::NAME, inputs)?)?, target),
         }

@@ -2,7 +2,7 @@
 //!
 //! | type | is |
 //! |---|---|
-//! | [`Convert`], [`Dft`] | operations: plain values that say what to compute |
+//! | [`Convert`], [`CvtColor`], [`Dft`] | operations: plain values that say what to compute |
 //! | [`Graph`] | what gets planned; every operation converts into one |
 //!
 //! ```
@@ -23,6 +23,8 @@
 #[doc(hidden)]
 pub mod convert;
 #[doc(hidden)]
+pub mod cvt_color;
+#[doc(hidden)]
 pub mod dft;
 mod error;
 mod graph;
@@ -32,6 +34,8 @@ mod render;
 
 #[doc(inline)]
 pub use convert::Convert;
+#[doc(inline)]
+pub use cvt_color::{ColorCode, CvtColor};
 #[doc(inline)]
 pub use dft::Dft;
 pub use error::Error;

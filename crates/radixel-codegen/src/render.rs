@@ -57,6 +57,7 @@ fn is_bound_by_a_template(variable: &str) -> bool {
 /// `value` as an OpenCL C literal of `c_type`, with just enough digits to be exact.
 fn literal(value: f64, c_type: &str) -> String {
     match c_type {
+        "int" => format!("{value}"),
         "double" => format!("{value:?}"),
         _ => format!("{:?}f", value as f32),
     }

@@ -6,7 +6,7 @@
 //! | [`Desc`] | what an image is: size, channels, [`Depth`] and batch |
 //! | [`Image`] | pixels that a context owns |
 //! | [`View`], [`ViewMut`] | borrowed pixels, with any strides |
-//! | [`Convert`], [`Dft`] | operations: plain values that say what to compute |
+//! | [`Convert`], [`CvtColor`], [`Dft`] | operations: plain values that say what to compute |
 //! | [`Compiled`] | an operation made ready for inputs of one description |
 //!
 //! ```
@@ -43,7 +43,7 @@ pub use error::Error;
 pub use half::f16;
 pub use image::Image;
 pub use num_complex::Complex;
-pub use radixel_codegen::{Convert, Dft, Graph};
+pub use radixel_codegen::{ColorCode, Convert, CvtColor, Dft, Graph};
 pub use radixel_plan::{Depth, Desc, Element, Layout, Rect, ShapeError};
 pub use radixel_runtime::{Device, DeviceKind};
 pub use view::{View, ViewMut};

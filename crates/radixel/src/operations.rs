@@ -1,8 +1,13 @@
 //! Each operation as a one-line call that allocates its own result.
 
-use crate::{Convert, Dft, Error, Graph, Image, View};
+use crate::{Convert, CvtColor, Dft, Error, Graph, Image, View};
 
 impl View<'_> {
+    /// The image in another colour space, as a [`ColorCode`](crate::ColorCode) or a [`CvtColor`] says.
+    pub fn cvt_color(self, conversion: impl Into<CvtColor>) -> Result<Image, Error> {
+        self.apply(conversion.into())
+    }
+
     /// The image at another depth, as [`Convert`] describes it.
     pub fn convert(self, convert: Convert) -> Result<Image, Error> {
         self.apply(convert)
@@ -22,6 +27,11 @@ impl View<'_> {
 }
 
 impl Image {
+    /// The image in another colour space, as a [`ColorCode`](crate::ColorCode) or a [`CvtColor`] says.
+    pub fn cvt_color(&self, conversion: impl Into<CvtColor>) -> Result<Self, Error> {
+        self.view().cvt_color(conversion)
+    }
+
     /// The image at another depth, as [`Convert`] describes it.
     pub fn convert(&self, convert: Convert) -> Result<Self, Error> {
         self.view().convert(convert)

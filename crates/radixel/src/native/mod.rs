@@ -1,6 +1,7 @@
 //! The operations in Rust, for hosts without OpenCL.
 
 mod convert;
+mod cvt_color;
 mod dft;
 mod per_pixel;
 mod raw_image;
@@ -25,6 +26,7 @@ pub(crate) trait Operation: Send + Sync {
 pub(crate) fn compile(graph: &Graph, inputs: &[Desc]) -> Result<Box<dyn Operation>, Error> {
     match graph.operation() {
         Node::Convert(op) => convert::compile(op.resolve(inputs[0])?),
+        Node::CvtColor(op) => cvt_color::compile(op.resolve(inputs[0])?),
         Node::Dft(op) => dft::compile(op.resolve(inputs[0])?),
     }
 }

@@ -1,0 +1,149 @@
+//! Between a pixel as it is stored and the numbers that formulas work on.
+
+use std::ops::{Add, Mul, Sub};
+
+use radixel_codegen::cvt_color::Storage;
+
+use crate::Element;
+
+/// Three channels, red first if they are colours, and alpha.
+pub(super) type Pixel<N> = [N; 4];
+
+/// `i32` in fixed point, or `f32`.
+pub(super) trait Number:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
+{
+    fn from_weight(weight: f32) -> Self;
+    /// Undoes the scale of fixed-point weights, rounding.
+    fn descale(self, shift: u32) -> Self;
+    fn from_integer(value: i32) -> Self;
+    fn to_integer(self) -> i32;
+    /// An integer is the nearest.
+    fn from_float(value: f32) -> Self;
+    fn to_float(self) -> f32;
+}
+
+impl Number for i32 {
+    fn from_weight(weight: f32) -> Self {
+        weight as Self
+    }
+    fn descale(self, shift: u32) -> Self {
+        (self + (1 << (shift - 1))) >> shift
+    }
+    fn from_integer(value: i32) -> Self {
+        value
+    }
+    fn to_integer(self) -> i32 {
+        self
+    }
+    fn from_float(value: f32) -> Self {
+        value.round_ties_even() as Self
+    }
+    fn to_float(self) -> f32 {
+        self as f32
+    }
+}
+
+impl Number for f32 {
+    fn from_weight(weight: f32) -> Self {
+        weight
+    }
+    fn descale(self, _: u32) -> Self {
+        self
+    }
+    fn from_integer(value: i32) -> Self {
+        value as Self
+    }
+    fn to_integer(self) -> i32 {
+        self as i32
+    }
+    fn from_float(value: f32) -> Self {
+        value
+    }
+    fn to_float(self) -> f32 {
+        self
+    }
+}
+
+pub(super) trait Channel: Element {
+    type Number: Number + From<Self>;
+    /// White, and opaque.
+    const FULL: Self::Number;
+    /// Zero chroma.
+    const MIDDLE: Self::Number;
+    fn saturated(number: Self::Number) -> Self;
+}
+
+macro_rules! integer_channels {
+    ($($channel:ty),*) => {$(
+        impl Channel for $channel {
+            type Number = i32;
+            const FULL: i32 = Self::MAX as i32;
+            const MIDDLE: i32 = Self::FULL / 2 + 1;
+            fn saturated(number: i32) -> Self {
+                number.clamp(0, Self::FULL) as Self
+            }
+        }
+    )*};
+}
+
+integer_channels!(u8, u16);
+
+impl Channel for f32 {
+    type Number = f32;
+    const FULL: f32 = 1.0;
+    const MIDDLE: f32 = 0.5;
+    fn saturated(number: f32) -> Self {
+        number
+    }
+}
+
+#[inline(always)]
+pub(super) fn read<T: Channel, const N: usize>(
+    stored: &[T; N],
+    storage: Storage,
+) -> Pixel<T::Number> {
+    let at = |channel: usize| stored.get(channel).map_or(T::FULL, |&value| value.into());
+    match N {
+        1 => [at(0), at(0), at(0), T::FULL],
+        2 => {
+            let (word, green_bits) =
+                (at(0).to_integer() | at(1).to_integer() << 8, storage.green_bits);
+            let alpha = if green_bits == 5 && word >> 15 == 0 { 0 } else { 255 };
+            let byte = |bits: i32| T::Number::from_integer(bits & 0xFF);
+            [
+                byte(word >> (5 + green_bits) << 3),
+                byte(word >> 5 << (8 - green_bits)),
+                byte(word << 3),
+                byte(alpha),
+            ]
+        }
+        _ if storage.blue_first => [at(2), at(1), at(0), at(3)],
+        _ => [at(0), at(1), at(2), at(3)],
+    }
+}
+
+/// 555's alpha bit is set only from an alpha that the input really had.
+#[inline(always)]
+pub(super) fn write<T: Channel, const N: usize>(
+    p: Pixel<T::Number>,
+    had_alpha: bool,
+    storage: Storage,
+    stored: &mut [T; N],
+) {
+    let channels = match N {
+        2 => {
+            let ([red, green, blue, alpha], green_bits) =
+                (p.map(Number::to_integer), storage.green_bits);
+            let alpha = i32::from(green_bits == 5 && had_alpha && alpha != 0);
+            let word = blue >> 3
+                | green >> (8 - green_bits) << 5
+                | red >> 3 << (5 + green_bits)
+                | alpha << 15;
+            [word & 0xFF, word >> 8, 0, 0].map(Number::from_integer)
+        }
+        _ if storage.blue_first => [p[2], p[1], p[0], p[3]],
+        _ => p,
+    };
+    stored.iter_mut().zip(channels).for_each(|(value, number)| *value = T::saturated(number));
+}
