@@ -62,12 +62,7 @@ fn a_split_exchange_untangles_real_rows() {
 #[ignore = "exhaustive: cargo xtask test --exhaustive"]
 fn the_portable_target_takes_every_supported_length() {
     let Some(cx) = opencl_as(Target::portable()) else { return };
-    let is_smooth = |&length: &usize| {
-        let without = |rest: usize, prime| {
-            (0..12).fold(rest, |n, _| if n % prime == 0 { n / prime } else { n })
-        };
-        [2, 3, 5, 7, 11, 13].into_iter().fold(length, without) == 1
-    };
+    let is_smooth = |&length: &usize| dft::prime_factors(length).iter().all(|&prime| prime <= 13);
     for length in (1..=4096).filter(is_smooth) {
         Case::new(Type::Forward, length, 1).check(&cx);
         Case::new(Type::RealToCcs, 3, length).check(&cx);

@@ -34,7 +34,6 @@ unsafe impl Sync for Device {}
 #[allow(missing_docs, reason = "each field is the `clGetDeviceInfo` query of its name")]
 pub struct DeviceProperties {
     pub name: String,
-    pub version: String,
     pub driver_version: String,
     pub extensions: String,
     pub is_gpu: bool,
@@ -95,7 +94,6 @@ impl Device {
         };
         Ok(DeviceProperties {
             name: self.text(cl::CL_DEVICE_NAME)?,
-            version: self.text(cl::CL_DEVICE_VERSION)?,
             driver_version: self.text(cl::CL_DRIVER_VERSION)?,
             extensions,
             is_gpu: kind & cl::CL_DEVICE_TYPE_GPU != 0,

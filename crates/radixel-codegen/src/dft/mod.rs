@@ -110,13 +110,15 @@ fn unsupported(reason: String) -> Error {
 }
 
 /// In ascending order, with repeats.
-fn prime_factors(mut number: usize) -> Vec<usize> {
+pub fn prime_factors(mut number: usize) -> Vec<usize> {
     let mut factors = Vec::new();
     let mut prime = 2;
     while number > 1 {
         if number.is_multiple_of(prime) {
             factors.push(prime);
             number /= prime;
+        } else if prime > number / prime {
+            prime = number;
         } else {
             prime += 1;
         }

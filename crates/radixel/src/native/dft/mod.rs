@@ -11,7 +11,7 @@ mod rows;
 
 use std::ops::Range;
 
-use radixel_codegen::dft::{Kind, Spectrum, Transform};
+use radixel_codegen::dft::{Kind, Spectrum, Transform, prime_factors};
 use rustfft::{FftDirection, FftNum, FftPlanner};
 
 use self::columns::ColumnPass;
@@ -53,13 +53,10 @@ pub(super) fn compile(transform: Transform) -> Result<Box<dyn Operation>, Error>
 
 /// rustfft aborts if its tables do not fit in memory, so as much is asked for beforehand.
 fn check_room_for_tables(length: usize, depth: Depth) -> Result<(), Error> {
-    let without = |rest: usize, prime: usize| {
-        std::iter::successors(Some(rest), |n| n.is_multiple_of(prime).then(|| n / prime))
-            .last()
-            .unwrap_or(rest)
-    };
+    let awkward_part: usize =
+        prime_factors(length).into_iter().filter(|&prime| prime > 11).product();
     // A large prime factor is done by convolution, with several arrays of up to four times the length.
-    let lines = if [2, 3, 5, 7, 11].into_iter().fold(length, without) < 1000 { 3 } else { 16 };
+    let lines = if awkward_part < 1000 { 3 } else { 16 };
     let bytes = length.saturating_mul(lines * 2 * depth.bytes());
     let mut room = Vec::<u8>::new();
     room.try_reserve_exact(bytes).map_err(|_| Error::HostAllocation { bytes })?;
