@@ -2,8 +2,10 @@
 #include <cufft.h>
 
 #include "cuda_device.hpp"
+#include "fft_job.hpp"
 
 struct CufftPlan {
+    using Job = FftJob;
     Job job;
     void *input, *output;
     cufftHandle handle;
@@ -17,7 +19,9 @@ struct CufftPlan {
 
     ~CufftPlan() { cufftDestroy(handle); }
 
-    void run()
+    size_t ways() const { return 1; }
+
+    void run(size_t)
     {
         if (!job.real)
             CHECK(cufftExecC2C(handle, (cufftComplex *)input, (cufftComplex *)output, job.inverse ? CUFFT_INVERSE : CUFFT_FORWARD));

@@ -1,9 +1,14 @@
-"""OpenCV on the processor as a peer. src/peers.rs describes the protocol."""
+"""OpenCV as a peer: on the processor, or on the OpenCL device that an argument names.
 
+src/peer.rs describes the protocol.
+"""
+
+import os
 import statistics
 import sys
 import time
 from collections.abc import Callable
+from typing import Any
 
 try:
     import cv2
@@ -11,6 +16,9 @@ try:
 except ImportError as missing:
     print(f"error: {missing}")
     sys.exit(1)
+
+Operation = Callable[[Any, Any], Any]
+"""From a source and a destination, which may be None, to the result."""
 
 
 def median_us(call: Callable[[], object]) -> float:
@@ -20,6 +28,8 @@ def median_us(call: Callable[[], object]) -> float:
         start = time.perf_counter()
         for _ in range(calls):
             call()
+        if cv2.ocl.useOpenCL():
+            cv2.ocl.finish()
         return (time.perf_counter() - start) * 1e6 / calls
 
     spent, warm_calls = 0.0, 0
@@ -29,24 +39,60 @@ def median_us(call: Callable[[], object]) -> float:
     return statistics.median(round_us(min(30, warm_calls)) for _ in range(7))
 
 
-def prepare(order: str, input_path: str, output_path: str) -> Callable[[], object]:
-    """Runs the case from one file to the other, and returns the call to time."""
-    _, shape, size, spectrum, direction = order.split()
-    width, height = map(int, size.split("x"))
+def dft(shape: str, spectrum: str, direction: str) -> Operation:
     flags = 0 if shape == "2d" else cv2.DFT_ROWS
     if direction == "inverse":
         flags |= cv2.DFT_INVERSE | (cv2.DFT_REAL_OUTPUT if spectrum == "full" else 0)
     elif spectrum == "full":
         flags |= cv2.DFT_COMPLEX_OUTPUT
-    source = np.fromfile(input_path, np.float32).reshape(height, width, -1)
-    result = cv2.dft(source, flags=flags)
-    result.tofile(output_path)
-    return lambda: cv2.dft(source, result, flags)
+    return lambda source, result: cv2.dft(source, result, flags)
+
+
+def color(code: int) -> Operation:
+    return lambda source, result: cv2.cvtColor(source, code, result)
+
+
+def prepare(
+    order: str, input_path: str, output_path: str
+) -> Callable[[], object] | None:
+    """Runs the case from one file to the other, and returns the call to time."""
+    _, family, size, *words = order.split()
+    width, height = map(int, size.split("x"))
+    source: Any
+    if family == "color":
+        # A code that has no kernel would run on the processor without a word.
+        lacks_kernel = "Bayer" in words[0] or "Oklab" in words[0]
+        code = getattr(cv2, f"COLOR_{words[0]}", None)
+        if code is None or (lacks_kernel and cv2.ocl.useOpenCL()):
+            return None
+        operation, source = color(code), np.fromfile(input_path, np.uint8)
+        rows = height * 3 // 2 if source.size == width * height * 3 // 2 else height
+    else:
+        operation, source = dft(family, *words), np.fromfile(input_path, np.float32)
+        rows = height
+    source = source.reshape(rows, width, -1)
+    if cv2.ocl.useOpenCL():
+        source = cv2.UMat(source)
+    result = operation(source, None)
+    (result.get() if cv2.ocl.useOpenCL() else result).tofile(output_path)
+    return lambda: operation(source, result)
+
+
+def start(device: str | None) -> str:
+    """Returns the version, or an error."""
+    if device is None:
+        cv2.ocl.setUseOpenCL(False)
+        ipp = "with" if cv2.ipp.useIPP() else "without"
+        return f"{cv2.__version__} {ipp} IPP, {cv2.getNumThreads()} threads"
+    os.environ.setdefault("OPENCV_OPENCL_RUNTIME", "libOpenCL.so.1")
+    os.environ.setdefault("OPENCV_OPENCL_DEVICE", f"::{device}")
+    if not cv2.ocl.useOpenCL() or cv2.ocl.Device.getDefault().name() != device:
+        return f"error: it cannot open {device}"
+    return cv2.__version__
 
 
 def main() -> None:
-    ipp = "with" if cv2.ipp.useIPP() else "without"
-    print(f"{cv2.__version__} {ipp} IPP, {cv2.getNumThreads()} threads", flush=True)
+    print(start(sys.argv[1] if len(sys.argv) > 1 else None), flush=True)
     call: Callable[[], object] | None = None
     orders = (line.rstrip("\n") for line in sys.stdin)
     for order in orders:
@@ -54,7 +100,7 @@ def main() -> None:
             print(median_us(call), flush=True)
         else:
             call = prepare(order, next(orders), next(orders))
-            print("ready", flush=True)
+            print("ready" if call else "none", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,9 @@
-// The orders that every GPU peer follows, and its timing. src/peers.rs describes the protocol.
+// The orders that every GPU peer follows, and its timing. src/peer.rs describes the protocol.
 #pragma once
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <fstream>
 #include <iostream>
@@ -19,26 +20,8 @@ inline void check(long status, const char *call)
 
 #define CHECK(call) check(call, #call)
 
-struct Job {
-    size_t width, height;
-    bool rows, real, inverse;
-
-    explicit Job(const std::string &order)
-    {
-        char shape[16], spectrum[16], direction[16];
-        if (sscanf(order.c_str(), "prepare %15s %zux%zu %15s %15s", shape, &width, &height, spectrum, direction) != 5)
-            throw std::runtime_error("unknown order: " + order);
-        rows = std::string(shape) != "2d";
-        real = std::string(spectrum) != "complex";
-        inverse = std::string(direction) == "inverse";
-    }
-
-    size_t bins() const { return real ? width / 2 + 1 : width; }
-    size_t signal_bytes() const { return width * height * (real ? 4 : 8); }
-    size_t spectrum_bytes() const { return bins() * height * 8; }
-    size_t input_bytes() const { return inverse ? spectrum_bytes() : signal_bytes(); }
-    size_t output_bytes() const { return inverse ? signal_bytes() : spectrum_bytes(); }
-};
+// Thrown for a case that the peer has no function for.
+struct NotTimed {};
 
 // The same rule as src/timing.rs.
 template <class Call, class Wait> double median_us(Call call, Wait wait)
@@ -61,13 +44,14 @@ template <class Call, class Wait> double median_us(Call call, Wait wait)
     return rounds[3];
 }
 
-// A job's memory and plan. `Device` gives `Buffer` and `wait`; `Plan` gives `run`.
+// A job's memory and plan. `Device` gives `Buffer` and `wait`; `Plan` gives `Job`, and `run` in
+// some number of `ways`. The first way is checked, and the fastest is reported.
 template <class Device, class Plan> struct Prepared {
     std::vector<char> host_input, host_output;
     typename Device::Buffer input, output;
     Plan plan;
 
-    Prepared(Device &device, const Job &job)
+    Prepared(Device &device, const typename Plan::Job &job)
         : host_input(job.input_bytes()), host_output(job.output_bytes()), input(device, job.input_bytes()),
           output(device, job.output_bytes()), plan(device, job, input, output)
     {
@@ -76,7 +60,7 @@ template <class Device, class Plan> struct Prepared {
     void round_trip()
     {
         input.upload(host_input);
-        plan.run();
+        plan.run(0);
         output.download(host_output);
     }
 };
@@ -90,7 +74,9 @@ try {
         try {
             if (order == "time") {
                 auto wait = [&] { device.wait(); };
-                const double resident = median_us([&] { prepared->plan.run(); }, wait);
+                double resident = HUGE_VAL;
+                for (size_t way = 0; way < prepared->plan.ways(); way++)
+                    resident = std::min(resident, median_us([&] { prepared->plan.run(way); }, wait));
                 const double with_transfers = median_us([&] { prepared->round_trip(); }, wait);
                 std::cout << resident << ' ' << with_transfers << std::endl;
                 continue;
@@ -98,11 +84,13 @@ try {
             std::string input_path, output_path;
             std::getline(std::getline(std::cin, input_path), output_path);
             prepared.reset();
-            prepared = std::make_unique<Prepared<Device, Plan>>(device, Job(order));
+            prepared = std::make_unique<Prepared<Device, Plan>>(device, typename Plan::Job(order));
             std::ifstream(input_path, std::ios::binary).read(prepared->host_input.data(), prepared->host_input.size());
             prepared->round_trip();
             std::ofstream(output_path, std::ios::binary).write(prepared->host_output.data(), prepared->host_output.size());
             std::cout << "ready" << std::endl;
+        } catch (NotTimed) {
+            std::cout << "none" << std::endl;
         } catch (const std::exception &error) {
             std::cout << "error: " << error.what() << std::endl;
         }

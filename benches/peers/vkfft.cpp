@@ -2,6 +2,8 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <vkFFT.h>
 
+#include "fft_job.hpp"
+
 #if VKFFT_BACKEND == 1
 #include "cuda_device.hpp"
 
@@ -14,8 +16,6 @@ static void attach(Device &device, VkFFTConfiguration &configuration, VkFFTLaunc
     configuration.device = &handle;
 }
 #else
-#include "peer.hpp"
-
 struct Device {
     cl_platform_id platform;
     cl_device_id id;
@@ -82,6 +82,7 @@ static void attach(Device &device, VkFFTConfiguration &configuration, VkFFTLaunc
 #endif
 
 struct VkfftPlan {
+    using Job = FftJob;
     bool inverse;
     uint64_t input_bytes, main_bytes;
     VkFFTLaunchParams launch = {};
@@ -112,7 +113,8 @@ struct VkfftPlan {
 
     ~VkfftPlan() { deleteVkFFT(&application); }
 
-    void run() { CHECK(VkFFTAppend(&application, inverse ? 1 : -1, &launch)); }
+    size_t ways() const { return 1; }
+    void run(size_t) { CHECK(VkFFTAppend(&application, inverse ? 1 : -1, &launch)); }
 };
 
 int main(int, char **arguments)

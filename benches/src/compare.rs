@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::{fs, thread};
 
 use anyhow::{Context as _, Result};
-use radixel::{Compiled, Context, Image};
+use radixel::{Compiled, Context, Depth, Desc, Image, Layout};
 
 use crate::Selection;
+use crate::peer::Setting;
 use crate::peers::Peers;
-use crate::problem::{Data, OUR_LIMIT, Problem};
+use crate::problem::{Author, Data, Problem};
 use crate::report::{Report, Row, Times};
 use crate::timing::median_us;
 
@@ -25,7 +26,7 @@ pub(crate) struct Arguments {
     /// A Python that has OpenCV
     #[arg(long, env = "PYTHON", default_value = "python3")]
     python: PathBuf,
-    /// Leave out the native back end and OpenCV
+    /// Leave out the native back end, and OpenCV on the processor
     #[arg(long)]
     no_native: bool,
 }
@@ -37,13 +38,14 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let device =
         Some(Context::select(&arguments.selection.device)?).filter(|cx| cx.device().is_some());
     let native = (!arguments.no_native).then(Context::native);
-    let python = native.as_ref().map(|_| arguments.python.as_path());
-    let mut peers = Peers::start(
-        device.as_ref().map(Context::name),
-        arguments.vkfft.as_deref(),
-        python,
-        &environment,
-    )?;
+    let setting = Setting {
+        device: device.as_ref().map(Context::name),
+        vkfft: arguments.vkfft.as_deref(),
+        python: &arguments.python,
+        wants_native: native.is_some(),
+        environment: &environment,
+    };
+    let mut peers = Peers::start(&problems, &setting)?;
     let mut report = Report {
         device: device
             .as_ref()
@@ -80,48 +82,64 @@ fn measure(
     let prepare = |cx| Prepared::new(cx, problem, &data);
     let (mut on_device, mut natively) =
         (device.map(prepare).transpose()?, native.map(prepare).transpose()?);
-    let peers = peers.finish(pending, &data)?;
+    let peers = peers.finish(pending, &data);
     Ok(Row {
         problem,
         bytes: problem.bytes_moved()?,
-        device: on_device.as_mut().map(|prepared| prepared.time(&data)).transpose()?,
-        native: natively.as_mut().map(|prepared| prepared.time(&data)).transpose()?,
+        device: on_device.as_mut().map(|prepared| prepared.time()).transpose()?,
+        native: natively.as_mut().map(|prepared| prepared.time()).transpose()?,
         peers,
     })
 }
 
-/// A transform of ours whose result has been checked.
+/// An operation of ours whose result has been checked. Its images are plain bytes.
 struct Prepared {
-    dft: Compiled,
+    compiled: Compiled,
+    offset: usize,
     input: Image,
     output: Image,
-    result: Vec<f32>,
+    host_input: Vec<u8>,
+    host_output: Vec<u8>,
     error: f64,
 }
 
 impl Prepared {
     fn new(cx: &Context, problem: Problem, data: &Data) -> Result<Self> {
-        let dft = cx.compile(problem.dft(), [problem.input()])?;
-        let (input, mut output) =
-            (cx.upload(&data.input, problem.input())?, cx.zeros(dft.outputs()[0])?);
-        dft.run([input.view()], [output.view_mut()])?;
-        let result = output.download()?;
-        let error = data.check(&result, OUR_LIMIT).context(cx.name())?;
-        Ok(Self { dft, input, output, result, error })
+        let (compiled, offset) =
+            (cx.compile(problem.graph(), [problem.input()])?, problem.offset());
+        let host_input = [&vec![0; offset], &data.input[..]].concat();
+        let host_output = vec![0; offset + compiled.outputs()[0].bytes()];
+        let image = |bytes: &[u8]| cx.zeros(Desc::new(bytes.len(), 1, 1, Depth::U8));
+        let (input, output) = (image(&host_input)?, image(&host_output)?);
+        let mut this =
+            Self { compiled, offset, input, output, host_input, host_output, error: 0.0 };
+        this.round_trip()?;
+        this.error = data.check(&this.host_output[offset..], Author::Radixel).context(cx.name())?;
+        Ok(this)
     }
 
-    fn time(&mut self, data: &Data) -> Result<Times> {
-        let Self { dft, input, output, result, error } = self;
-        let cx = input.context().clone();
+    fn run(&mut self) -> Result<()> {
+        let (from, to) = (self.compiled.inputs()[0], self.compiled.outputs()[0]);
+        let layout = |desc| Layout::packed(desc).with_offset(self.offset);
+        Ok(self.compiled.run(
+            [self.input.view_as(from, layout(from))?],
+            [self.output.view_mut_as(to, layout(to))?],
+        )?)
+    }
+
+    fn round_trip(&mut self) -> Result<()> {
+        self.input.view_mut().upload(&self.host_input)?;
+        self.run()?;
+        Ok(self.output.view().download_into(&mut self.host_output)?)
+    }
+
+    fn time(&mut self) -> Result<Times> {
+        let cx = self.input.context().clone();
         let wait = || Ok(cx.finish()?);
-        let resident_us = median_us(|| Ok(dft.run([input.view()], [output.view_mut()])?), wait)?;
-        let round_trip = || {
-            input.view_mut().upload(&data.input)?;
-            dft.run([input.view()], [output.view_mut()])?;
-            Ok(output.view().download_into(result)?)
-        };
-        let with_transfers_us = cx.device().map(|_| median_us(round_trip, wait)).transpose()?;
-        Ok(Times { resident_us, with_transfers_us, error: *error })
+        let resident_us = median_us(|| self.run(), wait)?;
+        let with_transfers_us =
+            cx.device().map(|_| median_us(|| self.round_trip(), wait)).transpose()?;
+        Ok(Times { resident_us, with_transfers_us, error: self.error })
     }
 }
 

@@ -1,6 +1,7 @@
 //! radixel beside its peers, in one run. `docs/performance.md` has the method.
 
 mod compare;
+mod peer;
 mod peers;
 mod problem;
 mod profile;
@@ -14,6 +15,7 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 
 use crate::problem::Problem;
+use crate::problem::dft::DftProblem;
 
 #[derive(Parser)]
 #[command(about = "radixel beside its peers", args_conflicts_with_subcommands = true)]
@@ -37,7 +39,7 @@ enum Command {
 /// What to run, and where.
 #[derive(clap::Args)]
 struct Selection {
-    /// Run the cases whose names hold every word of one of these, such as '2d ccs' or 1920x1080
+    /// Run the cases whose names hold every word of one of these, such as '2d ccs', color or 1920x1080
     filters: Vec<String>,
     /// The OpenCL device, or `native` for none
     #[arg(long, default_value = "gpu")]
@@ -56,6 +58,13 @@ impl Selection {
         });
         ensure!(!problems.is_empty(), "no case matches; names look like `{}`", Problem::all()[0]);
         Ok(problems)
+    }
+
+    fn transforms(&self) -> Result<Vec<DftProblem>> {
+        let only_dft = |problem| if let Problem::Dft(dft) = problem { Some(dft) } else { None };
+        let transforms: Vec<_> = self.problems()?.into_iter().filter_map(only_dft).collect();
+        ensure!(!transforms.is_empty(), "no Fourier transform matches");
+        Ok(transforms)
     }
 }
 

@@ -13,12 +13,12 @@ pub(crate) fn run(selection: &Selection) -> Result<()> {
     let device =
         radixel::Context::select(&selection.device)?.device().context("profiling needs OpenCL")?;
     let cx = Context::with_options(device, ContextOptions::default().profiling(true))?;
-    for problem in selection.problems()? {
+    for problem in selection.transforms()? {
         let transform = problem.transform()?;
         let (from, to) = (transform.input, transform.output);
         // SAFETY: the plan comes unaltered from `radixel-codegen`.
         let plan = unsafe { cx.load(&dft::plan(&transform, cx.target())?) }?;
-        let input = cx.upload(bytemuck::cast_slice(&problem.data()?.input))?;
+        let input = cx.upload(&problem.data()?.input)?;
         let mut output = cx.zeros(to.bytes())?;
         let inputs = [input.view(from, Layout::packed(from))?];
         let mut outputs = [output.view_mut(to, Layout::packed(to))?];

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
-use crate::peers::{OPENCV, Status};
-use crate::problem::{Problem, Shape, Spectrum};
+use crate::peer::Library;
+use crate::peers::Status;
+use crate::problem::Problem;
+use crate::problem::dft::{DftProblem, Shape, Spectrum};
 
 /// Smaller images measure little but the cost of a launch, so the means leave them out.
 const LARGE_IMAGE_PIXELS: usize = 1024 * 1024;
@@ -52,11 +54,11 @@ impl Row {
         format!("{}: {}", self.problem, times.collect::<Vec<_>>().join(", "))
     }
 
-    /// The least time of the peers whose names start with one of `names`.
-    fn best_peer(&self, names: &[&str], time: fn(&Times) -> Option<f64>) -> Option<f64> {
-        let named =
-            self.peers.iter().filter(|(name, _)| names.iter().any(|start| name.starts_with(start)));
-        named.filter_map(|(_, times)| time(times)).reduce(f64::min)
+    fn best_peer(&self, libraries: &[Library], time: fn(&Times) -> Option<f64>) -> Option<f64> {
+        libraries
+            .iter()
+            .filter_map(|library| time(self.peers.get(library.name())?))
+            .reduce(f64::min)
     }
 
     fn speed_up(&self) -> Option<f64> {
@@ -64,7 +66,13 @@ impl Row {
     }
 }
 
-const GPU_PEERS: &[&str] = &["cuFFT", "VkFFT"];
+const GPU_PEERS: &[Library] = &[
+    Library::Cufft,
+    Library::VkfftCuda,
+    Library::VkfftOpenCl,
+    Library::Npp,
+    Library::OpenCvOpenCl,
+];
 
 fn resident(times: &Times) -> Option<f64> {
     Some(times.resident_us)
@@ -81,29 +89,39 @@ impl Report {
         lines.extend(self.peers.iter().map(|peer| format!("- {}: {}", peer.name, peer.status)));
         lines.extend(self.mean("complex", &[Spectrum::Complex]));
         lines.extend(self.mean("real (CCS and half spectrum)", &[Spectrum::Ccs, Spectrum::Half]));
-        lines.push(String::new());
-        lines.push(
-            "| case, in µs | radixel | cuFFT | VkFFT | speed-up | of copy rate | with transfers | \
-             best peer with transfers | native | OpenCV | speed-up |"
-                .into(),
-        );
-        lines.push(format!("|---|{}", "--:|".repeat(10)));
-        lines.extend(self.rows.iter().map(|row| self.table_row(row)));
+        let (transforms, pixels) =
+            self.rows.iter().partition::<Vec<_>, _>(|row| matches!(row.problem, Problem::Dft(_)));
+        let tables: [(_, _, [&[Library]; 2]); 2] = [
+            (
+                transforms,
+                "cuFFT | VkFFT",
+                [&[Library::Cufft], &[Library::VkfftCuda, Library::VkfftOpenCl]],
+            ),
+            (pixels, "NPP | OpenCV on OpenCL", [&[Library::Npp], &[Library::OpenCvOpenCl]]),
+        ];
+        for (rows, names, peers) in tables.into_iter().filter(|(rows, ..)| !rows.is_empty()) {
+            lines.push(format!(
+                "\n| case, in µs | radixel | {names} | speed-up | of copy rate | with transfers | \
+                 best peer with transfers | native | OpenCV | speed-up |"
+            ));
+            lines.push(format!("|---|{}", "--:|".repeat(10)));
+            lines.extend(rows.into_iter().map(|row| self.table_row(row, peers)));
+        }
         lines.join("\n") + "\n"
     }
 
-    fn table_row(&self, row: &Row) -> String {
+    fn table_row(&self, row: &Row, [first, second]: [&[Library]; 2]) -> String {
         let time = |us: Option<f64>| us.map(|us| format!("{us:.*}", usize::from(us < 1000.0)));
         let ratio = |ratio: Option<f64>| ratio.map(|ratio| format!("{ratio:.2}"));
         let (device, native) = (row.device.as_ref(), row.native.as_ref().and_then(resident));
-        let opencv = row.best_peer(&[OPENCV], resident);
+        let opencv = row.best_peer(&[Library::OpenCv], resident);
         let share =
             |(times, rate): (&Times, f64)| row.bytes as f64 / times.resident_us / 10.0 / rate;
         let cells = [
             Some(row.problem.to_string()),
             time(device.and_then(resident)),
-            time(row.best_peer(&["cuFFT"], resident)),
-            time(row.best_peer(&["VkFFT"], resident)),
+            time(row.best_peer(first, resident)),
+            time(row.best_peer(second, resident)),
             ratio(row.speed_up()),
             device.zip(self.copy_gb_per_s).map(share).map(|percent| format!("{percent:.0}%")),
             time(device.and_then(|times| times.with_transfers_us)),
@@ -117,7 +135,10 @@ impl Report {
 
     fn mean(&self, name: &str, spectra: &[Spectrum]) -> Option<String> {
         let counts = |row: &&Row| {
-            let Problem { shape, spectrum, width, height, .. } = row.problem;
+            let Problem::Dft(DftProblem { shape, spectrum, width, height, .. }) = row.problem
+            else {
+                return false;
+            };
             shape == Shape::TwoDimensions
                 && width * height >= LARGE_IMAGE_PIXELS
                 && spectra.contains(&spectrum)

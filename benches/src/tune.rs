@@ -13,7 +13,7 @@ use radixel_codegen::dft::{self, Tuned};
 use radixel_plan::Target;
 
 use crate::Selection;
-use crate::problem::Problem;
+use crate::problem::dft::DftProblem;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -56,9 +56,9 @@ pub(crate) fn read_table(path: &Path) -> Result<Vec<Tuned>> {
 }
 
 /// Each pass that would have a table entry of its own, with the first case that has it.
-fn distinct_passes(selection: &Selection) -> Result<Vec<(Problem, usize)>> {
+fn distinct_passes(selection: &Selection) -> Result<Vec<(DftProblem, usize)>> {
     let (mut seen, mut distinct) = (Vec::<Tuned>::new(), Vec::new());
-    for problem in selection.problems()? {
+    for problem in selection.transforms()? {
         let transform = problem.transform()?;
         let schedules = dft::schedules(&transform, &Target::portable())?;
         for (index, (pass, schedule)) in transform.passes().iter().zip(schedules).enumerate() {
@@ -74,7 +74,7 @@ fn distinct_passes(selection: &Selection) -> Result<Vec<(Problem, usize)>> {
 
 fn tune_in_child(
     arguments: &Arguments,
-    problem: Problem,
+    problem: DftProblem,
     pass: usize,
     turns: &Path,
 ) -> Result<Tuned> {

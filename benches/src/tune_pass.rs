@@ -11,7 +11,8 @@ use radixel_plan::Layout;
 use radixel_runtime::{Buffer, Context, LoadedPlan};
 
 use crate::Selection;
-use crate::problem::{OUR_LIMIT, Problem};
+use crate::problem::Author;
+use crate::problem::dft::DftProblem;
 use crate::timing::round_us;
 use crate::tune::read_table;
 use crate::turns::Turns;
@@ -40,7 +41,7 @@ pub(crate) struct Arguments {
 
 struct Search {
     cx: Context,
-    problem: Problem,
+    problem: DftProblem,
     transform: Transform,
     index: usize,
     /// For all passes. Only the one at `index` is varied.
@@ -60,7 +61,7 @@ struct Trial {
 
 /// Prints the winner as JSON, and every timing to standard error.
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let problem = arguments.selection.problems()?[0];
+    let problem = arguments.selection.transforms()?[0];
     let turns = Turns::open(&arguments.turns)?;
     let (transform, data) = (problem.transform()?, problem.data()?);
     let cx = radixel::Context::select(&arguments.selection.device)?
@@ -77,7 +78,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     }
     let mut search = Search {
         schedules,
-        input: cx.upload(bytemuck::cast_slice(&data.input))?,
+        input: cx.upload(&data.input)?,
         output: cx.zeros(transform.output.bytes())?,
         turns,
         trials: Vec::new(),
@@ -89,7 +90,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let pass = transform.passes()[arguments.pass];
     search.explore(&pass, arguments.shapes)?;
     let winner = search.trials.remove(0);
-    data.check(&search.result_of(&winner.plan)?, OUR_LIMIT)
+    data.check(bytemuck::cast_slice(&search.result_of(&winner.plan)?), Author::Radixel)
         .context(format!("{:?}", winner.schedule))?;
     println!("{}", serde_json::to_string(&Tuned::new(&pass, winner.schedule))?);
     Ok(())

@@ -1,19 +1,17 @@
 {% extends "per_pixel/kernel.cl" %}
 
 {% block compute %}
-{% if SCALED %}
-typedef struct { {{ work }} scale[4], offset[4]; } parameters_t;
-{% else %}
-typedef struct { char none; } parameters_t;
-{% endif %}
-
-INLINE void transform_pixel(const src_t *in, dst_t *out, parameters_t parameters)
+INLINE void transform_pixel(const src_t *in, dst_t *out{{ ", " ~ work ~ "4 scale, " ~ work ~ "4 offset" if SCALED else "" }})
 {
+{% if SCALED %}
+    const {{ work }} scales[] = { scale.s0, scale.s1, scale.s2, scale.s3 };
+    const {{ work }} offsets[] = { offset.s0, offset.s1, offset.s2, offset.s3 };
+{% endif %}
     #pragma unroll
-    for (uint c = 0; c < SRC_CHANNELS; c++) {
+    for (uint c = 0; c < {{ src.channels }}; c++) {
 {% set value = "vload_half(c, (const half *)in)" if src.is_half else "in[c]" %}
 {% if SCALED %}
-        const {{ work }} value = fma(({{ work }}){{ value }}, parameters.scale[c], parameters.offset[c]);
+        const {{ work }} value = fma(({{ work }}){{ value }}, scales[c], offsets[c]);
 {% else %}
         const {{ "float" if src.is_half else "src_t" }} value = {{ value }};
 {% endif %}
@@ -33,6 +31,4 @@ INLINE void transform_pixel(const src_t *in, dst_t *out, parameters_t parameters
 
 {% block parameters %}{% if SCALED %}, {{ work }}4 scale, {{ work }}4 offset{% endif %}{% endblock %}
 
-{% block parameter_values %}
-{% if SCALED %}{ scale.s0, scale.s1, scale.s2, scale.s3 }, { offset.s0, offset.s1, offset.s2, offset.s3 }{% else %}0{% endif %}
-{% endblock %}
+{% block arguments %}{% if SCALED %}, scale, offset{% endif %}{% endblock %}

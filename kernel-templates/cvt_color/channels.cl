@@ -1,4 +1,12 @@
 {# Between a pixel as it is stored and a `pixel_t`. #}
+// Three channels, red first if they are colours, and alpha.
+typedef {{ "float" if src.is_float else "int" }}4 pixel_t;
+#define FULL {{ full }}
+#define MIDDLE {{ middle }}
+
+INLINE pixel_t pixel_of(float3 values) { return (pixel_t)({{ "values" if src.is_float else "convert_int3_rte(values)" }}, FULL); }
+
+{% if reader %}
 INLINE pixel_t read_channels(const src_t *in)
 {
 {% if reader.green_bits %}
@@ -14,6 +22,8 @@ INLINE pixel_t read_channels(const src_t *in)
 {% endif %}
     return p;
 }
+{% endif %}
+{% if writer %}
 
 INLINE void write_channels(pixel_t p, dst_t *out)
 {
@@ -32,3 +42,4 @@ INLINE void write_channels(pixel_t p, dst_t *out)
 {% endfor %}
 {% endif %}
 }
+{% endif %}

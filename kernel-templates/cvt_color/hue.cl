@@ -2,8 +2,8 @@
 #define TURN {{ formula.turn }} // a full circle of hue
 {% if formula.kind == "to_hsv" and not src.is_float %}
 
-// 4096 * a / b, rounded.
-INLINE int fixed_ratio(int a, int b) { return b == 0 ? 0 : (8192 * a + b) / (2 * b); }
+// 4096 * a / b, rounded. No quotient is near enough to a tie for a float's error to matter.
+INLINE int fixed_ratio(int a, int b) { return convert_int_rte(4096.0f * a / max(b, 1)); }
 
 INLINE pixel_t to_hsv(pixel_t p)
 {
@@ -13,8 +13,6 @@ INLINE pixel_t to_hsv(pixel_t p)
     return (pixel_t)(hue < 0 ? hue + TURN : hue, (spread * fixed_ratio(255, most) + 2048) >> 12, most, FULL);
 }
 {% else %}
-
-INLINE pixel_t pixel_of(float3 values) { return (pixel_t)({{ "values" if src.is_float else "convert_int3_rte(values)" }}, FULL); }
 
 INLINE pixel_t {{ formula.kind }}(pixel_t p)
 {

@@ -1,25 +1,25 @@
+{# The codes that make one stored pixel from another. #}
 {% extends "per_pixel/kernel.cl" %}
 
 {% block compute %}
-typedef struct { char none; } parameters_t;
-
-// Three channels, red first if they are colours, and alpha.
-typedef {{ "float" if src.is_float else "int" }}4 pixel_t;
-#define FULL {{ full }}
-#define MIDDLE {{ middle }}
-
 {% include "cvt_color/channels.cl" %}
 
 {% if formula.kind in ["to_hsv", "from_hsv", "to_hls", "from_hls"] %}
 {% include "cvt_color/hue.cl" %}
+{% elif formula.kind in ["to_perceptual", "from_perceptual"] %}
+{% include "cvt_color/perceptual.cl" %}
+{% elif has_table %}
+{% include "cvt_color/perceptual_bytes.cl" %}
 {% else %}
 {% include "cvt_color/linear.cl" %}
 {% endif %}
 
-INLINE void transform_pixel(const src_t *in, dst_t *out, parameters_t parameters)
+INLINE void transform_pixel(const src_t *in, dst_t *out{{ ", __global const ushort *table" if has_table else "" }})
 {
-    write_channels({{ formula.kind }}(read_channels(in)), out);
+    write_channels({{ formula.kind }}(read_channels(in){{ ", table" if has_table else "" }}), out);
 }
 {% endblock %}
 
-{% block parameter_values %}0{% endblock %}
+{% block parameters %}{% if has_table %}, __global const ushort *table{% endif %}{% endblock %}
+
+{% block arguments %}{% if has_table %}, table{% endif %}{% endblock %}

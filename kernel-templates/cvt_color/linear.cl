@@ -27,6 +27,12 @@ INLINE pixel_t {{ formula.kind }}(pixel_t p)
         p.x + ({{ <color.weigh terms={["(p.y - MIDDLE)", "(p.z - MIDDLE)"]} weights={row} shift={14} float/> }}),
 {% endfor %}
         FULL);
+{% elif formula.kind == "affine" %}
+    const float3 v = convert_float3(p.xyz);
+    return pixel_of((float3)(
+{% for row in formula.rows %}
+        fma({{ row[0] | literal(type="float") }}, v.x, fma({{ row[1] | literal(type="float") }}, v.y, fma({{ row[2] | literal(type="float") }}, v.z, {{ row[3] | literal(type="float") }}))){{ "));" if loop.last else "," }}
+{% endfor %}
 {% elif formula.kind == "premultiply" %}
     return (pixel_t)((p.xyz * p.w + 128) / 255, p.w);
 {% elif formula.kind == "unpremultiply" %}

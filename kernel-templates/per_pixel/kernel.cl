@@ -1,13 +1,12 @@
-{# The skeleton of every operation that makes each output pixel from one input pixel.
-   An operation extends it with `transform_pixel`, and the parameters that it takes. #}
+{# The skeleton of every operation in which a run of output pixels comes from the same run of input.
+   An operation extends it with `transform_pixel`. One with several planes also says, in the block
+   `transform_run`, how its pixels lie in them. #}
 // {{ summary }}
 {% include "common/prelude.cl" %}
 
-#define RUN {{ run }} // pixels for each work-item: whole 16-byte vectors on both sides
-#define SRC_CHANNELS {{ src.channels }}
-#define DST_CHANNELS {{ dst.channels }}
-#define SRC_VECTORS {{ src.vectors }}
-#define DST_VECTORS {{ dst.vectors }}
+#define RUN {{ run }} // pixels for each work-item
+#define GROUP_WIDTH {{ group_size[0] }}
+#define GROUP_HEIGHT {{ group_size[1] }}
 
 typedef {{ src.storage }} src_t;
 typedef {{ dst.storage }} dst_t;
@@ -27,53 +26,52 @@ typedef {{ dst.storage }} dst_t;
 
 // ---- Kernel ----
 
-INLINE void do_pixel(__global const uchar *src_row, __global uchar *dst_row, uint x, parameters_t parameters)
-{
-    src_t in[SRC_CHANNELS];
-    dst_t out[DST_CHANNELS];
-    load_pixel(in, src_row, x);
-    transform_pixel(in, out, parameters);
-    store_pixel(out, dst_row, x);
-}
-
-__kernel __attribute__((reqd_work_group_size({{ group_size[0] }}, {{ group_size[1] }}, 1)))
+__kernel __attribute__((reqd_work_group_size(GROUP_WIDTH, GROUP_HEIGHT, 1)))
 void {{ kernel }}(
-    {{ <image.parameters name="src" qualifier="const "/> }},
-    {{ <image.parameters name="dst"/> }},
+{% for name in input_images %}
+    {{ <image.parameters name qualifier="const "/> }},
+{% endfor %}
+{% for name in output_images %}
+    {{ <image.parameters name/> }},
+{% endfor %}
     int4 size{% block parameters %}{% endblock %})
 {
-    const uint width = size.s0, height = size.s1, item = get_global_id(0);
-    const ulong y = get_global_id(1), frame = get_global_id(2);
-    if (y >= height)
-        return;
-    const parameters_t parameters = { {%- block parameter_values %}{% endblock %}};
-    const ulong src_start = {{ <image.row_start name="src"/> }};
-    const ulong dst_start = {{ <image.row_start name="dst"/> }};
-    __global const uchar *src_row = src_buffer + src_start;
-    __global uchar *dst_row = dst_buffer + dst_start;
+    const uint width = size.s0, height = size.s1;
+    const uint x = get_global_id(0) * RUN, y = get_global_id(1), frame = get_global_id(2);
+{% for plane in outputs %}
+    __local uint4 {{ plane.name }}_tile[GROUP_HEIGHT][GROUP_WIDTH * {{ plane.words }} / 4 + 1];
+{% endfor %}
 
-    // Runs start where the output is aligned: scattered stores cost far more than shifted loads.
-    const bool aligns = dst_start % {{ dst.grain }} == 0;
-    const uint head = aligns ? min(pixels_to_alignment(dst_start), width) : 0;
-    const uint runs = (width - head) / RUN;
+    if (x < width && y < height) {
+        const uint pixels = min(width - x, (uint)RUN);
+{% for plane in inputs %}
+        src_t {{ plane.name }}[{{ plane.values }}];
+        const ulong {{ plane.name }}_row = {{ <plane.row_start plane/> }};
+        load_{{ plane.name }}({{ plane.name }}, {{ plane.image }}_buffer, {{ plane.name }}_row + {{ <plane.bytes plane pixels="x"/> }}, {{ <plane.bytes plane pixels="pixels"/> }});
+{% endfor %}
 
-    // The pixels before and after the runs go one to a work-item.
-    if (item < width - runs * RUN)
-        do_pixel(src_row, dst_row, item < head ? item : item + runs * RUN, parameters);
-    if (item >= runs)
-        return;
-    if (!aligns) {
+{% for plane in outputs %}
+        dst_t {{ plane.name }}[{{ plane.values }}];
+{% endfor %}
+{% block transform_run %}
+        #pragma unroll
         for (uint i = 0; i < RUN; i++)
-            do_pixel(src_row, dst_row, item + i * runs, parameters);
-        return;
+            transform_pixel(src + {{ src.channels }} * i, dst + {{ dst.channels }} * i{% block arguments %}{% endblock %});
+{% endblock %}
+
+{% for plane in outputs %}
+        stage_{{ plane.name }}({{ plane.name }}, {{ plane.name }}_tile[get_local_id(1)]);
+{% endfor %}
     }
 
-    const ulong x = head + item * RUN;
-    src_t in[RUN * SRC_CHANNELS];
-    dst_t out[RUN * DST_CHANNELS];
-    load_run(in, src_buffer, src_start + x * SRC_CHANNELS * sizeof(src_t));
-    #pragma unroll
-    for (uint i = 0; i < RUN; i++)
-        transform_pixel(in + i * SRC_CHANNELS, out + i * DST_CHANNELS, parameters);
-    store_run(out, dst_row, x);
+    // In place, a work-item overwrites what its neighbours have read.
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+
+    if (y < height) {
+        const uint left = get_group_id(0) * GROUP_WIDTH * RUN, pixels = min(width - left, (uint)(GROUP_WIDTH * RUN));
+{% for plane in outputs %}
+        const ulong {{ plane.name }}_row = {{ <plane.row_start plane/> }};
+        {{ "if (y % 2 == 0) " if plane.is_half_height else "" }}store_span({{ plane.name }}_tile[get_local_id(1)], {{ (plane.words + 3) // 4 }}, {{ plane.image }}_buffer, {{ plane.name }}_row + {{ <plane.bytes plane pixels="left"/> }}, {{ <plane.bytes plane pixels="pixels"/> }});
+{% endfor %}
+    }
 }

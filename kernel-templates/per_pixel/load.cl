@@ -1,45 +1,60 @@
-{# Reading one pixel, or a run of them. #}
-INLINE void load_pixel(src_t *pixel, __global const uchar *row, ulong x)
+{# Reading a run of each plane: as vectors where it is whole and aligned, and otherwise as words. #}
+{% if src.bytes < 4 %}
+// Bytes `from` up to `to` of a word. The others may be another's, or outside the buffer.
+INLINE uint part_of_word(__global const uint *word, uint from, uint to)
 {
+    uint part = 0;
     #pragma unroll
-    for (uint c = 0; c < SRC_CHANNELS; c++)
-        pixel[c] = ((__global const src_t *)row)[x * SRC_CHANNELS + c];
+    for (uint i = 0; i < 4; i++)
+        part |= from <= i && i < to ? (uint)((__global const uchar *)word)[i] << (8 * i) : 0;
+    return part;
 }
 
-INLINE void load_words(uint *run, __global const uchar *buffer, ulong start)
+// Reads aligned words, and shifts them into place. Words past `bytes` are of no use.
+INLINE void load_words(uint *run, uint count, __global const uchar *buffer, ulong start, uint bytes)
 {
-    if (start % 16 == 0) {
-        #pragma unroll
-        for (uint i = 0; i < SRC_VECTORS; i++) {
-            const uint4 vector = ((__global const uint4 *)(buffer + start))[i];
-            run[4 * i] = vector.s0, run[4 * i + 1] = vector.s1, run[4 * i + 2] = vector.s2, run[4 * i + 3] = vector.s3;
-        }
-        return;
-    }
-    // Aligned words, shifted into place. The last word may cross the end of the buffer, so only
-    // its bytes that belong to the run are read.
-    const uint skew = start % 4;
+    const uint skew = start % 4, end = skew + bytes;
     __global const uint *words = (__global const uint *)(buffer + start - skew);
-    __global const uchar *last_bytes = (__global const uchar *)(words + 4 * SRC_VECTORS);
-    uint last = 0, low = words[0];
+    const uint last = end < 4 ? 0 : part_of_word(words + end / 4, 0, end % 4);
+    uint low = part_of_word(words, skew, end);
     #pragma unroll
-    for (uint i = 0; i < 3; i++)
-        last |= i < skew ? (uint)last_bytes[i] << (8 * i) : 0;
-    #pragma unroll
-    for (uint i = 0; i < 4 * SRC_VECTORS; i++) {
-        const uint high = i + 1 < 4 * SRC_VECTORS ? words[i + 1] : last;
-        run[i] = upsample(high, low) >> (8 * skew);
-        low = high;
+    for (uint i = 0; i < {{ most_words }}; i++) {
+        if (i < count) {
+            const uint high = i + 1 < end / 4 ? words[i + 1] : last;
+            run[i] = upsample(high, low) >> (8 * skew);
+            low = high;
+        }
     }
 }
-
-{# Not through a union, which LLVM turns into 128-bit integers that some back ends lack. #}
-INLINE void load_run(src_t *values, __global const uchar *buffer, ulong start)
+{% else %}
+INLINE void load_words(uint *run, uint count, __global const uchar *buffer, ulong start, uint bytes)
 {
-    uint words[4 * SRC_VECTORS];
-    load_words(words, buffer, start);
     #pragma unroll
-    for (uint i = 0; i < RUN * SRC_CHANNELS; i++)
+    for (uint i = 0; i < {{ most_words }}; i++) {
+        if (i < count)
+            run[i] = ((__global const uint *)(buffer + start))[min(i, bytes / 4 - 1)];
+    }
+}
+{% endif %}
+{% for plane in inputs %}
+
+INLINE void load_{{ plane.name }}(src_t *values, __global const uchar *buffer, ulong start, uint bytes)
+{
+    uint words[{{ plane.words }}];
+    if (bytes == sizeof(words) && start % sizeof({{ plane.vector }}) == 0) {
+        #pragma unroll
+        for (uint i = 0; i < {{ plane.words // plane.vector_words }}; i++) {
+            const {{ plane.vector }} vector = ((__global const {{ plane.vector }} *)(buffer + start))[i];
+{% for part in range(end=plane.vector_words) %}
+            words[{{ plane.vector_words }} * i + {{ part }}] = vector{{ ".s" ~ part if plane.vector_words > 1 else "" }};
+{% endfor %}
+        }
+    } else {
+        load_words(words, {{ plane.words }}, buffer, start, bytes);
+    }
+{# Not through a union, which LLVM turns into 128-bit integers that some back ends lack. #}
+    #pragma unroll
+    for (uint i = 0; i < {{ plane.values }}; i++)
 {% if src.bytes == 8 %}
         values[i] = as_{{ src.storage }}(upsample(words[2 * i + 1], words[2 * i]));
 {% elif src.bytes == 4 %}
@@ -48,3 +63,4 @@ INLINE void load_run(src_t *values, __global const uchar *buffer, ulong start)
         values[i] = words[i / {{ 4 // src.bytes }}] >> (i % {{ 4 // src.bytes }} * {{ 8 * src.bytes }});
 {% endif %}
 }
+{% endfor %}

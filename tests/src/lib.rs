@@ -1,6 +1,7 @@
 //! What the conformance suite stands on: back ends, references and cases.
 
 pub mod back_ends;
+pub mod color;
 pub mod dft;
+pub mod layouts;
 pub mod pairwise;
-pub mod per_pixel;

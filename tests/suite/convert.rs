@@ -1,8 +1,8 @@
 //! `convert`, and through it the per-pixel skeleton.
 
 use radixel::{Context, Convert, Depth, Desc, Element, f16};
+use radixel_tests::layouts::{check_layouts, each_pixel, widths};
 use radixel_tests::on_both_back_ends;
-use radixel_tests::per_pixel::check_layouts;
 
 on_both_back_ends!(
     any_width_at_any_layout,
@@ -36,22 +36,23 @@ fn plain<A: Element, B: Element>(cx: &Context, values: &[A]) -> Vec<B> {
 }
 
 pub(crate) fn any_width_at_any_layout(cx: &Context) {
-    let pixel = |channels, depth| Desc::new(1, 1, channels, depth);
-    for channels in [1, 3, 4] {
-        let invert = Convert::to(Depth::U8).scale(-1.0).offset(255.0).into();
-        check_layouts(cx, &invert, pixel(channels, Depth::U8), |bytes| {
-            bytes.iter().map(|byte| !byte).collect()
+    for width in widths() {
+        let check = |convert: Convert, channels, depth, function: fn(&[u8]) -> Vec<u8>| {
+            let input = Desc::new(width, 5, channels, depth).with_batch(1 + width % 2);
+            check_layouts(cx, &convert.into(), &[input], each_pixel(function));
+        };
+        for channels in [1, 3, 4] {
+            let invert = Convert::to(Depth::U8).scale(-1.0).offset(255.0);
+            check(invert, channels, Depth::U8, |bytes| bytes.iter().map(|byte| !byte).collect());
+        }
+        check(Convert::to(Depth::F32), 3, Depth::U8, |bytes| {
+            bytes.iter().flat_map(|&byte| f32::from(byte).to_ne_bytes()).collect()
+        });
+        check(Convert::to(Depth::I16), 3, Depth::I32, |bytes| {
+            let narrow = |value: &[u8; 4]| i32::from_ne_bytes(*value).clamp(-32768, 32767) as i16;
+            bytes.as_chunks().0.iter().map(narrow).flat_map(i16::to_ne_bytes).collect()
         });
     }
-    check_layouts(cx, &Convert::to(Depth::F32).into(), pixel(3, Depth::U8), |bytes| {
-        bytes.iter().flat_map(|&byte| f32::from(byte).to_ne_bytes()).collect()
-    });
-    check_layouts(cx, &Convert::to(Depth::U8).into(), pixel(2, Depth::I16), |bytes| {
-        bytes
-            .chunks(2)
-            .map(|value| i16::from_ne_bytes([value[0], value[1]]).clamp(0, 255) as u8)
-            .collect()
-    });
 }
 
 fn floats_round_half_to_even_and_saturate(cx: &Context) {

@@ -1,4 +1,4 @@
-//! Layouts and flags, against results recorded from OpenCV by `record/dft.py`.
+//! Layouts and flags, against results recorded from OpenCV by `opencv/record_dft.py`.
 
 use radixel::Context;
 use radixel_tests::dft::{Case, Type, relative_error};

@@ -1,8 +1,12 @@
 //! The conformance suite. `docs/testing.md` says how to run it.
 
 mod allocation;
+mod color_cases;
+mod color_formulas;
+mod color_opencv;
+mod color_video;
 mod convert;
-mod cvt_color;
+
 mod dft_cases;
 mod dft_matrix;
 mod dft_opencv;

@@ -83,7 +83,7 @@ fn the_per_pixel_skeleton_has_no_race_and_no_bad_access() {
     assert_eq!(
         log_of(|cx| {
             crate::convert::any_width_at_any_layout(cx);
-            crate::cvt_color::any_width_at_any_layout(cx);
+            crate::color_cases::any_width_at_any_layout(cx);
         })
         .unwrap_or_default(),
         ""

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::console;
 use crate::engine::{self, Engine};
-use crate::files::{self, Format, ReadOptions};
+use crate::files::{self, Format, ReadOptions, Reading};
 use crate::pipeline::{self, Job, Task};
 
 /// Each file in progress holds a few frames, so memory bounds this more than cores do.
@@ -17,7 +17,7 @@ const MAX_FILES_AT_ONCE: usize = 8;
 
 #[derive(clap::Args)]
 pub(crate) struct Files {
-    /// Pictures, .npy arrays or folders of them; - is standard input
+    /// Pictures, .npy arrays, raw frames or folders of them; - is standard input
     #[arg(required = true, value_name = "IN")]
     inputs: Vec<PathBuf>,
     /// The output file, or FOLDER/ for a batch; - is standard output
@@ -33,9 +33,10 @@ pub(crate) struct Files {
 pub(crate) fn run(job: &impl Job, files: &Files, options: &engine::Options) -> Result<()> {
     let extension = files.ext.as_deref().map(|extension| extension.trim_start_matches('.'));
     let format = extension.map(Format::named).transpose().context("--ext")?;
+    let reading = files.read.settle(job.raw_format())?;
     let ends_in_separator = files.output.to_string_lossy().ends_with(std::path::is_separator);
     if ends_in_separator || files.output.is_dir() {
-        return run_batch(job, files, extension, options);
+        return run_batch(job, files, &reading, extension, options);
     }
     let output = &files.output;
     let input = match &files.inputs[..] {
@@ -47,14 +48,16 @@ pub(crate) fn run(job: &impl Job, files: &Files, options: &engine::Options) -> R
             bail!("{}: --ext names another format", output.display())
         }
         (Some(asked), _) => asked,
+        (None, _) if reading.is_raw() && output.extension().is_none() => Format::Raw,
         (None, named) => named?,
     };
-    pipeline::run(job, &Task { input, output, format }, &files.read, &Engine::new(options, 1)?)
+    pipeline::run(job, &Task { input, output, format }, &reading, &Engine::new(options, 1)?)
 }
 
 fn run_batch(
     job: &impl Job,
     files: &Files,
+    reading: &Reading,
     extension: Option<&str>,
     options: &engine::Options,
 ) -> Result<()> {
@@ -66,10 +69,14 @@ fn run_batch(
     let progress = console::progress_bar(pairs.len());
     let worker = || {
         while let Some((input, output)) = pairs.get(next.fetch_add(1, Ordering::Relaxed)) {
-            let task = Format::of(output).map(|format| Task { input, output, format });
-            if let Err(error) =
-                task.and_then(|task| pipeline::run(job, &task, &files.read, &engine))
-            {
+            // Raw frames have no usual extension, so whichever they came with stays raw.
+            let format = if reading.is_raw() {
+                Format::of(output).or(Ok(Format::Raw))
+            } else {
+                Format::of(output)
+            };
+            let task = format.map(|format| Task { input, output, format });
+            if let Err(error) = task.and_then(|task| pipeline::run(job, &task, reading, &engine)) {
                 console::error(&error);
                 failures.fetch_add(1, Ordering::Relaxed);
             }

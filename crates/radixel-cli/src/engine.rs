@@ -5,10 +5,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use radixel::{Compiled, Context, Desc, Graph, Image, Layout, View, ViewMut};
+use radixel::{Context, Desc, Graph};
 
 use crate::console;
-use crate::frame::{Frame, Values, with_values};
+use crate::frame::Frame;
+use crate::resident::{Resident, timed};
 
 /// Finding a GPU, opening it and building a plan's kernels.
 const GPU_START_SECONDS: f64 = 0.7;
@@ -57,14 +58,6 @@ struct State {
     wants_times: bool,
 }
 
-/// A compiled operation with its device images, kept from one frame to the next.
-pub(crate) struct Resident {
-    graph: Graph,
-    compiled: Compiled,
-    context: Context,
-    images: Option<(Image, Image)>,
-}
-
 impl<'a> Engine<'a> {
     pub(crate) fn new(options: &'a Options, files: usize) -> Result<Self> {
         let context = options.named_context()?;
@@ -95,23 +88,20 @@ impl<'a> Engine<'a> {
         // Whoever times keeps the lock, and so has the back end alone.
         let timing = state.wants_times.then_some(state);
 
-        let start = Instant::now();
-        let resident = match resident
-            .take()
-            .filter(|kept| kept.graph == work.graph && kept.compiled.inputs() == [input.desc])
-        {
+        let (start, descs) = (Instant::now(), input.descs());
+        let resident = match resident.take().filter(|kept| kept.is_for(&work.graph, &descs)) {
             Some(kept) => resident.insert(kept),
-            None => resident.insert(self.compile(work.graph, input.desc, context)?),
+            None => resident.insert(self.compile(work.graph, &descs, context)?),
         };
         let planning = start.elapsed();
-        let mut output = Frame::zeros(resident.compiled.outputs()[0], input.origin)?;
-        let upload = timed(|| resident.upload(&input.values))?;
-        resident.run(&input.values, &mut output.values)?;
+        let mut output = Frame::of_planes(resident.outputs(), input.origin)?;
+        let upload = timed(|| resident.upload(input))?;
+        resident.run(input, &mut output)?;
         resident.context.finish()?;
-        let download = timed(|| resident.download(&mut output.values))?;
+        let download = timed(|| resident.download(&mut output))?;
 
         if let Some(mut state) = timing {
-            let run = resident.time_runs(&input.values, &mut output.values)?;
+            let run = resident.time_runs(input, &mut output)?;
             let [plan, upload, run, download] =
                 [planning, upload, run.max(Duration::from_micros(1)), download]
                     .map(|time| (time.as_nanos() + 500) / 1000);
@@ -144,73 +134,19 @@ impl<'a> Engine<'a> {
         context
     }
 
-    fn compile(&self, graph: Graph, input: Desc, context: Context) -> Result<Resident> {
-        let compiled = match context.compile(graph.clone(), [input]) {
+    fn compile(&self, graph: Graph, inputs: &[Desc], context: Context) -> Result<Resident> {
+        let compiled = match context.compile(graph.clone(), inputs) {
             Err(error) if error.is_unsupported_on_device() && self.is_auto => {
                 if self.options.verbose {
                     console::notice(&format!("running on native: {error}"));
                 }
-                return self.compile(graph, input, Context::native());
+                return self.compile(graph, inputs, Context::native());
             }
             Err(error) if error.is_unsupported_on_device() => {
                 return Err(anyhow!("{error} (--device native)"));
             }
             compiled => compiled?,
         };
-        let images = match context.device() {
-            Some(_) => Some((context.zeros(input)?, context.zeros(compiled.outputs()[0])?)),
-            None => None,
-        };
-        context.finish()?;
-        Ok(Resident { graph, compiled, context, images })
+        Resident::new(graph, compiled, context)
     }
-}
-
-impl Resident {
-    fn upload(&mut self, input: &Values) -> Result<()> {
-        let Some((image, _)) = &mut self.images else { return Ok(()) };
-        Ok(with_values!(input, values => image.view_mut().upload(values))?)
-    }
-
-    /// The native back end works on the frames themselves.
-    fn run(&mut self, input: &Values, output: &mut Values) -> Result<()> {
-        let (from, to) = match &mut self.images {
-            Some((from, to)) => (from.view(), to.view_mut()),
-            None => {
-                let (from, to) = (self.compiled.inputs()[0], self.compiled.outputs()[0]);
-                (
-                    with_values!(input, values => View::from_slice(values, from, Layout::packed(from)))?,
-                    with_values!(output, values => ViewMut::from_slice(values, to, Layout::packed(to)))?,
-                )
-            }
-        };
-        Ok(self.compiled.run([from], [to])?)
-    }
-
-    fn download(&self, output: &mut Values) -> Result<()> {
-        let Some((_, image)) = &self.images else { return Ok(()) };
-        Ok(with_values!(output, values => image.view().download_into(values))?)
-    }
-
-    /// The median of several rounds of back-to-back runs, each closed by one wait.
-    fn time_runs(&mut self, input: &Values, output: &mut Values) -> Result<Duration> {
-        const ROUNDS: usize = 5;
-        const ROUND_TIME: Duration = Duration::from_millis(20);
-        let mut round = |runs: u32| {
-            let all = timed(|| {
-                (0..runs).try_for_each(|_| self.run(input, output))?;
-                Ok(self.context.finish()?)
-            });
-            all.map(|all| all / runs)
-        };
-        let runs = (ROUND_TIME.div_duration_f64(round(1)?) as u32).clamp(1, 30);
-        let mut rounds = (0..ROUNDS).map(|_| round(runs)).collect::<Result<Vec<_>>>()?;
-        rounds.sort();
-        Ok(rounds[ROUNDS / 2])
-    }
-}
-
-fn timed(action: impl FnOnce() -> Result<()>) -> Result<Duration> {
-    let start = Instant::now();
-    action().map(|()| start.elapsed())
 }

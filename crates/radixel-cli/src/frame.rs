@@ -1,7 +1,7 @@
 //! One image in host memory, at any depth.
 
 use anyhow::{Result, anyhow, bail};
-use radixel::{Depth, Desc, f16};
+use radixel::{ColorCode, Context, Convert, Depth, Desc, Graph, Layout, View, ViewMut, f16};
 
 pub(crate) struct Frame {
     pub(crate) desc: Desc,
@@ -9,6 +9,8 @@ pub(crate) struct Frame {
     /// Whether the two channels are the parts of a complex number.
     pub(crate) is_complex: bool,
     pub(crate) origin: Origin,
+    /// The planes after the first, of a 4:2:0 frame whose odd size does not let them stack.
+    pub(crate) chroma: Vec<Frame>,
 }
 
 /// What an input file said about a frame. Outputs mirror it.
@@ -94,50 +96,82 @@ pub(crate) fn zeros<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
 }
 
 impl Frame {
+    pub(crate) fn new(desc: Desc, values: Values, origin: Origin) -> Self {
+        Self { desc, values, is_complex: false, origin, chroma: Vec::new() }
+    }
+
     pub(crate) fn zeros(desc: Desc, origin: Origin) -> Result<Self> {
-        Ok(Self { desc, values: Values::zeros(desc)?, is_complex: false, origin })
+        Ok(Self::new(desc, Values::zeros(desc)?, origin))
+    }
+
+    /// A frame with a plane for each of `descs`, of which there is at least one.
+    pub(crate) fn of_planes(descs: &[Desc], origin: Origin) -> Result<Self> {
+        let chroma = descs[1..].iter().map(|&desc| Self::zeros(desc, origin));
+        Ok(Self { chroma: chroma.collect::<Result<_>>()?, ..Self::zeros(descs[0], origin)? })
+    }
+
+    pub(crate) fn planes(&self) -> impl Iterator<Item = (Desc, &Values)> {
+        [self].into_iter().chain(&self.chroma).map(|plane| (plane.desc, &plane.values))
+    }
+
+    pub(crate) fn planes_mut(&mut self) -> impl Iterator<Item = (Desc, &mut Values)> {
+        let chroma = self.chroma.iter_mut().map(|plane| (plane.desc, &mut plane.values));
+        [(self.desc, &mut self.values)].into_iter().chain(chroma)
+    }
+
+    pub(crate) fn descs(&self) -> Vec<Desc> {
+        self.planes().map(|(desc, _)| desc).collect()
+    }
+
+    pub(crate) fn views(&self) -> Result<Vec<View<'_>>> {
+        let views = self.planes().map(|(desc, values)| {
+            with_values!(values, values => View::from_slice(values, desc, Layout::packed(desc)))
+        });
+        Ok(views.collect::<Result<_, _>>()?)
+    }
+
+    pub(crate) fn views_mut(&mut self) -> Result<Vec<ViewMut<'_>>> {
+        let views = self.planes_mut().map(|(desc, values)| {
+            with_values!(values, values => ViewMut::from_slice(values, desc, Layout::packed(desc)))
+        });
+        Ok(views.collect::<Result<_, _>>()?)
+    }
+
+    /// A small step before or after a command's own, which is done natively.
+    pub(crate) fn apply(&self, operation: impl Into<Graph>) -> Result<Self> {
+        let compiled = Context::native().compile(operation, self.descs())?;
+        let mut result = Self::of_planes(compiled.outputs(), self.origin)?;
+        compiled.run(self.views()?, result.views_mut()?)?;
+        Ok(Self { is_complex: self.is_complex, ..result })
     }
 
     /// The frame itself if it is f32 or f64, and otherwise as f32.
-    pub(crate) fn into_float(self) -> Self {
-        let values = match self.values {
-            Values::F32(_) | Values::F64(_) => return self,
-            Values::U8(values) => values.into_iter().map(f32::from).collect(),
-            Values::I8(values) => values.into_iter().map(f32::from).collect(),
-            Values::U16(values) => values.into_iter().map(f32::from).collect(),
-            Values::I16(values) => values.into_iter().map(f32::from).collect(),
-            Values::F16(values) => values.into_iter().map(f32::from).collect(),
-            Values::I32(values) => values.into_iter().map(|value| value as f32).collect(),
-            Values::I64(values) => values.into_iter().map(|value| value as f32).collect(),
-        };
-        Self { desc: self.desc.with_depth(Depth::F32), values: Values::F32(values), ..self }
+    pub(crate) fn into_float(self) -> Result<Self> {
+        match self.desc.depth {
+            Depth::F32 | Depth::F64 => Ok(self),
+            _ => self.apply(Convert::to(Depth::F32)),
+        }
     }
 
-    /// One channel: an RGB frame's brightness as OpenCV reckons it, with any alpha dropped.
-    pub(crate) fn into_grey(self) -> Self {
-        fn each_pixel<T: Copy>(
-            values: &[T],
-            channels: usize,
-            grey: impl Fn([T; 3]) -> T,
-        ) -> Vec<T> {
-            let pixels = values.chunks_exact(channels);
-            pixels.map(|p| if channels < 3 { p[0] } else { grey([p[0], p[1], p[2]]) }).collect()
-        }
-        let fixed = |[r, g, b]: [u32; 3]| (9798 * r + 19235 * g + 3735 * b + (1 << 14)) >> 15;
-        let float = |[r, g, b]: [f64; 3]| 0.299 * r + 0.587 * g + 0.114 * b;
+    /// One channel: an RGB frame's brightness, with any alpha dropped.
+    pub(crate) fn into_grey(self) -> Result<Self> {
         let channels = self.desc.channels;
-        let values = match &self.values {
-            _ if channels == 1 => return self,
-            Values::U8(v) => Values::U8(each_pixel(v, channels, |p| fixed(p.map(u32::from)) as u8)),
-            Values::U16(v) => {
-                Values::U16(each_pixel(v, channels, |p| fixed(p.map(u32::from)) as u16))
+        let values = match (self.values, channels) {
+            (values, 1) => values,
+            (mut values, 2) => {
+                with_values!(&mut values, all => *all = all.iter().step_by(2).copied().collect());
+                values
             }
-            Values::F32(v) => {
-                Values::F32(each_pixel(v, channels, |p| float(p.map(f64::from)) as f32))
+            // `cvt_color` has no f64, as OpenCV's has none.
+            (Values::F64(values), _) => {
+                let grey = |rgb: &[f64]| 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2];
+                Values::F64(values.chunks_exact(channels).map(grey).collect())
             }
-            Values::F64(v) => Values::F64(each_pixel(v, channels, float)),
-            _ => return self.into_float().into_grey(),
+            (values @ (Values::U8(_) | Values::U16(_)), _) => {
+                return Self { values, ..self }.apply(ColorCode::Rgb2Gray);
+            }
+            (values, _) => return Self { values, ..self }.into_float()?.apply(ColorCode::Rgb2Gray),
         };
-        Self { desc: self.desc.with_channels(1), values, ..self }
+        Ok(Self { desc: self.desc.with_channels(1), values, ..self })
     }
 }

@@ -7,6 +7,7 @@ mod engine;
 mod files;
 mod frame;
 mod pipeline;
+mod resident;
 
 use std::process::ExitCode;
 
@@ -26,6 +27,8 @@ struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Convert colours, as OpenCV's cvtColor
+    Color(commands::color::Arguments),
     /// List the back ends
     Devices(commands::devices::Arguments),
     /// The discrete Fourier transform, as OpenCV's dft
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
     let Arguments { command, engine } = Arguments::parse();
     files::discard_drafts_on_interrupt();
     let result = match &command {
+        Command::Color(job) => batch::run(job, &job.files, &engine),
         Command::Devices(arguments) => commands::devices::run(arguments, &engine),
         Command::Dft(job) => batch::run(job, &job.files, &engine),
         Command::Spectrum(job) => batch::run(job, &job.files, &engine),

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use radixel::Desc;
 
 use crate::engine::{Engine, Work};
-use crate::files::{self, Format, ReadOptions};
+use crate::files::{self, Format, RawFormat, Reading};
 use crate::frame::Frame;
 
 /// A command that turns each frame into another.
@@ -17,7 +17,11 @@ pub(crate) trait Job: Sync {
     fn prepare(&self, frame: Frame) -> Result<Frame>;
     fn work(&self, input: Desc) -> Work;
     /// Makes the operation's result into what is written.
-    fn finish(&self, input: Desc, result: Frame) -> Result<Frame>;
+    fn finish(&self, input: Desc, result: Frame, format: Format) -> Result<Frame>;
+    /// What raw frames must be, or else what they are unless `--format` says otherwise.
+    fn raw_format(&self) -> Option<RawFormat> {
+        None
+    }
 }
 
 pub(crate) struct Task<'a> {
@@ -30,7 +34,7 @@ pub(crate) struct Task<'a> {
 pub(crate) fn run(
     job: &impl Job,
     task: &Task<'_>,
-    options: &ReadOptions,
+    reading: &Reading,
     engine: &Engine<'_>,
 ) -> Result<()> {
     let input_name = || files::name_of(task.input, "standard input");
@@ -38,7 +42,7 @@ pub(crate) fn run(
     let (to_writer, computed) = sync_channel(1);
     thread::scope(|scope| {
         let reader = scope.spawn(move || {
-            let frames = files::read(task.input, options)
+            let frames = files::read(task.input, reading)
                 .unwrap_or_else(|error| Box::new([Err(error)].into_iter()));
             _ = frames
                 .map(|frame| job.prepare(frame?))
@@ -55,7 +59,7 @@ pub(crate) fn run(
                 .try_for_each(|result| to_writer.send(result).ok());
         });
         let finish = |result: Result<(Desc, Frame)>| {
-            result.and_then(|(input, frame)| job.finish(input, frame))
+            result.and_then(|(input, frame)| job.finish(input, frame, task.format))
         };
         let frames = computed.into_iter().map(|result| finish(result).with_context(input_name));
         let draft = files::write(task.output, task.format, frames);

@@ -4,7 +4,7 @@ use radixel_plan::{Constant, Depth, Desc, Plan, Target};
 use serde::Serialize;
 
 use crate::Error;
-use crate::per_pixel::PixelFunction;
+use crate::per_pixel::{Operands, PixelFunction};
 
 pub(crate) const NAME: &str = "convert";
 
@@ -111,11 +111,13 @@ pub(crate) fn plan(conversion: Conversion, target: &Target) -> Result<Plan, Erro
     };
     let function = PixelFunction {
         name: NAME,
+        labels: scaling.map(|_| "scaled".into()).into_iter().collect(),
         template: "convert/kernel.cl",
         extra: Extra { work: if scales_in_f64 { "double" } else { "float" } },
         variants: vec![("SCALED", scaling.is_some())],
         parameters: scaling.into_iter().flat_map(<[_; 2]>::from).map(constant).collect(),
+        table: None,
         computes_in_f64: scaling.is_some() && scales_in_f64,
     };
-    function.plan(input, output, target)
+    function.plan(&Operands::packed(input, output), target)
 }

@@ -47,7 +47,7 @@ impl Graph {
     pub fn outputs(&self, inputs: &[Desc]) -> Result<Vec<Desc>, Error> {
         match &self.operation {
             Operation::Convert(op) => Ok(vec![op.output(only_input(convert::NAME, inputs)?)?]),
-            Operation::CvtColor(op) => Ok(vec![op.output(only_input(cvt_color::NAME, inputs)?)?]),
+            Operation::CvtColor(op) => op.outputs(inputs),
             Operation::Dft(op) => Ok(vec![op.output(only_input(dft::NAME, inputs)?)?]),
         }
     }
@@ -58,9 +58,7 @@ impl Graph {
             Operation::Convert(op) => {
                 convert::plan(op.resolve(only_input(convert::NAME, inputs)?)?, target)
             }
-            Operation::CvtColor(op) => {
-                cvt_color::plan(op.resolve(only_input(cvt_color::NAME, inputs)?)?, target)
-            }
+            Operation::CvtColor(op) => cvt_color::plan(&op.resolve(inputs)?, target),
             Operation::Dft(op) => dft::plan(&op.resolve(only_input(dft::NAME, inputs)?)?, target),
         }
     }
@@ -71,7 +69,7 @@ impl Graph {
     }
 }
 
-fn only_input(operation: &'static str, inputs: &[Desc]) -> Result<Desc, Error> {
+pub(crate) fn only_input(operation: &'static str, inputs: &[Desc]) -> Result<Desc, Error> {
     match inputs {
         [input] => Ok(*input),
         _ => Err(Error::InputCount { operation, got: inputs.len(), needs: 1 }),

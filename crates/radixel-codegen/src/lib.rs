@@ -28,14 +28,15 @@ pub mod cvt_color;
 pub mod dft;
 mod error;
 mod graph;
-mod per_pixel;
+#[doc(hidden)]
+pub mod per_pixel;
 mod plan_builder;
 mod render;
 
 #[doc(inline)]
 pub use convert::Convert;
 #[doc(inline)]
-pub use cvt_color::{ColorCode, CvtColor};
+pub use cvt_color::{ColorCode, ColorMatrix, ColorRange, CvtColor};
 #[doc(inline)]
 pub use dft::Dft;
 pub use error::Error;

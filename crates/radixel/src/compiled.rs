@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use radixel_plan::Target;
 use radixel_runtime::LoadedPlan;
+use smallvec::SmallVec;
 
 use crate::native::{self, RawImage};
 use crate::{Context, Desc, Error, Graph, View, ViewMut};
@@ -23,6 +24,7 @@ pub struct Compiled {
 pub(crate) struct Recipe {
     inputs: Vec<Desc>,
     outputs: Vec<Desc>,
+    runs_in_place: bool,
     step: Step,
 }
 
@@ -34,11 +36,9 @@ enum Step {
 impl Recipe {
     pub(crate) fn native(graph: &Graph, inputs: &[Desc]) -> Result<Self, Error> {
         let outputs = graph.outputs(inputs)?;
-        Ok(Self {
-            step: Step::Native(native::compile(graph, inputs)?),
-            inputs: inputs.to_vec(),
-            outputs,
-        })
+        let operation = native::compile(graph, inputs)?;
+        let runs_in_place = operation.runs_in_place();
+        Ok(Self { step: Step::Native(operation), inputs: inputs.to_vec(), outputs, runs_in_place })
     }
 
     /// Roughly what a native recipe keeps: a few of its longest lines, and a block, for each thread.
@@ -61,7 +61,8 @@ impl Recipe {
         let plan = graph.plan(inputs, target)?;
         // SAFETY: the plan comes unaltered from `radixel-codegen`.
         let step = Step::OpenCl(unsafe { opencl.load(&plan) }?);
-        Ok(Self { step, inputs: inputs.to_vec(), outputs: plan.outputs().collect() })
+        let outputs = plan.outputs().collect();
+        Ok(Self { step, inputs: inputs.to_vec(), outputs, runs_in_place: plan.in_place })
     }
 }
 
@@ -77,22 +78,23 @@ impl Compiled {
     }
 
     /// Runs the operation, overwriting every pixel of the outputs.
-    pub fn run<const I: usize, const O: usize>(
+    pub fn run<'i, 'o>(
         &self,
-        inputs: [View<'_>; I],
-        outputs: [ViewMut<'_>; O],
+        inputs: impl IntoIterator<Item = View<'i>>,
+        outputs: impl IntoIterator<Item = ViewMut<'o>>,
     ) -> Result<(), Error> {
-        check("input", &inputs.each_ref().map(View::desc), self.inputs())?;
-        check("output", &outputs.each_ref().map(ViewMut::desc), self.outputs())?;
+        let (inputs, outputs) = (Few::from_iter(inputs), Few::from_iter(outputs));
+        check("input", &inputs.iter().map(View::desc).collect::<Few<_>>(), self.inputs())?;
+        check("output", &outputs.iter().map(ViewMut::desc).collect::<Few<_>>(), self.outputs())?;
         match &self.recipe.step {
             Step::OpenCl(plan) => {
-                let inputs = all(inputs.map(|view| view.on_device(&self.context)))?;
-                let mut outputs = all(outputs.map(|view| view.on_device(&self.context)))?;
+                let inputs = each(inputs, |view| view.on_device(&self.context))?;
+                let mut outputs = each(outputs, |view| view.on_device(&self.context))?;
                 Ok(plan.run(&inputs, &mut outputs)?)
             }
             Step::Native(operation) => {
-                let inputs = all(inputs.map(View::on_host))?;
-                let outputs = all(outputs.map(ViewMut::on_host))?;
+                let (inputs, outputs) =
+                    (each(inputs, View::on_host)?, each(outputs, ViewMut::on_host)?);
                 // SAFETY: the descriptions were checked, and each output came from an exclusive borrow.
                 unsafe { operation.run(&inputs, &outputs) }
             }
@@ -105,11 +107,15 @@ impl Compiled {
         if self.inputs() != self.outputs() {
             return Err(Error::NotInPlace { input: image.desc(), output: self.outputs()[0] });
         }
+        if !self.recipe.runs_in_place {
+            return Err(Error::ReadsNeighbours);
+        }
         match &self.recipe.step {
             Step::OpenCl(plan) => Ok(plan.run_in_place(image.on_device(&self.context)?)?),
             Step::Native(operation) => {
                 let image: RawImage<'_> = image.on_host()?;
-                // SAFETY: the description was checked, and the image came from an exclusive borrow.
+                // SAFETY: the operation runs in place, the description was checked, and the image
+                // came from an exclusive borrow.
                 unsafe { operation.run(&[image], &[image]) }
             }
         }
@@ -138,10 +144,9 @@ fn check(role: &'static str, got: &[Desc], needed: &[Desc]) -> Result<(), Error>
     }
 }
 
-/// The values, or the first error. Unlike `collect`, it does not allocate.
-fn all<T, const N: usize>(results: [Result<T, Error>; N]) -> Result<[T; N], Error> {
-    match results.iter().find_map(|result| result.as_ref().err()) {
-        Some(error) => Err(error.clone()),
-        None => Ok(results.map(|result| result.expect("none of them is an error"))),
-    }
+/// As many images as a run has, kept off the heap.
+type Few<T> = SmallVec<[T; 4]>;
+
+fn each<A, B>(items: Few<A>, function: impl Fn(A) -> Result<B, Error>) -> Result<Few<B>, Error> {
+    items.into_iter().map(function).collect()
 }

@@ -36,6 +36,8 @@ pub enum Error {
     #[error("the operation cannot run in place: it turns {input} into {output}")]
     #[non_exhaustive]
     NotInPlace { input: Desc, output: Desc },
+    #[error("the operation cannot run in place: each pixel needs its neighbours' old values")]
+    ReadsNeighbours,
 }
 
 impl Error {

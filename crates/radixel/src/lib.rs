@@ -43,7 +43,7 @@ pub use error::Error;
 pub use half::f16;
 pub use image::Image;
 pub use num_complex::Complex;
-pub use radixel_codegen::{ColorCode, Convert, CvtColor, Dft, Graph};
+pub use radixel_codegen::{ColorCode, ColorMatrix, ColorRange, Convert, CvtColor, Dft, Graph};
 pub use radixel_plan::{Depth, Desc, Element, Layout, Rect, ShapeError};
 pub use radixel_runtime::{Device, DeviceKind};
 pub use view::{View, ViewMut};

@@ -6,6 +6,7 @@ use radixel::{Desc, Dft};
 use crate::batch::Files;
 use crate::console;
 use crate::engine::Work;
+use crate::files::Format;
 use crate::frame::Frame;
 use crate::pipeline::Job;
 
@@ -43,7 +44,7 @@ impl Job for Arguments {
     fn prepare(&self, mut frame: Frame) -> Result<Frame> {
         if frame.origin.is_picture && frame.desc.channels > 1 && !frame.is_complex {
             console::notice("the picture is taken as grey");
-            frame = frame.into_grey();
+            frame = frame.into_grey()?;
         }
         ensure!(
             frame.desc.channels <= 2,
@@ -51,7 +52,7 @@ impl Job for Arguments {
             frame.desc.channels
         );
         let depth = frame.desc.depth;
-        let frame = frame.into_float();
+        let frame = frame.into_float()?;
         if frame.desc.depth != depth {
             console::notice(&format!("{depth} values are taken as f32"));
         }
@@ -75,7 +76,7 @@ impl Job for Arguments {
         )
     }
 
-    fn finish(&self, _: Desc, result: Frame) -> Result<Frame> {
+    fn finish(&self, _: Desc, result: Frame, _: Format) -> Result<Frame> {
         Ok(Frame { is_complex: result.desc.channels == 2, ..result })
     }
 }

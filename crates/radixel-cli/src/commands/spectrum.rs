@@ -5,6 +5,7 @@ use radixel::{Depth, Desc, Dft};
 
 use crate::batch::Files;
 use crate::engine::Work;
+use crate::files::Format;
 use crate::frame::{Frame, Values};
 use crate::pipeline::Job;
 
@@ -17,7 +18,7 @@ pub(crate) struct Arguments {
 impl Job for Arguments {
     fn prepare(&self, frame: Frame) -> Result<Frame> {
         let is_complex = frame.is_complex || (!frame.origin.is_picture && frame.desc.channels == 2);
-        Ok(if is_complex { frame } else { frame.into_grey() }.into_float())
+        if is_complex { frame } else { frame.into_grey()? }.into_float()
     }
 
     fn work(&self, input: Desc) -> Work {
@@ -26,7 +27,7 @@ impl Job for Arguments {
     }
 
     /// `ln(1 + magnitude)`, stretched over 0 to 255, with the zero frequency at the centre.
-    fn finish(&self, input: Desc, spectrum: Frame) -> Result<Frame> {
+    fn finish(&self, input: Desc, spectrum: Frame, _: Format) -> Result<Frame> {
         let levels = match &spectrum.values {
             Values::F32(parts) => log_magnitudes(parts),
             Values::F64(parts) => log_magnitudes(parts),

@@ -74,6 +74,14 @@ impl Draft {
         self.file.as_file_mut()
     }
 
+    /// For a format that needs no seeking. A pipe gets its bytes at once, and not when published.
+    pub(super) fn stream(&mut self) -> &mut dyn Write {
+        match &mut self.destination {
+            Destination::Stream(stream) => stream,
+            Destination::File(_) => self.file.as_file_mut(),
+        }
+    }
+
     pub(crate) fn publish(self) -> Result<()> {
         let Self { mut file, name, destination, _listed } = self;
         match destination {

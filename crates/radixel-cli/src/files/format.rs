@@ -10,6 +10,8 @@ pub(super) const PAM_TUPLE_TYPES: [&str; 4] = ["GRAYSCALE", "GRAYSCALE_ALPHA", "
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Npy,
+    /// Packed values, with no header.
+    Raw,
     Tiff,
     Picture(Picture),
 }
@@ -32,6 +34,7 @@ impl Format {
     pub(crate) fn named(extension: &str) -> Result<Self> {
         Ok(Self::Picture(match extension.to_lowercase().as_str() {
             "npy" => return Ok(Self::Npy),
+            "raw" | "yuv" => return Ok(Self::Raw),
             "tif" | "tiff" => return Ok(Self::Tiff),
             "png" => Picture::Png,
             "jpg" | "jpeg" => Picture::Jpeg,
@@ -42,9 +45,13 @@ impl Format {
             "pam" => Picture::Pam,
             "pnm" => Picture::Pnm,
             _ => bail!(
-                "cannot write .{extension}: choose npy, tif, png, jpg, bmp, webp, pgm, ppm, pam or pnm"
+                "cannot write .{extension}: choose npy, tif, png, jpg, bmp, webp, pgm, ppm, pam, pnm, raw or yuv"
             ),
         }))
+    }
+
+    pub(crate) fn is_picture(self) -> bool {
+        matches!(self, Self::Tiff | Self::Picture(_))
     }
 
     pub(crate) fn of(path: &Path) -> Result<Self> {

@@ -8,6 +8,10 @@ mod npy_read;
 mod npy_write;
 mod picture_read;
 mod picture_write;
+mod raw_format;
+mod raw_layout;
+mod raw_read;
+mod raw_write;
 mod tiff_read;
 mod tiff_write;
 
@@ -22,6 +26,8 @@ use radixel::Desc;
 pub(crate) use self::draft::Draft;
 pub(crate) use self::format::Format;
 pub(crate) use self::interrupt::discard_drafts_on_interrupt;
+pub(crate) use self::raw_format::RawFormat;
+use self::raw_layout::{RawLayout, RawOptions};
 use crate::frame::Frame;
 
 #[derive(clap::Args)]
@@ -29,6 +35,27 @@ pub(crate) struct ReadOptions {
     /// Take an array's first axis as frames
     #[arg(long)]
     stack: bool,
+    #[command(flatten)]
+    raw: RawOptions,
+}
+
+/// [`ReadOptions`] that have been checked.
+pub(crate) struct Reading {
+    stack: bool,
+    raw: Option<RawLayout>,
+}
+
+impl ReadOptions {
+    /// `implied` is the command's own idea of its raw frames.
+    pub(crate) fn settle(&self, implied: Option<RawFormat>) -> Result<Reading> {
+        Ok(Reading { stack: self.stack, raw: self.raw.settle(implied)? })
+    }
+}
+
+impl Reading {
+    pub(crate) fn is_raw(&self) -> bool {
+        self.raw.is_some()
+    }
 }
 
 /// Whoever reads it stops at the first error.
@@ -53,18 +80,23 @@ pub(crate) fn name_of(path: &Path, standard_stream: &str) -> String {
 }
 
 /// The frames of a file, whose format is told by its content.
-pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Frames> {
+pub(crate) fn read(path: &Path, reading: &Reading) -> Result<Frames> {
+    if let Some(layout) = &reading.raw {
+        return raw_read::frames(path, layout);
+    }
+    // Raw values can start as any picture does.
+    ensure!(Format::of(path).ok() != Some(Format::Raw), "raw frames need --size WxH");
     let mut input = Input::open(path)?;
     let start = input.stream.fill_buf()?;
     ensure!(!start.is_empty(), "it is empty");
     if start.starts_with(npy_write::MAGIC) {
-        return npy_read::frames(input, options.stack);
+        return npy_read::frames(input, reading.stack);
     }
     let is_big_tiff = start.starts_with(b"II+\0") || start.starts_with(b"MM\0+");
     match if is_big_tiff { Ok(ImageFormat::Tiff) } else { image::guess_format(start) } {
         Ok(ImageFormat::Tiff) => tiff_read::frames(input),
         Ok(format) if format.reading_enabled() => picture_read::frames(input, format),
-        _ => bail!("it is not PNG, JPEG, TIFF, BMP, WebP, PNM or .npy"),
+        _ => bail!("it is not PNG, JPEG, TIFF, BMP, WebP, PNM or .npy; raw frames need --size WxH"),
     }
 }
 
@@ -77,14 +109,28 @@ pub(crate) fn write(
     let name = || name_of(path, "standard output");
     let mut draft = Draft::new(path).with_context(name)?;
     let mut upstream_failure = None;
-    let mut frames =
-        frames.map_while(|frame| frame.map_err(|error| upstream_failure = Some(error)).ok()).fuse();
+    let check = |frame: Result<Frame>| {
+        let frame = frame?;
+        ensure!(
+            frame.chroma.is_empty() || format == Format::Raw,
+            "{}: only .yuv and .raw hold a 4:2:0 frame of odd width or height",
+            name()
+        );
+        Ok(frame)
+    };
+    let mut frames = frames
+        .map(check)
+        .map_while(|frame| frame.map_err(|error| upstream_failure = Some(error)).ok())
+        .fuse();
     let written = frames.next().context("there are no frames to write").and_then(|first| {
+        if format == Format::Raw {
+            return raw_write::write(draft.stream(), first, frames);
+        }
         let mut out = BufWriter::new(draft.file());
         match format {
             Format::Npy => npy_write::write(&mut out, first, frames),
-            Format::Tiff => tiff_write::write(&mut out, first, frames),
             Format::Picture(kind) => picture_write::write(&mut out, kind, &first, frames),
+            _ => tiff_write::write(&mut out, first, frames),
         }?;
         Ok(out.flush()?)
     });

@@ -53,12 +53,8 @@ pub(super) fn frames(mut input: Input, is_stacked: bool) -> Result<Frames> {
     }
     let origin = Origin { is_picture: false, is_row: frame_shape.len() == 1, is_stacked, frames };
     Ok(Box::new((0..frames).map(move |_| {
-        Ok(Frame {
-            desc,
-            values: stored.read(&mut input.stream, desc)?,
-            is_complex: stored.is_complex,
-            origin,
-        })
+        let frame = Frame::new(desc, stored.read(&mut input.stream, desc)?, origin);
+        Ok(Frame { is_complex: stored.is_complex, ..frame })
     })))
 }
 

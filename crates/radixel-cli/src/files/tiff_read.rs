@@ -92,12 +92,8 @@ fn read_page(tiff: &mut Tiff, file_len: u64, origin: Origin) -> Result<Frame> {
         "its samples are laid out in a way that is not supported"
     );
     // Two float channels are how a spectrum is written; grey with alpha is all but unknown in floats.
-    let mut frame = Frame {
-        desc,
-        values,
-        is_complex: channels == 2 && depth.bytes() > 2 && depth.is_float(),
-        origin,
-    };
+    let is_complex = channels == 2 && depth.bytes() > 2 && depth.is_float();
+    let mut frame = Frame { is_complex, ..Frame::new(desc, values, origin) };
     if planes > 1 {
         frame.values = interleave(&frame)?;
     }

@@ -1,36 +1,13 @@
-//! OpenCV's names for colour conversions.
+//! Every colour conversion: its name, and the spaces that it goes from and to.
 
-use std::fmt;
-use std::str::FromStr;
-
-use crate::Error;
-
-/// What a pixel's channels mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Space {
-    Bgr,
-    Rgb,
-    Bgra,
-    Rgba,
-    /// With the colours multiplied by alpha.
-    MRgba,
-    Gray,
-    Bgr565,
-    Bgr555,
-    Xyz,
-    YCrCb,
-    Yuv,
-    Hsv,
-    HsvFull,
-    Hls,
-    HlsFull,
-}
+use super::Space;
 
 macro_rules! codes {
     ($($code:ident $name:literal $from:ident $to:ident,)*) => {
         /// A colour conversion, by OpenCV's name for it.
         ///
-        /// It parses from that name in any letter case, with or without `COLOR_` and underscores.
+        /// It parses from any of OpenCV's names for it, in any letter case, with or without
+        /// `COLOR_` and underscores.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum ColorCode {
@@ -41,7 +18,7 @@ macro_rules! codes {
             /// Every code.
             pub const ALL: &[Self] = &[$(Self::$code,)*];
 
-            fn entry(self) -> (&'static str, Space, Space) {
+            pub(super) fn entry(self) -> (&'static str, Space, Space) {
                 match self {
                     $(Self::$code => ($name, Space::$from, Space::$to),)*
                 }
@@ -121,39 +98,127 @@ codes! {
     Yuv2Rgb "YUV2RGB" Yuv Rgb,
     Rgba2MRgba "RGBA2mRGBA" Rgba MRgba,
     MRgba2Rgba "mRGBA2RGBA" MRgba Rgba,
+    Bgr2Lab "BGR2Lab" Bgr Lab,
+    Lab2Bgr "Lab2BGR" Lab Bgr,
+    Rgb2Lab "RGB2Lab" Rgb Lab,
+    Lab2Rgb "Lab2RGB" Lab Rgb,
+    LBgr2Lab "LBGR2Lab" LBgr Lab,
+    Lab2LBgr "Lab2LBGR" Lab LBgr,
+    LRgb2Lab "LRGB2Lab" LRgb Lab,
+    Lab2LRgb "Lab2LRGB" Lab LRgb,
+    Bgr2Luv "BGR2Luv" Bgr Luv,
+    Luv2Bgr "Luv2BGR" Luv Bgr,
+    Rgb2Luv "RGB2Luv" Rgb Luv,
+    Luv2Rgb "Luv2RGB" Luv Rgb,
+    LBgr2Luv "LBGR2Luv" LBgr Luv,
+    Luv2LBgr "Luv2LBGR" Luv LBgr,
+    LRgb2Luv "LRGB2Luv" LRgb Luv,
+    Luv2LRgb "Luv2LRGB" Luv LRgb,
+    Bgr2Oklab "BGR2Oklab" Bgr Oklab,
+    Oklab2Bgr "Oklab2BGR" Oklab Bgr,
+    Rgb2Oklab "RGB2Oklab" Rgb Oklab,
+    Oklab2Rgb "Oklab2RGB" Oklab Rgb,
+    Yuv2BgrNv12 "YUV2BGR_NV12" Nv12 Bgr,
+    Yuv2RgbNv12 "YUV2RGB_NV12" Nv12 Rgb,
+    Yuv2BgraNv12 "YUV2BGRA_NV12" Nv12 Bgra,
+    Yuv2RgbaNv12 "YUV2RGBA_NV12" Nv12 Rgba,
+    Yuv2GrayNv12 "YUV2GRAY_NV12" Nv12 Gray,
+    Bgr2YuvNv12 "BGR2YUV_NV12" Bgr Nv12,
+    Rgb2YuvNv12 "RGB2YUV_NV12" Rgb Nv12,
+    Bgra2YuvNv12 "BGRA2YUV_NV12" Bgra Nv12,
+    Rgba2YuvNv12 "RGBA2YUV_NV12" Rgba Nv12,
+    Yuv2BgrNv21 "YUV2BGR_NV21" Nv21 Bgr,
+    Yuv2RgbNv21 "YUV2RGB_NV21" Nv21 Rgb,
+    Yuv2BgraNv21 "YUV2BGRA_NV21" Nv21 Bgra,
+    Yuv2RgbaNv21 "YUV2RGBA_NV21" Nv21 Rgba,
+    Yuv2GrayNv21 "YUV2GRAY_NV21" Nv21 Gray,
+    Bgr2YuvNv21 "BGR2YUV_NV21" Bgr Nv21,
+    Rgb2YuvNv21 "RGB2YUV_NV21" Rgb Nv21,
+    Bgra2YuvNv21 "BGRA2YUV_NV21" Bgra Nv21,
+    Rgba2YuvNv21 "RGBA2YUV_NV21" Rgba Nv21,
+    Yuv2BgrI420 "YUV2BGR_I420" I420 Bgr,
+    Yuv2RgbI420 "YUV2RGB_I420" I420 Rgb,
+    Yuv2BgraI420 "YUV2BGRA_I420" I420 Bgra,
+    Yuv2RgbaI420 "YUV2RGBA_I420" I420 Rgba,
+    Yuv2GrayI420 "YUV2GRAY_I420" I420 Gray,
+    Bgr2YuvI420 "BGR2YUV_I420" Bgr I420,
+    Rgb2YuvI420 "RGB2YUV_I420" Rgb I420,
+    Bgra2YuvI420 "BGRA2YUV_I420" Bgra I420,
+    Rgba2YuvI420 "RGBA2YUV_I420" Rgba I420,
+    Yuv2BgrYv12 "YUV2BGR_YV12" Yv12 Bgr,
+    Yuv2RgbYv12 "YUV2RGB_YV12" Yv12 Rgb,
+    Yuv2BgraYv12 "YUV2BGRA_YV12" Yv12 Bgra,
+    Yuv2RgbaYv12 "YUV2RGBA_YV12" Yv12 Rgba,
+    Yuv2GrayYv12 "YUV2GRAY_YV12" Yv12 Gray,
+    Bgr2YuvYv12 "BGR2YUV_YV12" Bgr Yv12,
+    Rgb2YuvYv12 "RGB2YUV_YV12" Rgb Yv12,
+    Bgra2YuvYv12 "BGRA2YUV_YV12" Bgra Yv12,
+    Rgba2YuvYv12 "RGBA2YUV_YV12" Rgba Yv12,
+    Yuv2BgrYuy2 "YUV2BGR_YUY2" Yuy2 Bgr,
+    Yuv2RgbYuy2 "YUV2RGB_YUY2" Yuy2 Rgb,
+    Yuv2BgraYuy2 "YUV2BGRA_YUY2" Yuy2 Bgra,
+    Yuv2RgbaYuy2 "YUV2RGBA_YUY2" Yuy2 Rgba,
+    Yuv2GrayYuy2 "YUV2GRAY_YUY2" Yuy2 Gray,
+    Bgr2YuvYuy2 "BGR2YUV_YUY2" Bgr Yuy2,
+    Rgb2YuvYuy2 "RGB2YUV_YUY2" Rgb Yuy2,
+    Bgra2YuvYuy2 "BGRA2YUV_YUY2" Bgra Yuy2,
+    Rgba2YuvYuy2 "RGBA2YUV_YUY2" Rgba Yuy2,
+    Yuv2BgrUyvy "YUV2BGR_UYVY" Uyvy Bgr,
+    Yuv2RgbUyvy "YUV2RGB_UYVY" Uyvy Rgb,
+    Yuv2BgraUyvy "YUV2BGRA_UYVY" Uyvy Bgra,
+    Yuv2RgbaUyvy "YUV2RGBA_UYVY" Uyvy Rgba,
+    Yuv2GrayUyvy "YUV2GRAY_UYVY" Uyvy Gray,
+    Bgr2YuvUyvy "BGR2YUV_UYVY" Bgr Uyvy,
+    Rgb2YuvUyvy "RGB2YUV_UYVY" Rgb Uyvy,
+    Bgra2YuvUyvy "BGRA2YUV_UYVY" Bgra Uyvy,
+    Rgba2YuvUyvy "RGBA2YUV_UYVY" Rgba Uyvy,
+    Yuv2BgrYvyu "YUV2BGR_YVYU" Yvyu Bgr,
+    Yuv2RgbYvyu "YUV2RGB_YVYU" Yvyu Rgb,
+    Yuv2BgraYvyu "YUV2BGRA_YVYU" Yvyu Bgra,
+    Yuv2RgbaYvyu "YUV2RGBA_YVYU" Yvyu Rgba,
+    Yuv2GrayYvyu "YUV2GRAY_YVYU" Yvyu Gray,
+    Bgr2YuvYvyu "BGR2YUV_YVYU" Bgr Yvyu,
+    Rgb2YuvYvyu "RGB2YUV_YVYU" Rgb Yvyu,
+    Bgra2YuvYvyu "BGRA2YUV_YVYU" Bgra Yvyu,
+    Rgba2YuvYvyu "RGBA2YUV_YVYU" Rgba Yvyu,
+    BayerRggb2Bgr "BayerRGGB2BGR" Rggb Bgr,
+    BayerRggb2Rgb "BayerRGGB2RGB" Rggb Rgb,
+    BayerRggb2Bgra "BayerRGGB2BGRA" Rggb Bgra,
+    BayerRggb2Rgba "BayerRGGB2RGBA" Rggb Rgba,
+    BayerRggb2Gray "BayerRGGB2GRAY" Rggb Gray,
+    BayerRggb2BgrEa "BayerRGGB2BGR_EA" Rggb Bgr,
+    BayerRggb2RgbEa "BayerRGGB2RGB_EA" Rggb Rgb,
+    BayerGrbg2Bgr "BayerGRBG2BGR" Grbg Bgr,
+    BayerGrbg2Rgb "BayerGRBG2RGB" Grbg Rgb,
+    BayerGrbg2Bgra "BayerGRBG2BGRA" Grbg Bgra,
+    BayerGrbg2Rgba "BayerGRBG2RGBA" Grbg Rgba,
+    BayerGrbg2Gray "BayerGRBG2GRAY" Grbg Gray,
+    BayerGrbg2BgrEa "BayerGRBG2BGR_EA" Grbg Bgr,
+    BayerGrbg2RgbEa "BayerGRBG2RGB_EA" Grbg Rgb,
+    BayerBggr2Bgr "BayerBGGR2BGR" Bggr Bgr,
+    BayerBggr2Rgb "BayerBGGR2RGB" Bggr Rgb,
+    BayerBggr2Bgra "BayerBGGR2BGRA" Bggr Bgra,
+    BayerBggr2Rgba "BayerBGGR2RGBA" Bggr Rgba,
+    BayerBggr2Gray "BayerBGGR2GRAY" Bggr Gray,
+    BayerBggr2BgrEa "BayerBGGR2BGR_EA" Bggr Bgr,
+    BayerBggr2RgbEa "BayerBGGR2RGB_EA" Bggr Rgb,
+    BayerGbrg2Bgr "BayerGBRG2BGR" Gbrg Bgr,
+    BayerGbrg2Rgb "BayerGBRG2RGB" Gbrg Rgb,
+    BayerGbrg2Bgra "BayerGBRG2BGRA" Gbrg Bgra,
+    BayerGbrg2Rgba "BayerGBRG2RGBA" Gbrg Rgba,
+    BayerGbrg2Gray "BayerGBRG2GRAY" Gbrg Gray,
+    BayerGbrg2BgrEa "BayerGBRG2BGR_EA" Gbrg Bgr,
+    BayerGbrg2RgbEa "BayerGBRG2RGB_EA" Gbrg Rgb,
 }
 
 impl ColorCode {
-    pub(super) fn spaces(self) -> (Space, Space) {
+    #[doc(hidden)]
+    pub fn spaces(self) -> (Space, Space) {
         let (_, from, to) = self.entry();
         (from, to)
     }
-}
 
-impl fmt::Display for ColorCode {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.entry().0)
-    }
-}
-
-impl FromStr for ColorCode {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        let plain = |name: &str| name.to_lowercase().replace('_', "");
-        let wanted = plain(name.trim());
-        let wanted = wanted.strip_prefix("color").unwrap_or(&wanted);
-        let distance = |code: &Self| strsim::damerau_levenshtein(wanted, &plain(code.entry().0));
-        let mut codes = Self::ALL.to_vec();
-        codes.sort_by_cached_key(distance);
-        if distance(&codes[0]) == 0 {
-            return Ok(codes[0]);
-        }
-        let nearest: Vec<_> = codes[..3].iter().map(Self::to_string).collect();
-        Err(Error::UnknownName {
-            what: "colour code",
-            name: name.into(),
-            nearest: nearest.join(", "),
-        })
+    pub(super) fn is_edge_aware(self) -> bool {
+        self.entry().0.ends_with("_EA")
     }
 }

@@ -1,8 +1,11 @@
 //! The arithmetic between two colour spaces, with OpenCV's constants.
 
+use radixel_plan::Depth;
 use serde::Serialize;
 
-use super::code::Space;
+use super::perceptual::Perceptual;
+use super::standard::Standard;
+use super::{Space, tables};
 
 /// What becomes of three channels and alpha. Colours are in the order red, green, blue.
 ///
@@ -28,6 +31,10 @@ pub enum Formula {
     FromLumaChroma {
         rows: [[f32; 2]; 3],
     },
+    /// Each row is three weights and a constant, applied in f32 at every depth.
+    Affine {
+        rows: [[f32; 4]; 3],
+    },
     Premultiply,
     Unpremultiply,
     /// `turn` is the hue of a full circle.
@@ -43,22 +50,40 @@ pub enum Formula {
     FromHls {
         turn: i32,
     },
+    ToPerceptual(Perceptual),
+    FromPerceptual(Perceptual),
+    /// These four read a table.
+    BytesToLab {
+        rows: [[i32; 3]; 3],
+        is_srgb: bool,
+    },
+    BytesFromLab {
+        rows: [[i32; 3]; 3],
+        is_srgb: bool,
+    },
+    BytesToLuv,
+    BytesFromLuv {
+        rows: [[i32; 3]; 3],
+        is_srgb: bool,
+    },
 }
 
 const LUMA: [f32; 3] = [0.299, 0.587, 0.114];
-const RGB_TO_XYZ: [[f32; 3]; 3] = [
+pub(super) const RGB_TO_XYZ: [[f32; 3]; 3] = [
     [0.412453, 0.357580, 0.180423],
     [0.212671, 0.715160, 0.072169],
     [0.019334, 0.119193, 0.950227],
 ];
-const XYZ_TO_RGB: [[f32; 3]; 3] = [
+pub(super) const XYZ_TO_RGB: [[f32; 3]; 3] = [
     [3.240479, -1.53715, -0.498535],
     [-0.969256, 1.875991, 0.041556],
     [0.055648, -0.204043, 1.057311],
 ];
 
 impl Formula {
-    pub(super) fn new(from: Space, to: Space, float: bool) -> Self {
+    /// OpenCV's formula.
+    pub(super) fn new(from: Space, to: Space, depth: Depth) -> Self {
+        let float = depth.is_float();
         let fixed = |bits: u32| {
             move |weight: f32| if float { weight } else { (weight * (1 << bits) as f32).round() }
         };
@@ -94,7 +119,35 @@ impl Formula {
             (_, Space::HlsFull) => Self::ToHls { turn: turn(256) },
             (Space::Hls, _) => Self::FromHls { turn: turn(180) },
             (Space::HlsFull, _) => Self::FromHls { turn: turn(255) },
+            (_, Space::Lab | Space::Luv | Space::Oklab) => Perceptual::towards(to, from, float),
+            (Space::Lab | Space::Luv | Space::Oklab, _) => Perceptual::away_from(from, to, float),
             _ => Self::Unchanged,
+        }
+    }
+
+    /// A standard's formula, to grey or YCrCb or from YCrCb.
+    pub(super) fn by_standard(from: Space, standard: Standard, depth: Depth) -> Self {
+        let levels = standard.levels(depth);
+        let [black, middle] = [levels.black, levels.middle];
+        let rows = if from == Space::YCrCb {
+            let row = |[y, u, v]: [f64; 3]| [y, v, u, -(y * black + (u + v) * middle)];
+            standard.decoding(levels, levels.full).map(row)
+        } else {
+            let [y, u, v] = standard.encoding(levels, levels.full);
+            [(y, black), (v, middle), (u, middle)].map(|([r, g, b], zero)| [r, g, b, zero])
+        };
+        Self::Affine { rows: rows.map(|row| row.map(|weight| weight as f32)) }
+    }
+
+    /// What the formula looks up, if anything.
+    pub fn table(self) -> Option<&'static [u16]> {
+        match self {
+            Self::BytesToLab { is_srgb, .. } => Some(tables::to_lab(is_srgb)),
+            Self::BytesToLuv => Some(tables::to_luv()),
+            Self::BytesFromLab { is_srgb, .. } | Self::BytesFromLuv { is_srgb, .. } => {
+                Some(tables::from_lightness(is_srgb))
+            }
+            _ => None,
         }
     }
 }

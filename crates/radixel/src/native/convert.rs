@@ -5,32 +5,24 @@ use half::slice::HalfFloatSliceExt;
 use radixel_codegen::convert::Conversion;
 
 use super::Operation;
-use super::per_pixel::{PerPixel, PixelFunction, SPAN_PIXELS};
+use super::per_pixel::{PerPixel, PixelFunction};
 use super::simd::vectorised;
 use crate::{Depth, Error, f16};
 
 pub(super) fn compile(conversion: Conversion) -> Result<Box<dyn Operation>, Error> {
     let Conversion { input, output, scaling, scales_in_f64 } = conversion;
     let f32_holds_the_input = input.depth.bytes() < 4 || input.depth == Depth::F32;
-    Ok(match scaling {
-        None if input == output => Box::new(PerPixel::new(Unchanged, input, output)?),
-        None if !f32_holds_the_input => {
-            Box::new(PerPixel::new(Through::<f64>::new(conversion), input, output)?)
-        }
-        Some(_) if scales_in_f64 => {
-            Box::new(PerPixel::new(Through::<f64>::new(conversion), input, output)?)
-        }
-        _ => Box::new(PerPixel::new(Through::<f32>::new(conversion), input, output)?),
-    })
+    let needs_f64 = if scaling.is_some() { scales_in_f64 } else { !f32_holds_the_input };
+    match scaling {
+        None if input == output => PerPixel::boxed(Unchanged, input, output),
+        _ if needs_f64 => PerPixel::boxed(Through::<f64>::new(conversion), input, output),
+        _ => PerPixel::boxed(Through::<f32>::new(conversion), input, output),
+    }
 }
 
 struct Unchanged;
 
 impl PixelFunction for Unchanged {
-    fn workspace_bytes(&self) -> usize {
-        0
-    }
-
     fn apply(&self, input: &[u8], output: &mut [u8], _: &mut [u8]) {
         output.copy_from_slice(input);
     }
@@ -47,7 +39,7 @@ impl<W: Work> Through<W> {
     fn new(conversion: Conversion) -> Self {
         let channels = conversion.input.channels;
         let spread = |values: [f64; 4]| {
-            (0..SPAN_PIXELS * channels).map(|i| W::narrowed(values[i % channels])).collect()
+            (0..Self::SPAN * channels).map(|i| W::narrowed(values[i % channels])).collect()
         };
         let (scales, offsets) = conversion
             .scaling
@@ -59,7 +51,7 @@ impl<W: Work> Through<W> {
 
 impl<W: Work> PixelFunction for Through<W> {
     fn workspace_bytes(&self) -> usize {
-        SPAN_PIXELS * self.conversion.input.channels * size_of::<W>()
+        Self::SPAN * self.conversion.input.channels * size_of::<W>()
     }
 
     fn apply(&self, input: &[u8], output: &mut [u8], workspace: &mut [u8]) {

@@ -6,6 +6,7 @@ mod dft;
 mod per_pixel;
 mod raw_image;
 mod simd;
+mod spans;
 mod workers;
 
 use radixel_codegen::Operation as Node;
@@ -15,10 +16,15 @@ use crate::{Desc, Error, Graph};
 
 /// An operation compiled for inputs of fixed descriptions.
 pub(crate) trait Operation: Send + Sync {
+    /// Whether an only output may be the very same image as an only input.
+    fn runs_in_place(&self) -> bool {
+        false
+    }
+
     /// # Safety
     /// 1. The images have the descriptions that the operation was compiled for.
     /// 2. The outputs are writable, and nothing else uses their pixels until this returns, except
-    ///    that an only output may be the very same image as an only input.
+    ///    as [`Self::runs_in_place`] allows.
     unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error>;
 }
 
@@ -26,7 +32,7 @@ pub(crate) trait Operation: Send + Sync {
 pub(crate) fn compile(graph: &Graph, inputs: &[Desc]) -> Result<Box<dyn Operation>, Error> {
     match graph.operation() {
         Node::Convert(op) => convert::compile(op.resolve(inputs[0])?),
-        Node::CvtColor(op) => cvt_color::compile(op.resolve(inputs[0])?),
+        Node::CvtColor(op) => cvt_color::compile(op.resolve(inputs)?),
         Node::Dft(op) => dft::compile(op.resolve(inputs[0])?),
     }
 }

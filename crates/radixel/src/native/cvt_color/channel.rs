@@ -18,7 +18,7 @@ pub(super) trait Number:
     fn descale(self, shift: u32) -> Self;
     fn from_integer(value: i32) -> Self;
     fn to_integer(self) -> i32;
-    /// An integer is the nearest.
+    /// An integer is the nearest, if that is below 2^22.
     fn from_float(value: f32) -> Self;
     fn to_float(self) -> f32;
 }
@@ -37,7 +37,9 @@ impl Number for i32 {
         self
     }
     fn from_float(value: f32) -> Self {
-        value.round_ties_even() as Self
+        // The sum keeps the integer in its low bits. Rust's own saturating cast does not vectorise.
+        const ROUNDER: f32 = (3 << 22) as f32;
+        (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as Self
     }
     fn to_float(self) -> f32 {
         self as f32
@@ -66,11 +68,12 @@ impl Number for f32 {
 }
 
 pub(super) trait Channel: Element {
-    type Number: Number + From<Self>;
+    type Number: Number;
     /// White, and opaque.
     const FULL: Self::Number;
     /// Zero chroma.
     const MIDDLE: Self::Number;
+    fn number(self) -> Self::Number;
     fn saturated(number: Self::Number) -> Self;
 }
 
@@ -80,6 +83,9 @@ macro_rules! integer_channels {
             type Number = i32;
             const FULL: i32 = Self::MAX as i32;
             const MIDDLE: i32 = Self::FULL / 2 + 1;
+            fn number(self) -> i32 {
+                self.into()
+            }
             fn saturated(number: i32) -> Self {
                 number.clamp(0, Self::FULL) as Self
             }
@@ -93,9 +99,24 @@ impl Channel for f32 {
     type Number = f32;
     const FULL: f32 = 1.0;
     const MIDDLE: f32 = 0.5;
+    fn number(self) -> f32 {
+        self
+    }
     fn saturated(number: f32) -> Self {
         number
     }
+}
+
+/// The three channels, from 0 to 1.
+#[inline(always)]
+pub(super) fn unit<T: Channel>(p: Pixel<T::Number>) -> [f32; 3] {
+    each([p[0], p[1], p[2]], |value| value.to_float() * T::FULL.to_float().recip())
+}
+
+/// Unlike `map`, this is sure to be inlined, without which a loop does not vectorise.
+#[inline(always)]
+pub(super) fn each<A, B>([a, b, c]: [A; 3], function: impl Fn(A) -> B) -> [B; 3] {
+    [function(a), function(b), function(c)]
 }
 
 #[inline(always)]
@@ -103,7 +124,7 @@ pub(super) fn read<T: Channel, const N: usize>(
     stored: &[T; N],
     storage: Storage,
 ) -> Pixel<T::Number> {
-    let at = |channel: usize| stored.get(channel).map_or(T::FULL, |&value| value.into());
+    let at = |channel: usize| stored.get(channel).map_or(T::FULL, |&value| value.number());
     match N {
         1 => [at(0), at(0), at(0), T::FULL],
         2 => {

@@ -1,14 +1,15 @@
 //! HSV and HLS. Bytes pass through floats from 0 to 1, except on the way to HSV.
 
-use super::channel::{Channel, Number, Pixel};
+use super::channel::{Channel, Number, Pixel, each, unit};
 
 #[inline(always)]
 pub(super) fn bytes_to_hsv<N: Number>(p: Pixel<N>, turn: i32) -> [N; 3] {
     let [red, green, blue, _] = p.map(N::to_integer);
     let most = red.max(green).max(blue);
     let spread = most - red.min(green).min(blue);
+    // No quotient is near enough to a tie for a float's error to matter.
     let times_ratio = |value: i32, a: i32, b: i32| {
-        (value * (8192 * a + b).checked_div(2 * b).unwrap_or(0)).descale(12)
+        (value * i32::from_float(4096.0 * a as f32 / b.max(1) as f32)).descale(12)
     };
     let sixths = match most {
         _ if most == red => green - blue,
@@ -49,11 +50,6 @@ pub(super) fn from_hls<T: Channel>(p: Pixel<T::Number>, turn: i32) -> [T::Number
 }
 
 #[inline(always)]
-fn unit<T: Channel>(p: Pixel<T::Number>) -> [f32; 3] {
-    [p[0], p[1], p[2]].map(|value| value.to_float() * T::FULL.to_float().recip())
-}
-
-#[inline(always)]
 fn hue_and_extremes([red, green, blue]: [f32; 3], turn: i32) -> (f32, f32, f32) {
     let (least, most) = (red.min(green).min(blue), red.max(green).max(blue));
     let per_spread = 60.0 / (most - least);
@@ -69,10 +65,14 @@ fn hue_and_extremes([red, green, blue]: [f32; 3], turn: i32) -> (f32, f32, f32) 
 /// Each colour falls off with its distance round the circle from its own hue.
 #[inline(always)]
 fn colours<T: Channel>(hue: f32, turn: i32, least: f32, most: f32) -> [T::Number; 3] {
-    [5.0, 3.0, 1.0].map(|phase| {
-        let sixths = hue * (6.0 / turn as f32) + phase;
-        let wrapped = sixths - 6.0 * (sixths * (1.0 / 6.0)).floor();
-        let fall = wrapped.min(4.0 - wrapped).clamp(0.0, 1.0);
-        Number::from_float((most - (most - least) * fall) * T::FULL.to_float())
-    })
+    each(
+        [5.0, 3.0, 1.0],
+        #[inline(always)]
+        |phase| {
+            let sixths = hue * (6.0 / turn as f32) + phase;
+            let wrapped = sixths - 6.0 * (sixths * (1.0 / 6.0)).floor();
+            let fall = wrapped.min(4.0 - wrapped).clamp(0.0, 1.0);
+            Number::from_float((most - (most - least) * fall) * T::FULL.to_float())
+        },
+    )
 }

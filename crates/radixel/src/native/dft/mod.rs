@@ -95,6 +95,10 @@ impl<T: Real> NativeDft<T> {
 }
 
 impl<T: Real> Operation for NativeDft<T> {
+    fn runs_in_place(&self) -> bool {
+        true
+    }
+
     unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
         let (input, output) = (inputs[0], outputs[0]);
         // SAFETY: the caller lends us the output, and each pass ends before the next starts.

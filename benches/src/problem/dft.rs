@@ -1,11 +1,13 @@
-//! The transforms that are timed, with their inputs and right answers.
+//! The transforms that are timed.
 
 use std::fmt;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use radixel::{Context, Depth, Desc, Dft};
 use radixel_codegen::dft::Transform;
 use rayon::prelude::*;
+
+use super::{Data, Expected};
 
 const IMAGE_SIZES: [(usize, usize); 8] = [
     (512, 512),
@@ -19,11 +21,6 @@ const IMAGE_SIZES: [(usize, usize); 8] = [
 ];
 const BATCHED_LENGTHS: [usize; 7] = [64, 256, 1024, 1080, 1920, 2187, 4096];
 const BATCHED_POINTS: usize = 1 << 25;
-
-/// The most relative L2 error allowed of radixel.
-pub(crate) const OUR_LIMIT: f64 = 4e-7;
-/// For peers the check only has to show that they computed the same thing.
-pub(crate) const PEER_LIMIT: f64 = 1e-4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Shape {
@@ -44,7 +41,7 @@ pub(crate) enum Spectrum {
 
 /// One f32 transform, out of place and unscaled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Problem {
+pub(crate) struct DftProblem {
     pub(crate) shape: Shape,
     pub(crate) spectrum: Spectrum,
     pub(crate) inverse: bool,
@@ -52,13 +49,7 @@ pub(crate) struct Problem {
     pub(crate) height: usize,
 }
 
-/// An input, and its transform in f64.
-pub(crate) struct Data {
-    pub(crate) input: Vec<f32>,
-    expected: Vec<f64>,
-}
-
-impl Problem {
+impl DftProblem {
     pub(crate) fn all() -> Vec<Self> {
         let images =
             [Shape::TwoDimensions, Shape::Rows].map(|shape| IMAGE_SIZES.map(|size| (shape, size)));
@@ -128,25 +119,15 @@ impl Problem {
         let desc = self.input().with_depth(Depth::F64);
         let expected = radixel::View::from_slice(&wide, desc, radixel::Layout::packed(desc))?
             .dft(self.dft())?;
-        Ok(Data { input, expected: expected.download()? })
+        Ok(Data {
+            input: bytemuck::cast_slice(&input).into(),
+            expected: Expected::Exactly(expected.download()?),
+        })
     }
 }
 
-impl Data {
-    /// The relative L2 error of `result`, if it is within `limit`.
-    pub(crate) fn check(&self, result: &[f32], limit: f64) -> Result<f64> {
-        ensure!(result.len() == self.expected.len(), "the result has the wrong size");
-        let squares = |(&got, &want): (&f32, &f64)| ((f64::from(got) - want).powi(2), want * want);
-        let pairs = result.par_iter().zip(&self.expected).map(squares);
-        let (difference, norm) = pairs.reduce(|| (0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1));
-        let error = (difference / norm).sqrt();
-        ensure!(error <= limit, "the result is wrong: relative error {error:e}");
-        Ok(error)
-    }
-}
-
-/// Such as `2d 1920x1080 ccs forward`. Peers read their jobs in this form.
-impl fmt::Display for Problem {
+/// Such as `2d 1920x1080 ccs forward`.
+impl fmt::Display for DftProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shape = match self.shape {
             Shape::TwoDimensions => "2d",

@@ -1,0 +1,121 @@
+//! The cases that are timed, with their inputs and right answers.
+
+pub(crate) mod dft;
+pub(crate) mod pixels;
+
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use radixel::{Desc, Graph};
+use rayon::prelude::*;
+
+use self::dft::DftProblem;
+use self::pixels::PixelProblem;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Problem {
+    Dft(DftProblem),
+    Pixels(PixelProblem),
+}
+
+/// An input's bytes, and what must come of them.
+pub(crate) struct Data {
+    pub(crate) input: Vec<u8>,
+    expected: Expected,
+}
+
+enum Expected {
+    /// Of an f32 result.
+    Exactly(Vec<f64>),
+    /// From the native back end, which the tests hold to OpenCV's results.
+    Bytes(Vec<u8>),
+}
+
+/// How closely a result is checked.
+#[derive(Clone, Copy)]
+pub(crate) enum Author {
+    Radixel,
+    /// The check only has to show that it computed the same thing.
+    Peer,
+}
+
+impl Problem {
+    pub(crate) fn all() -> Vec<Self> {
+        let transforms = DftProblem::all().into_iter().map(Self::Dft);
+        transforms.chain(PixelProblem::all().into_iter().map(Self::Pixels)).collect()
+    }
+
+    pub(crate) fn graph(self) -> Graph {
+        match self {
+            Self::Dft(problem) => problem.dft().into(),
+            Self::Pixels(problem) => problem.graph(),
+        }
+    }
+
+    pub(crate) fn input(self) -> Desc {
+        match self {
+            Self::Dft(problem) => problem.input(),
+            Self::Pixels(problem) => problem.input(),
+        }
+    }
+
+    /// Bytes from the start of each buffer to its image.
+    pub(crate) fn offset(self) -> usize {
+        matches!(self, Self::Pixels(PixelProblem { is_unaligned: true, .. })).into()
+    }
+
+    /// What must be read and written.
+    pub(crate) fn bytes_moved(self) -> Result<usize> {
+        match self {
+            Self::Dft(problem) => problem.bytes_moved(),
+            _ => Ok(self.input().bytes() + self.graph().outputs(&[self.input()])?[0].bytes()),
+        }
+    }
+
+    pub(crate) fn data(self) -> Result<Data> {
+        match self {
+            Self::Dft(problem) => problem.data(),
+            Self::Pixels(problem) => problem.data(),
+        }
+    }
+}
+
+impl Data {
+    /// The relative L2 error of `result`, if it is small enough.
+    pub(crate) fn check(&self, result: &[u8], author: Author) -> Result<f64> {
+        let (error, limits) = match &self.expected {
+            Expected::Exactly(values) => {
+                let result: Vec<f32> = bytemuck::pod_collect_to_vec(result);
+                (relative_error(&result, values)?, (4e-7, 1e-4))
+            }
+            // Peers round otherwise, which is up to 1 in 255.
+            Expected::Bytes(bytes) => (relative_error(result, bytes)?, (1e-3, 1e-2)),
+        };
+        let limit = if matches!(author, Author::Radixel) { limits.0 } else { limits.1 };
+        ensure!(error <= limit, "the result is wrong: relative error {error:e}");
+        Ok(error)
+    }
+}
+
+fn relative_error<A, B>(result: &[A], expected: &[B]) -> Result<f64>
+where
+    A: Copy + Into<f64> + Sync,
+    B: Copy + Into<f64> + Sync,
+{
+    ensure!(result.len() == expected.len(), "the result has the wrong size");
+    let squares =
+        |(&got, &want): (&A, &B)| ((got.into() - want.into()).powi(2), want.into().powi(2));
+    let pairs = result.par_iter().zip(expected).map(squares);
+    let (difference, norm) = pairs.reduce(|| (0.0, 0.0), |a, b| (a.0 + b.0, a.1 + b.1));
+    Ok((difference / norm).sqrt())
+}
+
+/// Peers read their jobs in this form.
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Dft(problem) => problem.fmt(f),
+            Self::Pixels(problem) => problem.fmt(f),
+        }
+    }
+}

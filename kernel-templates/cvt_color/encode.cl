@@ -1,0 +1,26 @@
+{# RGB to subsampled YUV. #}
+{% extends "per_pixel/kernel.cl" %}
+
+{% block compute %}
+{% include "cvt_color/channels.cl" %}
+{% for row in encoder.rows %}
+
+INLINE dst_t encode_{{ ["y", "u", "v"][loop.index0] }}(pixel_t p)
+{
+    const int sum = {{ row[0] }} * p.x + {{ row[1] }} * p.y + {{ row[2] }} * p.z;
+    return min(((sum + (1 << {{ encoder.shift - 1 }})) >> {{ encoder.shift }}) + {{ encoder.black if loop.first else encoder.middle }}, FULL >> {{ encoder.padding }}) << {{ encoder.padding }};
+}
+{% endfor %}
+{% endblock %}
+
+{% block transform_run %}
+        #pragma unroll
+        for (uint pair = 0; pair < RUN / 2; pair++) {
+            const pixel_t left = read_channels(src + 2 * pair * {{ src.channels }}), right = read_channels(src + (2 * pair + 1) * {{ src.channels }});
+            dst[2 * pair * {{ samples[0].step }} + {{ samples[0].first }}] = encode_y(left);
+            dst[(2 * pair + 1) * {{ samples[0].step }} + {{ samples[0].first }}] = encode_y(right);
+{% for sample in samples[1:] %}
+            {{ outputs[sample.plane].name }}[pair * {{ sample.step }} + {{ sample.first }}] = encode_{{ "u" if loop.first else "v" }}({{ "left + right" if encoder.sums_pairs else "left" }});
+{% endfor %}
+        }
+{% endblock %}

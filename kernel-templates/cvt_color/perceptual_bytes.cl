@@ -1,0 +1,50 @@
+{# Lab and Luv in OpenCV's fixed point. `cvt_color/tables.rs` in radixel-codegen describes the tables. #}
+INLINE int descale(int value, int bits) { return (value + (1 << (bits - 1))) >> bits; }
+{% if formula.kind != "bytes_to_luv" %}
+
+INLINE int3 mix_light(int3 v, int bits)
+{
+    return (int3)(
+{% for row in formula.rows %}
+        descale({{ row[0] }} * v.x + {{ row[1] }} * v.y + {{ row[2] }} * v.z, bits){{ ");" if loop.last else "," }}
+{% endfor %}
+}
+
+INLINE int3 look_up(__global const ushort *table, int3 at) { return (int3)(table[at.x], table[at.y], table[at.z]); }
+{% endif %}
+{% if formula.kind == "bytes_from_lab" %}
+
+INLINE int expand(int f) { return f <= 3390 ? f * 108 / 841 - 290 : f * f / 16384 * f / 16384; }
+{% endif %}
+
+INLINE pixel_t {{ formula.kind }}(pixel_t p, __global const ushort *table)
+{
+{% if formula.kind == "bytes_to_lab" %}
+    const int3 f = look_up(table + 256, mix_light(look_up(table, p.xyz), 12));
+    return (pixel_t)(descale(296 * f.y - 1336934, 15), descale(500 * (f.x - f.y), 15) + 128, descale(200 * (f.y - f.z), 15) + 128, FULL);
+{% elif formula.kind == "bytes_to_luv" %}
+    const int3 cell = p.xyz / 8, upper = p.xyz % 8 * 2, lower = 16 - upper;
+    __global const ushort4 *nodes = (__global const ushort4 *)table + (cell.x * 33 + cell.y) * 33 + cell.z;
+    int3 sum = 0;
+    #pragma unroll
+    for (int corner = 0; corner < 8; corner++) {
+        const int r = corner / 4, g = corner / 2 % 2, b = corner % 2;
+        const int weight = (r ? upper.x : lower.x) * (g ? upper.y : lower.y) * (b ? upper.z : lower.z);
+        sum += weight * convert_int3(nodes[(r * 33 + g) * 33 + b].xyz);
+    }
+    return (pixel_t)((sum + 2048) >> 18, FULL);
+{% else %}
+    const int y = table[p.x];
+{% if formula.kind == "bytes_from_lab" %}
+    const int fy = table[256 + p.x];
+    const int x = expand(fy + ((268435 * p.y + 128) >> 13) - 4194), z = expand(fy - ((41943 * p.z + 16) >> 9) + 10484);
+{% else %}
+    const float lightness = p.x * 100.0f / 255;
+    const int u = convert_int_rte(144 * (p.y * 354.0f / 255 - 134 + lightness * {{ luv_white[0] | literal(type="float") }}));
+    const int per_v = convert_int_rte(0x1p24f * clamp(0.25f / (p.z * 262.0f / 255 - 140 + lightness * {{ luv_white[1] | literal(type="float") }}), -0.25f, 0.25f));
+    const long ratio = (long)u * per_v, wide_z = y * ((249600L * per_v * p.x - 85 * ratio) / 16384 - 1275 * 16384) / 16384;
+    const int x = clamp(y * (ratio / 16384) / 16384, 0L, 32768L), z = clamp(wide_z / 256 + wide_z / 65536, 0L, 32768L);
+{% endif %}
+    return (pixel_t)(look_up(table + 512, clamp(mix_light((int3)(x, y, z), 14), 0, 4095)), FULL);
+{% endif %}
+}
