@@ -5,9 +5,11 @@
 It fails if a code is beyond its tolerance, or if the devices differ where OpenCV is exact.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
@@ -34,6 +36,7 @@ def every_colour(code: Code) -> np.ndarray:
 
 
 def compare(code: Code, source: np.ndarray, radixel: str, devices: list[str]) -> bool:
+    cv2.ipp.setUseIPP(False)  # for this thread
     try:
         expected = cv2.cvtColor(source, code.number).astype(np.int32)
     except cv2.error:
@@ -49,24 +52,26 @@ def compare(code: Code, source: np.ndarray, radixel: str, devices: list[str]) ->
             off = np.abs(results[-1] - expected)
             apart = np.abs(results[-1] - results[0]).max()
             passed &= max(off.max(), apart) <= code.tolerance()
-            print(
-                f"{name} {source.dtype} on {device}: {np.count_nonzero(off)} values differ,",
-                f"by up to {off.max()}; {apart} from {devices[0]}",
-                "" if passed else "FAILED",
-                flush=True,
+            verdict = "" if passed else " FAILED"
+            sys.stdout.write(
+                f"{name} {source.dtype} on {device}: {np.count_nonzero(off)} values differ, "
+                f"by up to {off.max()}; {apart} from {devices[0]}{verdict}\n"
             )
     return passed
 
 
 def main() -> None:
-    cv2.ipp.setUseIPP(False)
     radixel, *devices = sys.argv[1:]
-    verdicts = []
-    for code in codes():
+
+    def judge(code: Code) -> bool:
         shape = (2046, 2050, code.channels())
         words = np.random.default_rng(2).integers(0, 65536, shape, np.uint16)
-        for source in (every_colour(code), words):
-            verdicts.append(compare(code, source, radixel, devices))
+        in_bytes = compare(code, every_colour(code), radixel, devices)
+        return compare(code, words, radixel, devices) and in_bytes
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        verdicts = list(pool.map(judge, codes()))
+    print(f"{sum(verdicts)} of {len(verdicts)} codes pass")
     sys.exit(0 if all(verdicts) else 1)
 
 

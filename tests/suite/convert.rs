@@ -102,11 +102,16 @@ fn wide_depths_scale_in_f64(cx: &Context) {
     assert_eq!(plain::<_, u8>(cx, &[2.500_000_000_1_f64, f64::NAN, 3.5]), [3, 0, 4]);
 }
 
+/// The last two are more groups than one dimension of a CUDA grid holds.
 fn a_large_image_is_converted_throughout(cx: &Context) {
-    let desc = Desc::new(2501, 203, 3, Depth::U8);
-    let values: Vec<u8> = (0..desc.bytes()).map(|i| (i % 251) as u8).collect();
-    let floats = cx.upload(&values, desc).unwrap().convert(Convert::to(Depth::F32)).unwrap();
-    assert!(floats.download::<f32>().unwrap().into_iter().eq(values.into_iter().map(f32::from)));
+    for (width, height, batch) in [(2501, 203, 1), (1, 600_000, 1), (1, 1, 70_000)] {
+        let desc = Desc::new(width, height, 3, Depth::U8).with_batch(batch);
+        let values: Vec<u8> = (0..desc.bytes()).map(|i| (i % 251) as u8).collect();
+        let floats = cx.upload(&values, desc).unwrap().convert(Convert::to(Depth::F32)).unwrap();
+        assert!(
+            floats.download::<f32>().unwrap().into_iter().eq(values.into_iter().map(f32::from))
+        );
+    }
 }
 
 fn the_scales_must_match_the_channels(cx: &Context) {

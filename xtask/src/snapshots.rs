@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use radixel_codegen::{Convert, Graph};
+use radixel_codegen::{ColorCode, Convert, Graph};
 use radixel_plan::{Depth, Desc, Target};
 
 use crate::gen_kernels::{Files, Op, Request, files_of, sources, write};
@@ -32,11 +32,18 @@ pub(crate) fn generate() -> Result<Files> {
         let in_folder = |(name, text)| (Path::new(request.target).join::<PathBuf>(name), text);
         files.extend(sources(request)?.into_iter().map(in_folder));
     }
-    let normalise = Graph::from(Convert::to(Depth::F32).scale(1.0 / 255.0));
-    let plan = normalise.plan(&[Desc::new(1920, 1080, 3, Depth::U8)], &Target::portable())?;
-    files.extend(
-        files_of(&plan).into_iter().map(|(name, text)| (Path::new("portable").join(name), text)),
-    );
+    let frame = |height, channels| Desc::new(1920, height, channels, Depth::U8);
+    let on_pixels: [(Graph, _); 3] = [
+        (Convert::to(Depth::F32).scale(1.0 / 255.0).into(), frame(1080, 3)),
+        (ColorCode::Bgr2YCrCb.into(), frame(1080, 3)),
+        (ColorCode::Yuv2RgbNv12.into(), frame(1620, 1)),
+    ];
+    for (graph, input) in on_pixels {
+        let in_folder = |(name, text)| (Path::new("portable").join::<PathBuf>(name), text);
+        files.extend(
+            files_of(&graph.plan(&[input], &Target::portable())?).into_iter().map(in_folder),
+        );
+    }
     Ok(files)
 }
 

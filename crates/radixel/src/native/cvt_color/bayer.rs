@@ -2,18 +2,15 @@
 
 use std::marker::PhantomData;
 
-use bytemuck::cast_slice_mut;
-use radixel_codegen::cvt_color::{ColorConversion, Mosaic};
+use radixel_codegen::cvt_color::{ColorConversion, Mosaic, Storage};
 
-use super::channel::{Channel, Number, each};
-use super::loops::{Series, gather};
+use super::LONG_SPAN;
+use super::channel::{Channel, Pixel, Value, each};
+use super::kernel::{Cursor, Kernel, fill};
+use super::linear::weigh;
 use crate::Error;
-use crate::native::simd::vectorised;
 use crate::native::spans::Spans;
 use crate::native::{Operation, RawImage};
-
-/// Three channels of this many pixels stay in the first-level cache.
-const SPAN: usize = 2048;
 
 pub(super) struct Demosaic<T> {
     conversion: ColorConversion,
@@ -27,60 +24,37 @@ impl<T: Channel<Number = i32>> Demosaic<T> {
         conversion: ColorConversion,
         mosaic: Mosaic,
     ) -> Result<Box<dyn Operation>, Error> {
-        let spans = Spans::new(&conversion.operands, SPAN, 3 * SPAN * size_of::<T>())?;
+        let spans = Spans::new(&conversion.operands, LONG_SPAN, 0)?;
         Ok(Box::new(Self { conversion, mosaic, spans, depth: PhantomData }))
     }
 
     /// The pixels from column `left` on, each of which has both its neighbours.
-    fn inner(
-        &self,
-        rows: [&[T]; 3],
-        (left, y): (usize, usize),
-        output: &mut [T],
-        workspace: &mut [T],
-    ) {
+    fn inner(&self, rows: [&[T]; 3], (left, y): (usize, usize), output: &mut [T]) {
         let Mosaic { red_column, red_row, is_edge_aware } = self.mosaic;
         let channels = self.conversion.operands.outputs[0].channels;
         let (pixels, is_red_row) = (output.len() / channels, y % 2 == red_row);
         let first_green = usize::from(is_red_row == (left % 2 == red_column));
-        let [above, level, below] =
-            rows.map(|row| [0, 1, 2].map(|dx| &row[left + dx - 1..][..pixels]));
-        let window = Window { rows: [above, level, below], first_green, is_edge_aware };
-        if channels == 1 {
-            let [own, other] = if is_red_row { [4899, 1868] } else { [1868, 4899] };
-            let output = &mut output[..pixels];
-            return vectorised(
-                #[inline(always)]
-                move || {
-                    for (x, grey) in output.iter_mut().enumerate() {
-                        let [a, b, c] = each(window.sums(x), |sum| sum as u32);
-                        *grey = T::saturated(
-                            ((own * a + 9617 * b + other * c + (1 << 15)) >> 16) as i32,
-                        );
-                    }
-                },
-            );
-        }
-        let (own, rest) = workspace.split_at_mut(pixels);
-        let (green, rest) = rest.split_at_mut(pixels);
-        let other = &mut rest[..pixels];
-        vectorised(
-            #[inline(always)]
-            || {
-                for (x, ((own, green), other)) in
-                    own.iter_mut().zip(&mut *green).zip(&mut *other).enumerate()
-                {
-                    [*own, *green, *other] =
-                        each(window.sums(x), |sum| T::saturated(sum.descale(2)));
-                }
-            },
-        );
-        let colours = if is_red_row { [&*own, green, other] } else { [&*other, green, own] };
-        let [red, green, blue] = colours.map(|values| Series { values, step: 1 });
-        let writer = self.conversion.to.storage();
-        match channels {
-            3 => gather::<T, 1, 3>(writer, red, [green, blue], output, |p| p),
-            _ => gather::<T, 1, 4>(writer, red, [green, blue], output, |p| p),
+        let rows = rows.map(|row| [0, 1, 2].map(|dx| &row[left + dx - 1..][..pixels]));
+        let window = Window { rows, first_green };
+        // The kernels give the row's own colour first.
+        let blue_first = self.conversion.to.storage().blue_first == is_red_row;
+        let storage = Storage { blue_first, green_bits: 0 };
+        match (channels, is_edge_aware) {
+            (1, _) => fill::<T, 1>(
+                output,
+                storage,
+                ToGrey(window, if is_red_row { [4899, 1868] } else { [1868, 4899] }),
+            ),
+            (_, false) => [fill::<T, 3>, fill::<T, 4>][channels - 3](
+                output,
+                storage,
+                ToColours::<T, false>(window),
+            ),
+            (_, true) => [fill::<T, 3>, fill::<T, 4>][channels - 3](
+                output,
+                storage,
+                ToColours::<T, true>(window),
+            ),
         }
     }
 }
@@ -90,24 +64,56 @@ impl<T: Channel<Number = i32>> Demosaic<T> {
 struct Window<'a, T> {
     rows: [[&'a [T]; 3]; 3],
     first_green: usize,
-    is_edge_aware: bool,
 }
 
 impl<T: Channel<Number = i32>> Window<'_, T> {
     /// Four times the row's own colour, green, and the other rows' colour.
     #[inline(always)]
-    fn sums(self, x: usize) -> [i32; 3] {
+    fn sums<C: Cursor<T>>(self, cursor: C, is_edge_aware: bool) -> [C::Value; 3] {
         let [[nw, n, ne], [w, centre, e], [sw, s, se]] =
-            each(self.rows, |row| each(row, |values| values[x].number()));
-        let around = match self.is_edge_aware {
-            true if (w - e).abs() > (n - s).abs() => 2 * (n + s),
-            true => 2 * (w + e),
-            false => w + e + n + s,
+            each!(self.rows, |row| each!(row, |values| cursor.sample::<1, 1>(values, 0)));
+        let (across, upright, two) = (w + e, n + s, cursor.constant(2));
+        let around = match is_edge_aware {
+            true => {
+                two * (w - e).at_least(e - w).if_greater((n - s).at_least(s - n), upright, across)
+            }
+            false => across + upright,
         };
-        match x as u16 % 2 == self.first_green as u16 {
-            true => [2 * (w + e), 4 * centre, 2 * (n + s)],
-            false => [4 * centre, around, nw + ne + sw + se],
-        }
+        let own = centre * cursor.constant(4);
+        let choices = [(two * across, own), (own, around), (two * upright, nw + ne + sw + se)];
+        each!(choices, |(at_green, elsewhere)| cursor.by_column(
+            self.first_green,
+            at_green,
+            elsewhere
+        ))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct ToColours<'a, T, const IS_EDGE_AWARE: bool>(Window<'a, T>);
+
+impl<T: Channel<Number = i32>, const IS_EDGE_AWARE: bool> Kernel<T>
+    for ToColours<'_, T, IS_EDGE_AWARE>
+{
+    #[inline(always)]
+    fn at<C: Cursor<T>>(self, cursor: C) -> Pixel<C::Value> {
+        let sums = self.0.sums(cursor, IS_EDGE_AWARE);
+        let [own, green, other] = each!(sums, |sum| (sum + cursor.constant(2)).shifted_down(2));
+        [own, green, other, cursor.constant(T::FULL)]
+    }
+}
+
+/// With the weights of the row's own colour and of the other.
+#[derive(Clone, Copy)]
+struct ToGrey<'a, T>(Window<'a, T>, [i32; 2]);
+
+impl<T: Channel<Number = i32>> Kernel<T> for ToGrey<'_, T> {
+    #[inline(always)]
+    fn at<C: Cursor<T>>(self, cursor: C) -> Pixel<C::Value> {
+        // The weights add up to a quarter, so taking the middle out keeps the sum within an i32.
+        let sums = each!(self.0.sums(cursor, false), |sum| sum - cursor.constant(4 * T::MIDDLE));
+        let grey = weigh(cursor, [self.1[0], 9617, self.1[1]], sums, 16, 0);
+        [grey + cursor.constant(T::MIDDLE); 4]
     }
 }
 
@@ -115,7 +121,7 @@ impl<T: Channel<Number = i32>> Operation for Demosaic<T> {
     unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
         let operands = &self.conversion.operands;
         let ((width, height), channels) = (operands.size, operands.outputs[0].channels);
-        self.spans.run(|span, workspace| {
+        self.spans.run(|span, _| {
             // SAFETY: this job alone has this span of the output.
             let mut output = unsafe { span.write::<T>(outputs, operands.output_planes[0]) };
             if width.min(height) < 3 {
@@ -123,20 +129,19 @@ impl<T: Channel<Number = i32>> Operation for Demosaic<T> {
             }
             // SAFETY: nothing writes the input.
             let row = |i: usize| unsafe { span.whole_row().read(inputs, operands.input_planes[i]) };
-            let (rows, y, workspace) =
-                ([0, 1, 2].map(row), span.y.clamp(1, height - 2), cast_slice_mut(workspace));
+            let (rows, y) = ([0, 1, 2].map(row), span.y.clamp(1, height - 2));
             // The outermost pixels are what their neighbours are.
             if span.columns.start == 0 {
                 let first;
                 (first, output) = output.split_at_mut(channels);
-                self.inner(rows, (1, y), first, workspace);
+                self.inner(rows, (1, y), first);
             }
             if span.columns.end == width {
                 let last;
                 (output, last) = output.split_at_mut(output.len() - channels);
-                self.inner(rows, (width - 2, y), last, workspace);
+                self.inner(rows, (width - 2, y), last);
             }
-            self.inner(rows, (span.columns.start.max(1), y), output, workspace);
+            self.inner(rows, (span.columns.start.max(1), y), output);
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
+use bytemuck::Pod;
 use radixel_codegen::cvt_color::Storage;
 
 use crate::Element;
@@ -9,13 +10,43 @@ use crate::Element;
 /// Three channels, red first if they are colours, and alpha.
 pub(super) type Pixel<N> = [N; 4];
 
-/// `i32` in fixed point, or `f32`.
-pub(super) trait Number:
+/// `map` for three values. A closure may not be inlined, and then its loop does not vectorise.
+macro_rules! each {
+    ($three:expr, |$item:pat_param| $result:expr) => {{
+        let [first, second, third] = $three;
+        [
+            {
+                let $item = first;
+                $result
+            },
+            {
+                let $item = second;
+                $result
+            },
+            {
+                let $item = third;
+                $result
+            },
+        ]
+    }};
+}
+pub(super) use each;
+
+/// A [`Number`], or a vector of them.
+pub(super) trait Value:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
 {
+    fn at_least(self, other: Self) -> Self;
+    /// Undoes the scale of fixed-point weights. Floats have none.
+    fn shifted_down(self, bits: u32) -> Self;
+    fn if_greater(self, other: Self, then: Self, otherwise: Self) -> Self;
+}
+
+/// `i32` in fixed point, or `f32`.
+pub(super) trait Number: Value + Pod {
     fn from_weight(weight: f32) -> Self;
-    /// Undoes the scale of fixed-point weights, rounding.
-    fn descale(self, shift: u32) -> Self;
+    /// What to add to a sum so that it is rounded when shifted down, and greater by `self`.
+    fn scaled_to_round(self, shift: u32) -> Self;
     fn from_integer(value: i32) -> Self;
     fn to_integer(self) -> i32;
     /// An integer is the nearest, if that is below 2^22.
@@ -23,12 +54,42 @@ pub(super) trait Number:
     fn to_float(self) -> f32;
 }
 
+/// Shifts down, rounding.
+#[inline(always)]
+pub(super) fn descale(sum: i32, shift: u32) -> i32 {
+    (sum + 0.scaled_to_round(shift)) >> shift
+}
+
+impl Value for i32 {
+    fn at_least(self, other: Self) -> Self {
+        self.max(other)
+    }
+    fn shifted_down(self, bits: u32) -> Self {
+        self >> bits
+    }
+    fn if_greater(self, other: Self, then: Self, otherwise: Self) -> Self {
+        if self > other { then } else { otherwise }
+    }
+}
+
+impl Value for f32 {
+    fn at_least(self, other: Self) -> Self {
+        self.max(other)
+    }
+    fn shifted_down(self, _: u32) -> Self {
+        self
+    }
+    fn if_greater(self, other: Self, then: Self, otherwise: Self) -> Self {
+        if self > other { then } else { otherwise }
+    }
+}
+
 impl Number for i32 {
     fn from_weight(weight: f32) -> Self {
         weight as Self
     }
-    fn descale(self, shift: u32) -> Self {
-        (self + (1 << (shift - 1))) >> shift
+    fn scaled_to_round(self, shift: u32) -> Self {
+        (2 * self + 1) << (shift - 1)
     }
     fn from_integer(value: i32) -> Self {
         value
@@ -50,7 +111,7 @@ impl Number for f32 {
     fn from_weight(weight: f32) -> Self {
         weight
     }
-    fn descale(self, _: u32) -> Self {
+    fn scaled_to_round(self, _: u32) -> Self {
         self
     }
     fn from_integer(value: i32) -> Self {
@@ -69,6 +130,7 @@ impl Number for f32 {
 
 pub(super) trait Channel: Element {
     type Number: Number;
+    const ZERO: Self::Number;
     /// White, and opaque.
     const FULL: Self::Number;
     /// Zero chroma.
@@ -81,6 +143,7 @@ macro_rules! integer_channels {
     ($($channel:ty),*) => {$(
         impl Channel for $channel {
             type Number = i32;
+            const ZERO: i32 = 0;
             const FULL: i32 = Self::MAX as i32;
             const MIDDLE: i32 = Self::FULL / 2 + 1;
             fn number(self) -> i32 {
@@ -97,6 +160,7 @@ integer_channels!(u8, u16);
 
 impl Channel for f32 {
     type Number = f32;
+    const ZERO: f32 = 0.0;
     const FULL: f32 = 1.0;
     const MIDDLE: f32 = 0.5;
     fn number(self) -> f32 {
@@ -110,13 +174,7 @@ impl Channel for f32 {
 /// The three channels, from 0 to 1.
 #[inline(always)]
 pub(super) fn unit<T: Channel>(p: Pixel<T::Number>) -> [f32; 3] {
-    each([p[0], p[1], p[2]], |value| value.to_float() * T::FULL.to_float().recip())
-}
-
-/// Unlike `map`, this is sure to be inlined, without which a loop does not vectorise.
-#[inline(always)]
-pub(super) fn each<A, B>([a, b, c]: [A; 3], function: impl Fn(A) -> B) -> [B; 3] {
-    [function(a), function(b), function(c)]
+    each!([p[0], p[1], p[2]], |value| value.to_float() * T::FULL.to_float().recip())
 }
 
 #[inline(always)]
@@ -144,26 +202,24 @@ pub(super) fn read<T: Channel, const N: usize>(
     }
 }
 
-/// 555's alpha bit is set only from an alpha that the input really had.
 #[inline(always)]
 pub(super) fn write<T: Channel, const N: usize>(
     p: Pixel<T::Number>,
-    had_alpha: bool,
     storage: Storage,
     stored: &mut [T; N],
 ) {
     let channels = match N {
-        2 => {
+        2 if storage.green_bits != 0 => {
             let ([red, green, blue, alpha], green_bits) =
                 (p.map(Number::to_integer), storage.green_bits);
-            let alpha = i32::from(green_bits == 5 && had_alpha && alpha != 0);
+            let alpha = i32::from(green_bits == 5 && alpha != 0);
             let word = blue >> 3
                 | green >> (8 - green_bits) << 5
                 | red >> 3 << (5 + green_bits)
                 | alpha << 15;
             [word & 0xFF, word >> 8, 0, 0].map(Number::from_integer)
         }
-        _ if storage.blue_first => [p[2], p[1], p[0], p[3]],
+        3 | 4 if storage.blue_first => [p[2], p[1], p[0], p[3]],
         _ => p,
     };
     stored.iter_mut().zip(channels).for_each(|(value, number)| *value = T::saturated(number));

@@ -1,15 +1,14 @@
 //! HSV and HLS. Bytes pass through floats from 0 to 1, except on the way to HSV.
 
-use super::channel::{Channel, Number, Pixel, each, unit};
+use super::channel::{Channel, Number, Pixel, descale, each, unit};
 
 #[inline(always)]
-pub(super) fn bytes_to_hsv<N: Number>(p: Pixel<N>, turn: i32) -> [N; 3] {
-    let [red, green, blue, _] = p.map(N::to_integer);
+pub(super) fn bytes_to_hsv([red, green, blue, _]: Pixel<i32>, turn: i32) -> [i32; 3] {
     let most = red.max(green).max(blue);
     let spread = most - red.min(green).min(blue);
     // No quotient is near enough to a tie for a float's error to matter.
     let times_ratio = |value: i32, a: i32, b: i32| {
-        (value * i32::from_float(4096.0 * a as f32 / b.max(1) as f32)).descale(12)
+        descale(value * i32::from_float(4096.0 * a as f32 / b.max(1) as f32), 12)
     };
     let sixths = match most {
         _ if most == red => green - blue,
@@ -18,13 +17,14 @@ pub(super) fn bytes_to_hsv<N: Number>(p: Pixel<N>, turn: i32) -> [N; 3] {
     };
     let hue = times_ratio(sixths, turn, 6 * spread);
     [if hue < 0 { hue + turn } else { hue }, times_ratio(spread, 255, most), most]
-        .map(N::from_integer)
 }
 
 #[inline(always)]
 pub(super) fn to_hsv<T: Channel>(p: Pixel<T::Number>, turn: i32) -> [T::Number; 3] {
     let (hue, least, most) = hue_and_extremes(unit::<T>(p), turn);
-    [hue, (most - least) / (most.abs() + f32::EPSILON), most].map(Number::from_float)
+    each!([hue, (most - least) / (most.abs() + f32::EPSILON), most], |value| Number::from_float(
+        value
+    ))
 }
 
 #[inline(always)]
@@ -33,7 +33,7 @@ pub(super) fn to_hls<T: Channel>(p: Pixel<T::Number>, turn: i32) -> [T::Number; 
     let (spread, lightness, full) = (most - least, 0.5 * (most + least), T::FULL.to_float());
     let room = if lightness < 0.5 { most + least } else { 2.0 - most - least };
     let saturation = if spread > f32::EPSILON { spread / room } else { 0.0 };
-    [hue, lightness * full, saturation * full].map(Number::from_float)
+    each!([hue, lightness * full, saturation * full], |value| Number::from_float(value))
 }
 
 #[inline(always)]
@@ -65,14 +65,10 @@ fn hue_and_extremes([red, green, blue]: [f32; 3], turn: i32) -> (f32, f32, f32) 
 /// Each colour falls off with its distance round the circle from its own hue.
 #[inline(always)]
 fn colours<T: Channel>(hue: f32, turn: i32, least: f32, most: f32) -> [T::Number; 3] {
-    each(
-        [5.0, 3.0, 1.0],
-        #[inline(always)]
-        |phase| {
-            let sixths = hue * (6.0 / turn as f32) + phase;
-            let wrapped = sixths - 6.0 * (sixths * (1.0 / 6.0)).floor();
-            let fall = wrapped.min(4.0 - wrapped).clamp(0.0, 1.0);
-            Number::from_float((most - (most - least) * fall) * T::FULL.to_float())
-        },
-    )
+    each!([5.0, 3.0, 1.0], |phase| {
+        let sixths = hue * (6.0 / turn as f32) + phase;
+        let wrapped = sixths - 6.0 * (sixths * (1.0 / 6.0)).floor();
+        let fall = wrapped.min(4.0 - wrapped).clamp(0.0, 1.0);
+        Number::from_float((most - (most - least) * fall) * T::FULL.to_float())
+    })
 }

@@ -1,4 +1,4 @@
-//! Colour conversion. Each formula is a function of one pixel, which `loops.rs` vectorises.
+//! Colour conversion. Each formula is written once, as a function of a pixel.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -6,9 +6,11 @@ mod bayer;
 mod channel;
 mod formula;
 mod hue;
-mod loops;
+mod kernel;
+mod linear;
 mod perceptual;
 mod perceptual_bytes;
+mod staged;
 mod video;
 
 use radixel_codegen::cvt_color::{ColorConversion, Method};

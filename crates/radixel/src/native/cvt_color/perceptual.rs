@@ -9,20 +9,18 @@ const KNEE: f32 = 216.0 / 24389.0;
 const LIGHTNESS_SLOPE: f32 = 24389.0 / 27.0;
 
 #[inline(always)]
-pub(super) fn from_rgb<T: Channel>(p: Pixel<T::Number>, constants: &Perceptual) -> [T::Number; 3] {
-    let Perceptual { space, is_srgb, light, roots, scale, shift } = *constants;
+pub(super) fn from_rgb<T: Channel>(
+    p: Pixel<T::Number>,
+    space: PerceptualSpace,
+    constants: Perceptual,
+) -> [T::Number; 3] {
+    let Perceptual { is_srgb, light, roots, scale, shift, .. } = constants;
     let is_oklab = space == PerceptualSpace::Oklab;
-    let rgb = each(unit::<T>(p), |value| if is_oklab { value } else { clipped(value, 1.0) });
-    let light @ [x, y, z] = mix(light, if is_srgb { each(rgb, decode_srgb) } else { rgb });
+    let rgb = each!(unit::<T>(p), |value| if is_oklab { value } else { clipped(value, 1.0) });
+    let light @ [x, y, z] =
+        mix(light, if is_srgb { each!(rgb, |value| decode_srgb(value)) } else { rgb });
     let values = if is_oklab {
-        mix(
-            roots,
-            each(
-                light,
-                #[inline(always)]
-                |light| root::<3>(light.abs()).copysign(light),
-            ),
-        )
+        mix(roots, each!(light, |light| root::<3>(light.abs()).copysign(light)))
     } else {
         let fy = compress(y);
         let lightness = if y > KNEE { fy.mul_add(116.0, -16.0) } else { y * LIGHTNESS_SLOPE };
@@ -30,24 +28,28 @@ pub(super) fn from_rgb<T: Channel>(p: Pixel<T::Number>, constants: &Perceptual) 
             [lightness, 500.0 * (compress(x) - fy), 200.0 * (fy - compress(z))]
         } else {
             let share = 52.0 / (x + 15.0 * y + 3.0 * z).max(f32::EPSILON);
-            each([1.0, x * share - LUV_WHITE[0], 2.25 * y * share - LUV_WHITE[1]], |part| {
+            each!([1.0, x * share - LUV_WHITE[0], 2.25 * y * share - LUV_WHITE[1]], |part| {
                 lightness * part
             })
         }
     };
-    each([0, 1, 2], |i| Number::from_float(values[i] * scale[i] + shift[i]))
+    each!([0, 1, 2], |i| Number::from_float(values[i] * scale[i] + shift[i]))
 }
 
 #[inline(always)]
-pub(super) fn to_rgb<T: Channel>(p: Pixel<T::Number>, constants: &Perceptual) -> [T::Number; 3] {
-    let Perceptual { space, is_srgb, light, roots, scale, shift } = *constants;
+pub(super) fn to_rgb<T: Channel>(
+    p: Pixel<T::Number>,
+    space: PerceptualSpace,
+    constants: Perceptual,
+) -> [T::Number; 3] {
+    let Perceptual { is_srgb, light, roots, scale, shift, .. } = constants;
     let values @ [lightness, a, b] =
-        each([0, 1, 2], |i| (p[i].to_float() - shift[i]) * scale[i].recip());
+        each!([0, 1, 2], |i| (p[i].to_float() - shift[i]) * scale[i].recip());
     let fy = (lightness + 16.0) * (1.0 / 116.0);
     let y = if lightness > 8.0 { fy * fy * fy } else { lightness * LIGHTNESS_SLOPE.recip() };
     let (mixed, most) = match space {
         PerceptualSpace::Oklab => {
-            (each(mix(roots, values), |root| root * root * root), f32::INFINITY)
+            (each!(mix(roots, values), |root| root * root * root), f32::INFINITY)
         }
         PerceptualSpace::Lab => {
             ([expand(fy + a * (1.0 / 500.0)), y, expand(fy - b * (1.0 / 200.0))], 1.0)
@@ -58,9 +60,9 @@ pub(super) fn to_rgb<T: Channel>(p: Pixel<T::Number>, constants: &Perceptual) ->
             ([y * (3.0 * u * per_v), y, y * ((156.0 * lightness - u) * per_v - 5.0)], 1.0)
         }
     };
-    let rgb = each(mix(light, mixed), |value| clipped(value, most));
-    let rgb = if is_srgb { each(rgb, encode_srgb) } else { rgb };
-    each(rgb, |value| Number::from_float(value * T::FULL.to_float()))
+    let rgb = each!(mix(light, mixed), |value| clipped(value, most));
+    let rgb = if is_srgb { each!(rgb, |light| encode_srgb(light)) } else { rgb };
+    each!(rgb, |value| Number::from_float(value * T::FULL.to_float()))
 }
 
 /// NaN becomes 0.
@@ -71,7 +73,7 @@ fn clipped(value: f32, most: f32) -> f32 {
 
 #[inline(always)]
 fn mix(rows: [[f32; 3]; 3], [x, y, z]: [f32; 3]) -> [f32; 3] {
-    each(rows, |[a, b, c]| a.mul_add(x, b.mul_add(y, c * z)))
+    each!(rows, |[a, b, c]| a.mul_add(x, b.mul_add(y, c * z)))
 }
 
 #[inline(always)]
