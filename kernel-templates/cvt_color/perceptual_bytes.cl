@@ -15,6 +15,10 @@ INLINE int3 look_up(__global const ushort *table, int3 at) { return (int3)(table
 {% if formula.kind == "bytes_from_lab" %}
 
 INLINE int expand(int f) { return f <= 3390 ? f * 108 / 841 - 290 : f * f / 16384 * f / 16384; }
+{% elif formula.kind == "bytes_from_luv" %}
+
+// OpenCL's own quotient may be 2.5 units off in its last place, which can move a colour by 3.
+INLINE float divide(float a, float b) { return fma(fma(-(a / b), b, a), 1 / b, a / b); }
 {% endif %}
 
 INLINE pixel_t {{ formula.kind }}(pixel_t p, __global const ushort *table)
@@ -39,9 +43,10 @@ INLINE pixel_t {{ formula.kind }}(pixel_t p, __global const ushort *table)
     const int fy = table[256 + p.x];
     const int x = expand(fy + ((268435 * p.y + 128) >> 13) - 4194), z = expand(fy - ((41943 * p.z + 16) >> 9) + 10484);
 {% else %}
-    const float lightness = p.x * 100.0f / 255;
-    const int u = convert_int_rte(144 * (p.y * 354.0f / 255 - 134 + lightness * {{ luv_white[0] | literal(type="float") }}));
-    const int per_v = convert_int_rte(0x1p24f * clamp(0.25f / (p.z * 262.0f / 255 - 140 + lightness * {{ luv_white[1] | literal(type="float") }}), -0.25f, 0.25f));
+    const float lightness = divide(p.x * 100, 255);
+    const int u = convert_int_rte(144 * (divide(p.y * 354, 255) - 134 + lightness * {{ luv_white[0] | literal(type="float") }}));
+    const float v = divide(p.z * 262, 255) - 140 + lightness * {{ luv_white[1] | literal(type="float") }};
+    const int per_v = convert_int_rte(divide(0x1p22f, copysign(fmax(fabs(v), 1), v)));
     const long ratio = (long)u * per_v, wide_z = y * ((249600L * per_v * p.x - 85 * ratio) / 16384 - 1275 * 16384) / 16384;
     const int x = clamp(y * (ratio / 16384) / 16384, 0L, 32768L), z = clamp(wide_z / 256 + wide_z / 65536, 0L, 32768L);
 {% endif %}

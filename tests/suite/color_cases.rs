@@ -33,6 +33,8 @@ fn known_colours_are_right(cx: &Context) {
     assert_eq!(converted(cx, ColorCode::Bgr2Yuv, &[0_u8, 0, 255], 3), [76, 91, 255]);
     assert_eq!(converted(cx, ColorCode::YCrCb2Bgr, &[76_u8, 255, 85], 3), [0, 0, 254]);
     assert_eq!(converted(cx, ColorCode::Luv2Rgb, &[49_u8, 205, 23], 3), [255, 0, 255]);
+    // Far out of gamut, where a last bit of the white point shows.
+    assert_eq!(converted(cx, ColorCode::Luv2Rgb, &[237_u8, 48, 86], 3), [0, 255, 255]);
 }
 
 fn alpha_comes_in_and_goes_out_on_request(cx: &Context) {

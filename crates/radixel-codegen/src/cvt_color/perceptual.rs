@@ -8,9 +8,8 @@ use super::{Formula, Space};
 type Matrix = [[f32; 3]; 3];
 
 const WHITE: [f32; 3] = [0.950456, 1.0, 1.088754];
-const WHITE_SUM: f32 = WHITE[0] + 15.0 + 3.0 * WHITE[2];
-/// 13 times the white point's u′ and v′.
-pub const LUV_WHITE: [f32; 2] = [52.0 * WHITE[0] / WHITE_SUM, 117.0 / WHITE_SUM];
+/// 13 times the white point's u′ and v′. Luv in bytes depends on their last bits.
+pub const LUV_WHITE: [f32; 2] = [2.571_912_3, 6.088_448_5];
 
 // Björn Ottosson's matrices, by way of the cone responses L, M and S.
 const RGB_TO_LMS: Matrix = [
