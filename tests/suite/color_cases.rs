@@ -59,6 +59,8 @@ fn wild_floats_stay_in_range(cx: &Context) {
     assert!(colours.iter().all(|value| (0.0..=1.0).contains(value)), "{colours:?}");
     approx::assert_abs_diff_eq!(colours[3..], [0.0, 1.0, 0.0][..], epsilon = 1e-5);
 
+    assert_eq!(converted(cx, ColorCode::Hsv2Rgb, &[f32::NAN, 1.0, 0.5], 3), [0.5; 3]);
+
     let wild = [[f32::NAN; 3], [f32::INFINITY; 3], [-1e30; 3]].concat();
     let lab = converted(cx, ColorCode::Rgb2Lab, &wild, 3);
     approx::assert_abs_diff_eq!(
@@ -214,5 +216,6 @@ fn codes_parse_in_any_spelling_and_a_wrong_one_gets_suggestions() {
     assert!(ColorCode::ALL.iter().all(|code| code.to_string().parse() == Ok(*code)));
     let message = |name: &str| name.parse::<ColorCode>().unwrap_err().to_string();
     assert!(message("RGB2GREY").contains("the nearest are RGB2GRAY, "));
+    assert!(message("NV122RGB").contains("YUV2RGB_NV12"));
     assert!(message("BayerBG2BGR_VNG").contains("no VNG"));
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use radixel::Desc;
 
 use crate::engine::{Engine, Work};
-use crate::files::{self, Format, RawFormat, Reading};
+use crate::files::{self, Draft, Format, RawFormat, Reading};
 use crate::frame::Frame;
 
 /// A command that turns each frame into another.
@@ -38,6 +38,8 @@ pub(crate) fn run(
     engine: &Engine<'_>,
 ) -> Result<()> {
     let input_name = || files::name_of(task.input, "standard input");
+    // A bad output is reported before anything waits on a pipe.
+    let draft = Draft::new(task.output)?;
     let (to_engine, read) = sync_channel(1);
     let (to_writer, computed) = sync_channel(1);
     thread::scope(|scope| {
@@ -62,7 +64,7 @@ pub(crate) fn run(
             result.and_then(|(input, frame)| job.finish(input, frame, task.format))
         };
         let frames = computed.into_iter().map(|result| finish(result).with_context(input_name));
-        let draft = files::write(task.output, task.format, frames);
+        let draft = files::write(draft, task.format, frames);
         // A stage that panicked has closed its channel too, which must not pass for a whole file.
         let crashed = [reader.join(), computer.join()].iter().any(Result::is_err);
         anyhow::ensure!(!crashed, "{}: processing it crashed", input_name());

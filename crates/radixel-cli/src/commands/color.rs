@@ -1,7 +1,7 @@
 //! `radixel color`.
 
 use anyhow::Result;
-use radixel::{ColorCode, ColorMatrix, ColorRange, CvtColor, Desc};
+use radixel::{ColorCode, ColorMatrix, ColorRange, CvtColor, Depth, Desc};
 use radixel_codegen::cvt_color::Space;
 
 use crate::batch::Files;
@@ -65,7 +65,15 @@ fn swapped(frame: &Frame) -> Result<Frame> {
 
 impl Job for Arguments {
     fn prepare(&self, frame: Frame) -> Result<Frame> {
-        if !frame.origin.is_picture || !self.code.spaces().0.storage().blue_first {
+        let (from, Desc { channels, depth, .. }) = (self.code.spaces().0, frame.desc);
+        // BMP and WebP are decoded to RGB even when they are grey.
+        if frame.origin.is_picture
+            && (from.channel_counts(), channels, depth) == (&[1], 3, Depth::U8)
+            && frame.values.bytes().chunks(3).all(|rgb| rgb[0] == rgb[1] && rgb[1] == rgb[2])
+        {
+            return frame.into_grey();
+        }
+        if !frame.origin.is_picture || !from.storage().blue_first {
             return Ok(frame);
         }
         // A refusal must name the user's code, and not the swap's.

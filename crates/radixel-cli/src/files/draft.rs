@@ -14,7 +14,7 @@ const OPEN_FILES: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/s
 /// A temporary file that becomes the output when published, and vanishes if dropped.
 pub(crate) struct Draft {
     file: NamedTempFile,
-    name: String,
+    pub(super) name: String,
     destination: Destination,
     _listed: Listed,
 }
@@ -34,7 +34,11 @@ pub(super) fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
 }
 
 impl Draft {
-    pub(super) fn new(path: &Path) -> Result<Self> {
+    pub(crate) fn new(path: &Path) -> Result<Self> {
+        Self::open(path).with_context(|| super::name_of(path, "standard output"))
+    }
+
+    fn open(path: &Path) -> Result<Self> {
         let existing = fs::metadata(path).ok();
         let destination = match &existing {
             _ if super::is_standard_stream(path) => Destination::Stream(Box::new(io::stdout())),

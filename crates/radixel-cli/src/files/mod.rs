@@ -100,14 +100,14 @@ pub(crate) fn read(path: &Path, reading: &Reading) -> Result<Frames> {
     }
 }
 
-/// Writes every frame to a draft of `path`. A failure of the frames' own is passed on as it is.
+/// Writes every frame to `draft`. A failure of the frames' own is passed on as it is.
 pub(crate) fn write(
-    path: &Path,
+    mut draft: Draft,
     format: Format,
     frames: impl Iterator<Item = Result<Frame>>,
 ) -> Result<Draft> {
-    let name = || name_of(path, "standard output");
-    let mut draft = Draft::new(path).with_context(name)?;
+    let name = draft.name.clone();
+    let name = || name.clone();
     let mut upstream_failure = None;
     let check = |frame: Result<Frame>| {
         let frame = frame?;

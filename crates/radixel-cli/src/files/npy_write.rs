@@ -28,11 +28,12 @@ pub(super) fn write(
         );
         out.write_all(frame.values.bytes())?;
     }
+    let has_channel_axis = desc.channels > 1 && !is_complex;
     let axes = [
         (origin.is_stacked || frames > 1, frames),
-        (!origin.is_row || desc.height > 1, desc.height),
+        (!origin.is_row || desc.height > 1 || has_channel_axis, desc.height),
         (true, desc.width),
-        (desc.channels > 1 && !is_complex, desc.channels),
+        (has_channel_axis, desc.channels),
     ];
     let shape: String =
         axes.iter().filter(|(is_kept, _)| *is_kept).map(|(_, axis)| format!("{axis}, ")).collect();

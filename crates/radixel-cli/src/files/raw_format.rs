@@ -11,8 +11,8 @@ pub(crate) struct RawFormat {
     pub(super) depth: Depth,
     pub(super) channels: usize,
     pub(super) is_complex: bool,
-    /// If it is subsampled YUV.
-    pub(super) video: Option<Space>,
+    /// If the name tells.
+    space: Option<Space>,
 }
 
 const NAMES: &str = "gray, gray16, grayf32, rgb24, bgr24, rgba, bgra, rgb48, rgba64, rgb565, rgb555, \
@@ -21,18 +21,34 @@ const NAMES: &str = "gray, gray16, grayf32, rgb24, bgr24, rgba, bgra, rgb48, rgb
 
 impl RawFormat {
     const fn plain(depth: Depth, channels: usize) -> Self {
-        Self { depth, channels, is_complex: false, video: None }
+        Self { depth, channels, is_complex: false, space: None }
     }
 
     /// Bytes of that space.
     pub(crate) fn of(space: Space) -> Self {
-        let video = space.is_subsampled().then_some(space);
-        Self { video, ..Self::plain(Depth::U8, space.channel_counts()[0]) }
+        Self { space: Some(space), ..Self::plain(Depth::U8, space.channel_counts()[0]) }
+    }
+
+    pub(super) fn video(self) -> Option<Space> {
+        self.space.filter(|space| space.is_subsampled())
+    }
+
+    /// Whether a code that takes `wanted` would misread these frames.
+    pub(super) fn contradicts(self, wanted: Self) -> bool {
+        use Space::{Bgr, Bgr555, Bgr565, Bgra, LBgr, LRgb, Rgb, Rgba};
+        let storage = |format: Self| {
+            let colours = format.space.filter(|space| {
+                matches!(space, Rgb | Bgr | Rgba | Bgra | LRgb | LBgr | Bgr565 | Bgr555)
+            });
+            colours.map(Space::storage)
+        };
+        self.video() != wanted.video()
+            || storage(self).zip(storage(wanted)).is_some_and(|(own, theirs)| own != theirs)
     }
 
     pub(super) fn planes(self, (width, height): (usize, usize)) -> Vec<Desc> {
         let frame = Desc::new(width, height, self.channels, self.depth);
-        self.video.map_or_else(|| vec![frame], |space| space.plane_images(frame))
+        self.video().map_or_else(|| vec![frame], |space| space.plane_images(frame))
     }
 
     /// Such as `f32` or `u16x3`.
@@ -48,24 +64,32 @@ impl FromStr for RawFormat {
 
     fn from_str(name: &str) -> Result<Self, String> {
         let name = name.trim().to_lowercase();
+        let words = |space| Self { depth: Depth::U16, ..Self::of(space) };
         let complex = |depth| Self { is_complex: true, ..Self::plain(depth, 2) };
         Ok(match name.strip_suffix("le").unwrap_or(&name) {
             "gray" | "gray8" => Self::plain(Depth::U8, 1),
             "gray16" => Self::plain(Depth::U16, 1),
             "grayf32" => Self::plain(Depth::F32, 1),
-            "rgb565" | "rgb555" | "bgr565" | "bgr555" => Self::plain(Depth::U8, 2),
-            "rgb24" | "bgr24" => Self::plain(Depth::U8, 3),
-            "rgba" | "bgra" | "rgb0" | "bgr0" => Self::plain(Depth::U8, 4),
-            "rgb48" | "bgr48" => Self::plain(Depth::U16, 3),
-            "rgba64" | "bgra64" => Self::plain(Depth::U16, 4),
+            // ffmpeg names these from the high bits, and OpenCV from the low.
+            "rgb565" => Self::of(Space::Bgr565),
+            "rgb555" => Self::of(Space::Bgr555),
+            "rgb24" => Self::of(Space::Rgb),
+            "bgr24" => Self::of(Space::Bgr),
+            "rgba" | "rgb0" => Self::of(Space::Rgba),
+            "bgra" | "bgr0" => Self::of(Space::Bgra),
+            "rgb48" => words(Space::Rgb),
+            "bgr48" => words(Space::Bgr),
+            "rgba64" => words(Space::Rgba),
+            "bgra64" => words(Space::Bgra),
             "nv12" => Self::of(Space::Nv12),
             "nv21" => Self::of(Space::Nv21),
-            "i420" | "iyuv" | "yuv420p" | "yuvj420p" => Self::of(Space::I420),
+            "i420" | "iyuv" | "yuv420p" => Self::of(Space::I420),
             "yv12" => Self::of(Space::Yv12),
-            "p010" => Self { depth: Depth::U16, ..Self::of(Space::Nv12) },
+            "p010" => words(Space::Nv12),
             "yuy2" | "yuyv" | "yuyv422" => Self::of(Space::Yuy2),
             "uyvy" | "uyvy422" => Self::of(Space::Uyvy),
             "yvyu" | "yvyu422" => Self::of(Space::Yvyu),
+            "yuvj420p" => return Err("give yuv420p with --range full".into()),
             "cf32" => complex(Depth::F32),
             "cf64" => complex(Depth::F64),
             other => Self::spelt_out(other).ok_or_else(|| format!("choose {NAMES}"))?,
@@ -75,8 +99,8 @@ impl FromStr for RawFormat {
 
 impl fmt::Display for RawFormat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.video, self.depth) {
-            (Some(_), Depth::U16) => f.write_str("P010"),
+        match (self.space, self.depth) {
+            (Some(Space::Nv12), Depth::U16) => f.write_str("P010"),
             (Some(space), _) => f.write_str(&format!("{space:?}").to_uppercase()),
             (None, depth) => write!(f, "{depth}x{}", self.channels),
         }

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use radixel::{Desc, Layout};
 
 use super::RawFormat;
+use crate::console;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Raw frames")]
@@ -32,11 +33,13 @@ pub(super) struct RawLayout {
     pub(super) format: RawFormat,
     /// Each plane, and the bytes between its rows.
     planes: Vec<(Desc, usize)>,
-    /// Where the planes after the first start. They share the rest of the frame equally.
+    /// Where the planes after the first start.
     chroma_offset: usize,
     pub(super) frame_bytes: usize,
     /// What `frame_bytes` would be, if chroma had padding rows as luma does.
-    padded_frame_bytes: Option<usize>,
+    padded_frame_bytes: usize,
+    /// Whether `frame_bytes` may yet turn out to be that.
+    is_in_doubt: bool,
 }
 
 fn parse_size(text: &str) -> Result<(usize, usize)> {
@@ -53,13 +56,15 @@ impl RawOptions {
             self.format.or(implied).context("raw frames need --format, such as gray or rgb24")?;
         if let Some(implied) = implied {
             ensure!(
-                format.video == implied.video,
+                !format.contradicts(implied),
                 "--format is {format}, but the code takes {implied}"
             );
         }
         let descs = format.planes(size);
         descs[0].validate().context("--size")?;
         let (luma, chroma_planes) = (descs[0], descs.len() - 1);
+        let is_422 = format.video().is_some() && chroma_planes == 0;
+        ensure!(!is_422 || size.0 % 2 == 0, "{format} needs an even width, not {}", size.0);
         let at_least = |flag: &str, given: Option<usize>, least: usize, what: &str| {
             let bytes = given.unwrap_or(least);
             ensure!(bytes >= least, "{flag} is {bytes}, but {what} takes {least} bytes");
@@ -84,24 +89,46 @@ impl RawOptions {
         let frame_bytes =
             at_least("--frame-bytes", self.frame_bytes, bytes_with(luma.height), "a frame")?;
         ensure!(isize::try_from(frame_bytes).is_ok(), "such a frame is too large to address");
-        let padded_frame_bytes =
-            self.frame_bytes.is_none().then(|| bytes_with(chroma_offset / stride));
-        Ok(Some(RawLayout { format, planes, chroma_offset, frame_bytes, padded_frame_bytes }))
+        let padded_frame_bytes = bytes_with(chroma_offset / stride);
+        let is_in_doubt = self.frame_bytes.is_none() && padded_frame_bytes != frame_bytes;
+        Ok(Some(RawLayout {
+            format,
+            planes,
+            chroma_offset,
+            frame_bytes,
+            padded_frame_bytes,
+            is_in_doubt,
+        }))
     }
 }
 
 impl RawLayout {
-    /// Decoders differ in whether they pad chroma's rows as they do luma's. A file's length tells.
-    pub(super) fn for_file(&self, len: u64) -> Self {
-        let fits = |bytes: usize| len.is_multiple_of(bytes as u64);
-        let padded =
-            self.padded_frame_bytes.filter(|&padded| fits(padded) && !fits(self.frame_bytes));
-        Self { frame_bytes: padded.unwrap_or(self.frame_bytes), ..self.clone() }
+    /// Decoders differ in whether they pad chroma with rows as they do luma. A file's length may tell.
+    pub(super) fn for_input(&self, len: Option<u64>) -> Result<Self> {
+        let (tight, padded) = (self.frame_bytes, self.padded_frame_bytes);
+        let fits = |bytes: usize| len.map(|len| len.is_multiple_of(bytes as u64));
+        let choice = format!("--frame-bytes {tight}, or {padded} if chroma has padding rows too");
+        let frame_bytes = match (fits(tight), fits(padded)) {
+            _ if !self.is_in_doubt => tight,
+            (Some(true), Some(true)) => bail!("its length fits two layouts: give {choice}"),
+            (_, Some(true)) => padded,
+            (None, _) => {
+                console::notice(&format!("chroma is taken to have no padding rows; give {choice}"));
+                tight
+            }
+            _ => tight,
+        };
+        Ok(Self { frame_bytes, ..self.clone() })
     }
 
     pub(super) fn planes(&self) -> impl Iterator<Item = (Desc, Layout)> {
-        let share = (self.frame_bytes - self.chroma_offset) / (self.planes.len() - 1).max(1);
-        let offsets = [0, self.chroma_offset, self.chroma_offset + share];
+        let (chroma, pitch) = self.planes[self.planes.len() - 1];
+        let tight = chroma.height * pitch;
+        let padded = (self.padded_frame_bytes - self.chroma_offset) / 2;
+        // The second of two chroma planes follows the first's padding rows, if there is room for them.
+        let has_room = padded + tight <= self.frame_bytes - self.chroma_offset;
+        let offsets =
+            [0, self.chroma_offset, self.chroma_offset + if has_room { padded } else { tight }];
         let placed =
             |(&(desc, pitch), offset)| (desc, Layout::strided(desc, pitch).with_offset(offset));
         self.planes.iter().zip(offsets).map(placed)

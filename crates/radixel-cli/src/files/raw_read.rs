@@ -32,7 +32,7 @@ pub(super) fn frames(path: &Path, layout: &RawLayout) -> Result<Frames> {
     if let Some((_, name)) = SIGNATURES.iter().find(|(signature, _)| start.starts_with(signature)) {
         bail!("--size is for raw frames, but it is {name}");
     }
-    let layout = len.map_or_else(|| layout.clone(), |len| layout.for_file(len));
+    let layout = layout.for_input(len)?;
     len.map_or(Ok(()), |len| check_length(len, &layout))?;
     let frames = len.map_or(1, |len| (len / layout.frame_bytes as u64) as usize);
     let origin = Origin { is_picture: false, is_row: false, is_stacked: frames > 1, frames };

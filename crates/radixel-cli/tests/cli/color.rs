@@ -43,6 +43,17 @@ fn arrays_are_as_they_are_and_a_bare_swap_swaps() {
 }
 
 #[test]
+fn grey_stays_grey_through_bmp_and_a_row_stays_a_row() {
+    let sandbox = with_an_orange_picture();
+    sandbox.run("color RGB2GRAY orange.png -o grey.bmp");
+    sandbox.run("color GRAY2RGB grey.bmp -o rgb.png");
+    assert_eq!(first_pixel(&sandbox, "rgb.png"), [151; 3]);
+    sandbox.write_npy("row.npy", "|u1", &[2], &[7_u8, 9]);
+    sandbox.run("color GRAY2RGB row.npy -o rgb.npy");
+    assert_eq!(sandbox.read_npy::<u8>("rgb.npy"), (vec![1, 2, 3], vec![7, 7, 7, 9, 9, 9]));
+}
+
+#[test]
 fn a_matrix_and_a_range_reach_the_conversion() {
     let sandbox = with_an_orange_picture();
     for (options, [y, u, v]) in

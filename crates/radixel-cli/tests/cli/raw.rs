@@ -34,7 +34,7 @@ fn padded_frames_give_what_packed_ones_do() {
             (4, 2, ""),
             (8, 2, "--plane-offset 128"),
             (8, 4, "--plane-offset 128"),
-            (8, 3, "--plane-offset 128 --frame-bytes 176"),
+            (8, 4, "--plane-offset 128 --frame-bytes 192"),
         ];
         for (luma_rows, chroma_rows, options) in paddings {
             let pad = |frame: &[u8]| {
@@ -51,6 +51,18 @@ fn padded_frames_give_what_packed_ones_do() {
             );
         }
     }
+}
+
+#[test]
+fn padding_that_could_be_of_two_kinds_is_settled_by_the_frame_bytes() {
+    let sandbox = Sandbox::new();
+    let command = "color YUV2RGB_I420 in.yuv --size 2x2 --plane-offset 8 -o out.raw";
+    sandbox.write("in.yuv", [0; 60]);
+    sandbox.fails(command, &["two layouts", "--frame-bytes 10, or 12"]);
+
+    sandbox.write("in.yuv", [81, 81, 81, 81, 90, 240, 0xEE, 0xEE].repeat(5));
+    sandbox.run("color YUV2RGB_I420 in.yuv --size 2x2 --frame-bytes 8 -o out.raw");
+    assert_eq!(sandbox.read("out.raw"), [254, 0, 0].repeat(20));
 }
 
 #[test]
@@ -101,6 +113,14 @@ fn a_wrong_geometry_is_named() {
     fails("--size 6x4 --stride 18446744073709551615", &["too large"]);
     fails("--size 6x4 --format yuv420p", &["I420", "takes NV12"]);
     fails("--size 6x4 --format mjpeg", &["nv12", "f32x3"]);
+    for (code, format) in [("RGB2GRAY", "bgr24"), ("BGR5552RGB", "rgb565le")] {
+        sandbox.fails(
+            &format!("color {code} in.yuv --size 2x2 --format {format} -o out.raw"),
+            &["the code takes"],
+        );
+    }
+    fails("--size 6x4 --format yuvj420p", &["--range full"]);
+    sandbox.fails("color YUV2RGB_YUY2 in.yuv --size 5x4 -o out.raw", &["even width"]);
     sandbox.fails("dft in.yuv --size 8x5 -o out.npy", &["--format"]);
     sandbox.fails("color RGB2GRAY PHOTO --size 2x2 -o out.png", &["it is PNG"]);
 }

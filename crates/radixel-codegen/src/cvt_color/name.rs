@@ -46,7 +46,12 @@ impl FromStr for ColorCode {
             return Ok(*code);
         }
         let mut codes = Self::ALL.to_vec();
-        codes.sort_by_cached_key(distance);
+        // Other libraries put the layout first, as in NV122RGB.
+        let respelt = |code: &Self| {
+            let (name, layout) = code.entry().0.split_once('_')?;
+            Some(strsim::damerau_levenshtein(&wanted, &plain(&name.replace("YUV", layout))))
+        };
+        codes.sort_by_cached_key(|code| respelt(code).unwrap_or(usize::MAX).min(distance(code)));
         let nearest: Vec<_> = codes[..3].iter().map(Self::to_string).collect();
         Err(Error::UnknownName {
             what: "colour code",

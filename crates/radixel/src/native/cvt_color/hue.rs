@@ -68,7 +68,9 @@ fn colours<T: Channel>(hue: f32, turn: i32, least: f32, most: f32) -> [T::Number
     each!([5.0, 3.0, 1.0], |phase| {
         let sixths = hue * (6.0 / turn as f32) + phase;
         let wrapped = sixths - 6.0 * (sixths * (1.0 / 6.0)).floor();
-        let fall = wrapped.min(4.0 - wrapped).clamp(0.0, 1.0);
+        // A hue that is not finite gives grey, as on a device.
+        let fall = wrapped.min(4.0 - wrapped);
+        let fall = if fall > 0.0 { fall.min(1.0) } else { 0.0 };
         Number::from_float((most - (most - least) * fall) * T::FULL.to_float())
     })
 }
