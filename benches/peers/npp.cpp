@@ -2,24 +2,37 @@
 #include <npp.h>
 
 #include <functional>
+#include <iterator>
+#include <sstream>
 
 #include "cuda_device.hpp"
 
 struct PixelJob {
-    int width, height;
-    std::string code;
+    int width, height, channels;
+    std::string name, depth;
+    std::vector<float> taps;
 
     explicit PixelJob(const std::string &order)
     {
-        char name[32];
-        if (sscanf(order.c_str(), "prepare color %dx%d %31s", &width, &height, name) != 3)
+        std::istringstream words(order);
+        std::string unused;
+        char by;
+        if (!(words >> unused >> unused >> width >> by >> height >> name >> unused >> depth >> channels))
             throw std::runtime_error("unknown order: " + order);
-        code = name;
+        taps.assign(std::istream_iterator<float>(words), {});
     }
 
+    // A filter's name ends with its side.
+    int side() const { return atoi(name.c_str() + name.find_last_not_of("0123456789") + 1); }
     size_t pixels() const { return size_t(width) * height; }
-    size_t input_bytes() const { return code == "YUV2RGB_NV12" ? pixels() * 3 / 2 : pixels() * 3; }
-    size_t output_bytes() const { return code == "RGB2GRAY" ? pixels() : pixels() * 3; }
+    size_t input_bytes() const { return name == "YUV2RGB_NV12" ? pixels() * 3 / 2 : pixels() * channels * (depth == "u8" ? 1 : 4); }
+
+    size_t output_bytes() const
+    {
+        if (name == "integral")
+            return size_t(width + 1) * (height + 1) * 4;
+        return name == "RGB2GRAY" ? pixels() : name == "YUV2RGB_NV12" ? pixels() * 3 : input_bytes();
+    }
 };
 
 static NppStreamContext default_stream(int device)
@@ -47,28 +60,62 @@ static const Npp32f FROM_VIDEO[3][4] = {
 struct NppPlan {
     using Job = PixelJob;
     std::vector<std::function<NppStatus()>> calls;
+    std::vector<std::unique_ptr<CudaDevice::Buffer>> tables;
 
     NppPlan(CudaDevice &device, const Job &job, CudaDevice::Buffer &input, CudaDevice::Buffer &output)
     {
         const auto *from = static_cast<const Npp8u *>(input.memory);
         auto *to = static_cast<Npp8u *>(output.memory);
         const NppStreamContext stream = default_stream(device.index);
-        const NppiSize size = {job.width, job.height};
-        const int width = job.width, row = 3 * width;
+        const NppiSize size = {job.width, job.height}, kernel = {job.side(), job.side()};
+        const NppiPoint corner = {0, 0}, anchor = {job.side() / 2, job.side() / 2};
+        const NppiBorderType border = NPP_BORDER_REPLICATE;
+        const int width = job.width, height = job.height, row = 3 * width;
         const Npp8u *planes[] = {from, from + job.pixels()};
         int steps[] = {width, width};
-        if (job.code == "RGB2GRAY")
+        const std::string kind = job.name + " " + job.depth + "x" + std::to_string(job.channels);
+
+        if (job.name == "RGB2GRAY") {
             calls = {[=] { return nppiRGBToGray_8u_C3C1R_Ctx(from, row, to, width, size, stream); }};
-        else if (job.code == "RGB2YUV")
+        } else if (job.name == "RGB2YUV") {
             calls = {[=] { return nppiRGBToYUV_8u_C3R_Ctx(from, row, to, row, size, stream); }};
-        else if (job.code == "RGB2YCrCb")
+        } else if (job.name == "RGB2YCrCb") {
             calls = {[=] { return nppiColorTwist32f_8u_C3R_Ctx(from, row, to, row, size, TO_YCRCB, stream); },
                      [=] { return nppiRGBToYCbCr_8u_C3R_Ctx(from, row, to, row, size, stream); }};
-        else if (job.code == "YUV2RGB_NV12")
+        } else if (job.name == "YUV2RGB_NV12") {
             calls = {[=]() mutable { return nppiNV12ToRGB_8u_ColorTwist32f_P2C3R_Ctx(planes, steps, to, row, size, FROM_VIDEO, stream); },
                      [=] { return nppiNV12ToRGB_8u_P2C3R_Ctx(planes, width, to, row, size, stream); }};
-        else
+        } else if (!job.taps.empty() && job.depth == "u8") {
+            const Npp32f *floats = reversed_taps<Npp32f>(device, job, 1);
+            const Npp32s *whole = reversed_taps<Npp32s>(device, job, 1024);
+            calls = {[=] { return nppiFilterBorder32f_8u_C1R_Ctx(from, width, size, corner, to, width, size, floats, kernel, anchor, border, stream); },
+                     [=] { return nppiFilterBorder_8u_C1R_Ctx(from, width, size, corner, to, width, size, whole, kernel, anchor, 1024, border, stream); }};
+        } else if (!job.taps.empty()) {
+            const Npp32f *floats = reversed_taps<Npp32f>(device, job, 1);
+            calls = {[=] { return nppiFilterBorder_32f_C1R_Ctx((Npp32f *)from, 4 * width, size, corner, (Npp32f *)to, 4 * width, size, floats, kernel, anchor, border, stream); }};
+        } else if (job.name.rfind("box", 0) == 0 && job.side() <= 31) {
+            calls = {[=] { return nppiFilterBoxBorder_8u_C1R_Ctx(from, width, size, corner, to, width, size, kernel, anchor, border, stream); }};
+        } else if (job.name == "integral") {
+            calls = {[=] { return nppiIntegral_8u32s_C1R_Ctx(from, width, (Npp32s *)to, 4 * (width + 1), size, 0, stream); }};
+        } else if (kind == "transpose f32x1") {
+            calls = {[=] { return nppiTranspose_32f_C1R_Ctx((Npp32f *)from, 4 * width, (Npp32f *)to, 4 * height, size, stream); }};
+        } else if (kind == "transpose u8x1") {
+            calls = {[=] { return nppiTranspose_8u_C1R_Ctx(from, width, to, height, size, stream); }};
+        } else if (kind == "transpose u8x3") {
+            calls = {[=] { return nppiTranspose_8u_C3R_Ctx(from, row, to, 3 * height, size, stream); }};
+        } else {
             throw NotTimed();
+        }
+    }
+
+    // NPP convolves, where OpenCV correlates.
+    template <class Tap> const Tap *reversed_taps(CudaDevice &device, const Job &job, float scale)
+    {
+        std::vector<char> bytes(job.taps.size() * sizeof(Tap));
+        std::transform(job.taps.rbegin(), job.taps.rend(), (Tap *)bytes.data(), [=](float tap) { return Tap(tap * scale); });
+        tables.push_back(std::make_unique<CudaDevice::Buffer>(device, bytes.size()));
+        tables.back()->upload(bytes);
+        return static_cast<const Tap *>(tables.back()->memory);
     }
 
     size_t ways() const { return calls.size(); }

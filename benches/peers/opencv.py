@@ -48,8 +48,32 @@ def dft(shape: str, spectrum: str, direction: str) -> Operation:
     return lambda source, result: cv2.dft(source, result, flags)
 
 
-def color(code: int) -> Operation:
+def color(name: str) -> Operation | None:
+    # A code that has no kernel would run on the processor without a word.
+    lacks_kernel = "Bayer" in name or "Oklab" in name
+    code = getattr(cv2, f"COLOR_{name}", None)
+    if code is None or (lacks_kernel and cv2.ocl.useOpenCL()):
+        return None
     return lambda source, result: cv2.cvtColor(source, code, result)
+
+
+def on_pixels(name: str, taps: list[str]) -> Operation | None:
+    kind = name.rstrip("0123456789")
+    side, border = int(name[len(kind) :] or 0), cv2.BORDER_REPLICATE
+    # Beyond this its OpenCL kernels take seconds, or leave the work to the processor.
+    if cv2.ocl.useOpenCL() and side > (7 if taps else 31):
+        return None
+    kernel, size = np.array(taps or ["0"], np.float32), (side, side)
+    kernel = kernel.reshape(side if taps else 1, -1)
+    operations: dict[str, Operation] = {
+        "taps": lambda a, b: cv2.filter2D(a, -1, kernel, b, borderType=border),
+        "gaussian": lambda a, b: cv2.GaussianBlur(a, size, side / 6, b, 0, border),
+        "box": lambda a, b: cv2.blur(a, size, b, borderType=border),
+        "sobel": lambda a, b: cv2.Sobel(a, cv2.CV_16S, 1, 0, b, borderType=border),
+        "integral": cv2.integral,
+        "transpose": cv2.transpose,
+    }
+    return operations.get("taps" if taps else kind)
 
 
 def prepare(
@@ -59,18 +83,16 @@ def prepare(
     _, family, size, *words = order.split()
     width, height = map(int, size.split("x"))
     source: Any
-    if family == "color":
-        # A code that has no kernel would run on the processor without a word.
-        lacks_kernel = "Bayer" in words[0] or "Oklab" in words[0]
-        code = getattr(cv2, f"COLOR_{words[0]}", None)
-        if code is None or (lacks_kernel and cv2.ocl.useOpenCL()):
-            return None
-        operation, source = color(code), np.fromfile(input_path, np.uint8)
-        rows = height * 3 // 2 if source.size == width * height * 3 // 2 else height
+    if family in ("2d", "rows", "batched"):
+        operation: Operation | None = dft(family, *words)
+        source = np.fromfile(input_path, np.float32).reshape(height, width, -1)
     else:
-        operation, source = dft(family, *words), np.fromfile(input_path, np.float32)
-        rows = height
-    source = source.reshape(rows, width, -1)
+        name, _, depth, channels, *taps = words
+        operation = color(name) if family == "color" else on_pixels(name, taps)
+        source = np.fromfile(input_path, np.uint8 if depth == "u8" else np.float32)
+        source = source.reshape(-1, width, int(channels))
+    if operation is None:
+        return None
     if cv2.ocl.useOpenCL():
         source = cv2.UMat(source)
     result = operation(source, None)

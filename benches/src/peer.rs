@@ -1,6 +1,6 @@
 //! Another library, as a program of its own that takes orders a line at a time.
 //!
-//! A peer starts by printing its version. To `prepare CASE`, with an input and an output path on
+//! A peer starts by printing its version. To `prepare CASE DETAILS`, with an input and an output path on
 //! the next two lines, it plans the case, runs it from one file to the other and answers `ready`,
 //! or `none` if it has no function for it.
 //! To `time` it answers with microseconds: resident, and for a device with transfers too. Any
@@ -106,7 +106,11 @@ impl Library {
                 let flags = [&vkfft()?, "-DVKFFT_BACKEND=3", "-Xlinker", "-l:libOpenCL.so.1"];
                 build(&["c++", "nvcc"], "vkfft.cpp", &flags)?
             }
-            Self::Npp => build(&["nvcc"], "npp.cpp", &["-lnppc", "-lnppicc"])?,
+            Self::Npp => build(
+                &["nvcc"],
+                "npp.cpp",
+                &["-lnppc", "-lnppicc", "-lnppif", "-lnppist", "-lnppidei"],
+            )?,
             Self::OpenCvOpenCl | Self::OpenCv => python,
         };
         command.arg(device).envs(setting.environment.iter().cloned());

@@ -98,7 +98,8 @@ impl Peers {
             }
             // A peer that has died is reported when its answer is missed.
             let _ = self.running[index].order(&format!(
-                "prepare {job}\n{}\n{}",
+                "prepare {job}{}\n{}\n{}",
+                job.details(),
                 input.display(),
                 output.display()
             ));

@@ -15,9 +15,11 @@ macro_rules! templates {
 
 /// Every template: its path in this crate, and its text.
 pub const TEMPLATES: &[(&str, &str)] = templates![
+    "common/border.cl",
     "common/complex.cl",
     "common/image.cl",
     "common/prelude.cl",
+    "common/value.cl",
     "convert/kernel.cl",
     "cvt_color/bayer.cl",
     "cvt_color/channels.cl",
@@ -41,8 +43,17 @@ pub const TEMPLATES: &[(&str, &str)] = templates![
     "dft/store_spectrum.cl",
     "dft/symmetry.cl",
     "dft/untangle.cl",
+    "filter/compute.cl",
+    "filter/kernel.cl",
+    "filter/load.cl",
+    "filter/store.cl",
+    "filter/window_sum.cl",
     "per_pixel/kernel.cl",
     "per_pixel/load.cl",
     "per_pixel/plane.cl",
     "per_pixel/store.cl",
+    "sums/column_sum.cl",
+    "sums/integral.cl",
+    "sums/load.cl",
+    "transpose/kernel.cl",
 ];

@@ -3,5 +3,8 @@
 pub mod back_ends;
 pub mod color;
 pub mod dft;
+pub mod filter;
 pub mod layouts;
 pub mod pairwise;
+pub mod recording;
+pub mod values;

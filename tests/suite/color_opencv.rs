@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use radixel::{ColorCode, Context, Depth, Desc, Element};
 use radixel_tests::on_both_back_ends;
+use radixel_tests::recording::{checksum, noise};
 use serde::Deserialize;
 
 on_both_back_ends!(results_are_opencvs);
@@ -25,20 +26,12 @@ struct Case {
     depth: Depth,
     shape: (usize, usize, usize),
     /// Where the result must be exact.
-    checksum: Option<f64>,
+    checksum: Option<i64>,
     values: Option<Vec<f64>>,
 }
 
 fn recorded() -> Vec<Code> {
     serde_json::from_str::<Recording>(include_str!("../data/opencv-cvt-color.json")).unwrap().codes
-}
-
-/// The same as the recorder's. One value in eight is an extreme.
-fn noise(index: usize) -> u16 {
-    let bits = (index as u32 + 1).wrapping_mul(2654435761);
-    let bits = (bits ^ bits >> 15).wrapping_mul(2246822519);
-    let bits = bits ^ bits >> 13;
-    (if bits % 16 < 2 { bits % 2 * 65535 } else { bits >> 16 }) as u16
 }
 
 impl Case {
@@ -62,8 +55,7 @@ impl Case {
         };
         let what = format!("{code} of {:?} {}", self.shape, self.depth);
         let Some(values) = &self.values else {
-            let sum = (1..).zip(result).map(|(place, value)| f64::from(place) * value).sum();
-            return assert_eq!(Some(sum), self.checksum, "{what}");
+            return assert_eq!(Some(checksum(&result)), self.checksum, "{what}");
         };
         assert_eq!(result.len(), values.len(), "{what}");
         for (i, (got, expected)) in result.into_iter().zip(values).enumerate() {

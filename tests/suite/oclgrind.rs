@@ -91,6 +91,20 @@ fn the_per_pixel_skeleton_has_no_race_and_no_bad_access() {
 }
 
 #[test]
+fn filters_have_no_race_and_no_bad_access() {
+    assert_eq!(log_of(crate::filter_cases::every_kind_at_any_layout).unwrap_or_default(), "");
+}
+
+#[test]
+fn sums_and_transposes_have_no_race_and_no_bad_access() {
+    let log = log_of(|cx| {
+        crate::sums::any_layout(cx);
+        crate::transpose::any_layout_and_in_place(cx);
+    });
+    assert_eq!(log.unwrap_or_default(), "");
+}
+
+#[test]
 fn a_planted_race_is_found() {
     let log = log_of(|cx| {
         let (opencl, desc) = (cx.opencl().unwrap(), Desc::new(64, 1, 2, Depth::F32));

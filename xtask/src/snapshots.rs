@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use radixel_codegen::{ColorCode, Convert, Graph};
+use radixel_codegen::{ColorCode, ColumnSum, Convert, Filter, Graph, Integral, Transpose};
 use radixel_plan::{Depth, Desc, Target};
 
 use crate::gen_kernels::{Files, Op, Request, files_of, sources, write};
@@ -33,10 +33,18 @@ pub(crate) fn generate() -> Result<Files> {
         files.extend(sources(request)?.into_iter().map(in_folder));
     }
     let frame = |height, channels| Desc::new(1920, height, channels, Depth::U8);
-    let on_pixels: [(Graph, _); 3] = [
+    let on_pixels: [(Graph, _); 8] = [
         (Convert::to(Depth::F32).scale(1.0 / 255.0).into(), frame(1080, 3)),
         (ColorCode::Bgr2YCrCb.into(), frame(1080, 3)),
         (ColorCode::Yuv2RgbNv12.into(), frame(1620, 1)),
+        (
+            Filter::symm7x7([1140, -118, 526, 290, -236, 64, -128, -5, -87, -7], 10).into(),
+            frame(1080, 1),
+        ),
+        (Filter::box_filter(37, 37).into(), frame(1080, 3)),
+        (ColumnSum::new().into(), frame(1080, 1).with_depth(Depth::F32)),
+        (Integral::new().into(), frame(1080, 1)),
+        (Transpose::new().into(), frame(1080, 3)),
     ];
     for (graph, input) in on_pixels {
         let in_folder = |(name, text)| (Path::new("portable").join::<PathBuf>(name), text);

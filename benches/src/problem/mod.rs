@@ -6,7 +6,7 @@ pub(crate) mod pixels;
 use std::fmt;
 
 use anyhow::{Result, ensure};
-use radixel::{Desc, Graph};
+use radixel::{Depth, Desc, Graph};
 use rayon::prelude::*;
 
 use self::dft::DftProblem;
@@ -28,7 +28,7 @@ enum Expected {
     /// Of an f32 result.
     Exactly(Vec<f64>),
     /// From the native back end, which the tests hold to OpenCV's results.
-    Bytes(Vec<u8>),
+    Native(Depth, Vec<u8>),
 }
 
 /// How closely a result is checked.
@@ -43,6 +43,11 @@ impl Problem {
     pub(crate) fn all() -> Vec<Self> {
         let transforms = DftProblem::all().into_iter().map(Self::Dft);
         transforms.chain(PixelProblem::all().into_iter().map(Self::Pixels)).collect()
+    }
+
+    /// What follows the name in a peer's order.
+    pub(crate) fn details(self) -> String {
+        if let Self::Pixels(problem) = self { problem.details() } else { String::new() }
     }
 
     pub(crate) fn graph(self) -> Graph {
@@ -89,12 +94,20 @@ impl Data {
                 (relative_error(&result, values)?, (4e-7, 1e-4))
             }
             // Peers round otherwise, which is up to 1 in 255.
-            Expected::Bytes(bytes) => (relative_error(result, bytes)?, (1e-3, 1e-2)),
+            Expected::Native(Depth::U8, bytes) => (relative_error(result, bytes)?, (1e-3, 1e-2)),
+            Expected::Native(Depth::I16, bytes) => (error_in::<i16>(result, bytes)?, (0.0, 0.0)),
+            Expected::Native(Depth::I32, bytes) => (error_in::<i32>(result, bytes)?, (0.0, 0.0)),
+            Expected::Native(_, bytes) => (error_in::<f32>(result, bytes)?, (1e-6, 1e-4)),
         };
         let limit = if matches!(author, Author::Radixel) { limits.0 } else { limits.1 };
         ensure!(error <= limit, "the result is wrong: relative error {error:e}");
         Ok(error)
     }
+}
+
+fn error_in<T: bytemuck::Pod + Into<f64> + Sync>(result: &[u8], expected: &[u8]) -> Result<f64> {
+    let [result, expected] = [result, expected].map(bytemuck::pod_collect_to_vec::<_, T>);
+    relative_error(&result, &expected)
 }
 
 fn relative_error<A, B>(result: &[A], expected: &[B]) -> Result<f64>

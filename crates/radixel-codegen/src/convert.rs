@@ -4,6 +4,7 @@ use radixel_plan::{Constant, Depth, Desc, Plan, Target};
 use serde::Serialize;
 
 use crate::Error;
+use crate::number::Number;
 use crate::per_pixel::{Operands, PixelFunction};
 
 pub(crate) const NAME: &str = "convert";
@@ -24,9 +25,9 @@ pub(crate) const NAME: &str = "convert";
 #[must_use]
 pub struct Convert {
     depth: Depth,
-    /// The bits of f64 values, which can be hashed: one for all channels, or one for each.
-    scales: Vec<u64>,
-    offsets: Vec<u64>,
+    /// One for all channels, or one for each.
+    scales: Vec<Number>,
+    offsets: Vec<Number>,
 }
 
 /// A [`Convert`] checked against its input. Both back ends start from it.
@@ -43,7 +44,7 @@ pub struct Conversion {
 impl Convert {
     /// Converts to `depth`, with no scaling.
     pub fn to(depth: Depth) -> Self {
-        Self { depth, scales: vec![1.0_f64.to_bits()], offsets: vec![0.0_f64.to_bits()] }
+        Self { depth, scales: vec![1.0.into()], offsets: vec![0.0.into()] }
     }
 
     /// Multiplies every channel by `scale`.
@@ -53,7 +54,7 @@ impl Convert {
 
     /// Multiplies each channel by its own scale.
     pub fn scales(self, scales: &[f64]) -> Self {
-        Self { scales: scales.iter().map(|scale| scale.to_bits()).collect(), ..self }
+        Self { scales: Number::all(scales), ..self }
     }
 
     /// Adds `offset` to every channel, after scaling.
@@ -63,7 +64,7 @@ impl Convert {
 
     /// Adds its own offset to each channel, after scaling.
     pub fn offsets(self, offsets: &[f64]) -> Self {
-        Self { offsets: offsets.iter().map(|offset| offset.to_bits()).collect(), ..self }
+        Self { offsets: Number::all(offsets), ..self }
     }
 
     /// Checks the input, and describes the output.
@@ -76,12 +77,12 @@ impl Convert {
         let output = input.with_depth(self.depth);
         let valid = input.validate().and(output.validate());
         valid.map_err(|problem| Error::Shape { operation: NAME, problem })?;
-        let per_channel = |what, bits: &[u64]| {
-            if bits.len() != 1 && bits.len() != input.channels {
-                let needs = format!("a channel for each of its {} {what}", bits.len());
+        let per_channel = |what, given: &[Number]| {
+            if given.len() != 1 && given.len() != input.channels {
+                let needs = format!("a channel for each of its {} {what}", given.len());
                 return Err(Error::Input { operation: NAME, got: input, needs });
             }
-            Ok(std::array::from_fn(|channel| f64::from_bits(bits[channel % bits.len()])))
+            Ok(std::array::from_fn(|channel| given[channel % given.len()].get()))
         };
         let scaling =
             (per_channel("scales", &self.scales)?, per_channel("offsets", &self.offsets)?);

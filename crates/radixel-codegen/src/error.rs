@@ -19,6 +19,9 @@ pub enum Error {
     #[error("{operation}: {conflict}")]
     #[non_exhaustive]
     Options { operation: &'static str, conflict: &'static str },
+    #[error("{operation}: {problem}")]
+    #[non_exhaustive]
+    Parameter { operation: &'static str, problem: String },
     #[error("there is no {what} `{name}`; the nearest are {nearest}")]
     #[non_exhaustive]
     UnknownName { what: &'static str, name: String, nearest: String },

@@ -2,7 +2,10 @@
 
 use radixel_plan::{Desc, Plan, Target};
 
-use crate::{ColorCode, Convert, CvtColor, Dft, Error, convert, cvt_color, dft};
+use crate::{
+    ColorCode, ColumnSum, Convert, CvtColor, Dft, Error, Filter, Integral, Transpose, convert,
+    cvt_color, dft, filter, sums, transpose,
+};
 
 /// The operations to compile together. Every operation converts into a graph of one node.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -10,19 +13,23 @@ pub struct Graph {
     operation: Operation,
 }
 
-#[doc(hidden)]
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Operation {
-    Convert(Convert),
-    CvtColor(CvtColor),
-    Dft(Dft),
+macro_rules! operations {
+    ($($name:ident),*) => {
+        #[doc(hidden)]
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        pub enum Operation {
+            $($name($name),)*
+        }
+
+        $(impl From<$name> for Graph {
+            fn from(operation: $name) -> Self {
+                Self { operation: Operation::$name(operation) }
+            }
+        })*
+    };
 }
 
-impl From<CvtColor> for Graph {
-    fn from(conversion: CvtColor) -> Self {
-        Self { operation: Operation::CvtColor(conversion) }
-    }
-}
+operations!(ColumnSum, Convert, CvtColor, Dft, Filter, Integral, Transpose);
 
 impl From<ColorCode> for Graph {
     fn from(code: ColorCode) -> Self {
@@ -30,36 +37,32 @@ impl From<ColorCode> for Graph {
     }
 }
 
-impl From<Convert> for Graph {
-    fn from(convert: Convert) -> Self {
-        Self { operation: Operation::Convert(convert) }
-    }
-}
-
-impl From<Dft> for Graph {
-    fn from(dft: Dft) -> Self {
-        Self { operation: Operation::Dft(dft) }
-    }
-}
-
 impl Graph {
     /// Checks the inputs, and describes the outputs that they lead to.
     pub fn outputs(&self, inputs: &[Desc]) -> Result<Vec<Desc>, Error> {
-        match &self.operation {
-            Operation::Convert(op) => Ok(vec![op.output(only_input(convert::NAME, inputs)?)?]),
-            Operation::CvtColor(op) => op.outputs(inputs),
-            Operation::Dft(op) => Ok(vec![op.output(only_input(dft::NAME, inputs)?)?]),
-        }
+        let only = |operation| only_input(operation, inputs);
+        Ok(vec![match &self.operation {
+            Operation::ColumnSum(op) => op.output(only(sums::COLUMN_SUM)?)?,
+            Operation::Convert(op) => op.output(only(convert::NAME)?)?,
+            Operation::CvtColor(op) => return op.outputs(inputs),
+            Operation::Dft(op) => op.output(only(dft::NAME)?)?,
+            Operation::Filter(op) => op.resolve(inputs)?.output,
+            Operation::Integral(op) => op.output(only(sums::INTEGRAL)?)?,
+            Operation::Transpose(op) => op.output(only(transpose::NAME)?)?,
+        }])
     }
 
     /// Generates the kernels, tables and launches for these inputs on `target`.
     pub fn plan(&self, inputs: &[Desc], target: &Target) -> Result<Plan, Error> {
+        let only = |operation| only_input(operation, inputs);
         match &self.operation {
-            Operation::Convert(op) => {
-                convert::plan(op.resolve(only_input(convert::NAME, inputs)?)?, target)
-            }
+            Operation::ColumnSum(op) => sums::plan(op.resolve(only(sums::COLUMN_SUM)?)?, target),
+            Operation::Convert(op) => convert::plan(op.resolve(only(convert::NAME)?)?, target),
             Operation::CvtColor(op) => cvt_color::plan(&op.resolve(inputs)?, target),
-            Operation::Dft(op) => dft::plan(&op.resolve(only_input(dft::NAME, inputs)?)?, target),
+            Operation::Dft(op) => dft::plan(&op.resolve(only(dft::NAME)?)?, target),
+            Operation::Filter(op) => filter::plan(&op.resolve(inputs)?, target),
+            Operation::Integral(op) => sums::plan(op.resolve(only(sums::INTEGRAL)?)?, target),
+            Operation::Transpose(op) => op.plan(only(transpose::NAME)?, target),
         }
     }
 

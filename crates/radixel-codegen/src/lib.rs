@@ -2,7 +2,7 @@
 //!
 //! | type | is |
 //! |---|---|
-//! | [`Convert`], [`CvtColor`], [`Dft`] | operations: plain values that say what to compute |
+//! | [`Convert`], [`CvtColor`], [`Dft`], [`Filter`], [`ColumnSum`], [`Integral`], [`Transpose`] | operations: plain values that say what to compute |
 //! | [`Graph`] | what gets planned; every operation converts into one |
 //!
 //! ```
@@ -27,11 +27,17 @@ pub mod cvt_color;
 #[doc(hidden)]
 pub mod dft;
 mod error;
+#[doc(hidden)]
+pub mod filter;
 mod graph;
+mod number;
 #[doc(hidden)]
 pub mod per_pixel;
 mod plan_builder;
 mod render;
+#[doc(hidden)]
+pub mod sums;
+mod transpose;
 
 #[doc(inline)]
 pub use convert::Convert;
@@ -40,6 +46,16 @@ pub use cvt_color::{ColorCode, ColorMatrix, ColorRange, CvtColor};
 #[doc(inline)]
 pub use dft::Dft;
 pub use error::Error;
+#[doc(inline)]
+pub use filter::{Border, Filter};
 pub use graph::Graph;
 #[doc(hidden)]
 pub use graph::Operation;
+#[doc(inline)]
+pub use sums::{ColumnSum, Integral};
+pub use transpose::Transpose;
+
+// EXPERIMENT
+fn tune(name: &str, default: usize) -> usize {
+    std::env::var(format!("T_{name}")).map_or(default, |value| value.parse().unwrap())
+}

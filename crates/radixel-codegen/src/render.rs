@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use radixel_kernel_templates::TEMPLATES;
+use radixel_plan::Depth;
 use serde::Serialize;
 use tera::{Context, Kwargs, State, Tera, TeraResult};
 
@@ -17,6 +18,37 @@ static TERA: LazyLock<Result<Tera, String>> = LazyLock::new(|| {
     tera.add_raw_templates(templates).map_err(|error| error.to_string())?;
     Ok(tera)
 });
+
+/// A depth, as templates see it.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct ValueType {
+    /// The C type in memory. An f16 is its bits.
+    storage: &'static str,
+    bytes: usize,
+    is_float: bool,
+    is_half: bool,
+}
+
+impl ValueType {
+    pub(crate) fn of(depth: Depth) -> Self {
+        let storage = match (depth, depth.bytes()) {
+            (Depth::U8, _) => "uchar",
+            (Depth::U16 | Depth::F16, _) => "ushort",
+            (Depth::F32, _) => "float",
+            (Depth::F64, _) => "double",
+            (_, 1) => "char",
+            (_, 2) => "short",
+            (_, 4) => "int",
+            _ => "long",
+        };
+        Self {
+            storage,
+            bytes: depth.bytes(),
+            is_float: depth.is_float(),
+            is_half: depth == Depth::F16,
+        }
+    }
+}
 
 /// Renders the template `name`.
 ///

@@ -14,6 +14,8 @@ pub struct Layout {
     pub row_pitch: usize,
     /// From one frame to the next.
     pub batch_pitch: usize,
+    /// Pixels of the image that this was cropped from: left of it, above, right and below.
+    margins: [usize; 4],
 }
 
 impl Layout {
@@ -24,7 +26,12 @@ impl Layout {
 
     /// Rows `row_pitch` bytes apart, and each frame straight after the last.
     pub const fn strided(desc: Desc, row_pitch: usize) -> Self {
-        Self { offset: 0, row_pitch, batch_pitch: row_pitch.saturating_mul(desc.height) }
+        Self {
+            offset: 0,
+            row_pitch,
+            batch_pitch: row_pitch.saturating_mul(desc.height),
+            margins: [0; 4],
+        }
     }
 
     /// The same layout with the first pixel at `offset`.
@@ -37,6 +44,28 @@ impl Layout {
     #[must_use]
     pub const fn with_batch_pitch(self, batch_pitch: usize) -> Self {
         Self { batch_pitch, ..self }
+    }
+
+    /// The same layout, no longer part of the image that it was cropped from.
+    #[must_use]
+    pub const fn isolated(self) -> Self {
+        Self { margins: [0; 4], ..self }
+    }
+
+    #[doc(hidden)]
+    pub const fn margins(self) -> [usize; 4] {
+        self.margins
+    }
+
+    /// The image that this was cropped from, or else this one. It is valid if this is.
+    #[doc(hidden)]
+    pub const fn parent(self, desc: Desc) -> (Desc, Self) {
+        let [left, top, right, bottom] = self.margins;
+        let width = desc.width.saturating_add(left).saturating_add(right);
+        let height = desc.height.saturating_add(top).saturating_add(bottom);
+        // One that would start before its buffer wraps round, and so ends after it.
+        let offset = self.offset.wrapping_sub(self.bytes_to(desc, left, top));
+        (desc.with_size(width, height), self.with_offset(offset).isolated())
     }
 
     /// One past the last byte of the last pixel. Saturates.
@@ -53,6 +82,10 @@ impl Layout {
     /// Checks that every pixel has an aligned place of its own in a buffer of `capacity` bytes.
     pub fn validate(self, desc: Desc, capacity: usize) -> Result<(), ShapeError> {
         desc.validate()?;
+        if self.margins != [0; 4] {
+            let (parent, layout) = self.parent(desc);
+            layout.validate(parent, capacity)?;
+        }
         let layout = self;
         if self.row_pitch < desc.row_bytes() || self.batch_pitch < self.frame_span(desc) {
             Err(ShapeError::Overlap { desc, layout })
@@ -67,7 +100,7 @@ impl Layout {
         }
     }
 
-    /// The part of every frame inside `rect`.
+    /// The part of every frame inside `rect`. A filter can still read the rest.
     pub fn crop(self, desc: Desc, rect: Rect) -> Result<(Desc, Self), ShapeError> {
         if rect.x.saturating_add(rect.width) > desc.width
             || rect.y.saturating_add(rect.height) > desc.height
@@ -76,9 +109,12 @@ impl Layout {
         }
         let cropped = desc.with_size(rect.width, rect.height);
         cropped.validate()?;
-        let corner = (rect.y.saturating_mul(self.row_pitch))
-            .saturating_add(rect.x.saturating_mul(desc.pixel_bytes()));
-        Ok((cropped, self.with_offset(self.offset.saturating_add(corner))))
+        let offset = self.offset.saturating_add(self.bytes_to(desc, rect.x, rect.y));
+        let (right, bottom) =
+            (desc.width - rect.x - rect.width, desc.height - rect.y - rect.height);
+        let added = [rect.x, rect.y, right, bottom];
+        let margins = std::array::from_fn(|side| self.margins[side].saturating_add(added[side]));
+        Ok((cropped, Self { offset, margins, ..self }))
     }
 
     /// One frame of a batch.
@@ -90,6 +126,10 @@ impl Layout {
         Ok((desc.with_batch(1), self.with_offset(offset)))
     }
 
+    const fn bytes_to(self, desc: Desc, x: usize, y: usize) -> usize {
+        y.saturating_mul(self.row_pitch).saturating_add(x.saturating_mul(desc.pixel_bytes()))
+    }
+
     const fn frame_span(self, desc: Desc) -> usize {
         let last_row = self.row_pitch.saturating_mul(desc.height.saturating_sub(1));
         last_row.saturating_add(desc.row_bytes())
@@ -98,7 +138,7 @@ impl Layout {
 
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { offset, row_pitch, batch_pitch } = self;
+        let Self { offset, row_pitch, batch_pitch, .. } = self;
         write!(f, "offset {offset}, row pitch {row_pitch}, batch pitch {batch_pitch}")
     }
 }
@@ -162,5 +202,16 @@ mod tests {
         assert!(packed.crop(DESC, Rect::new(2, 0, 3, 1)).is_err());
         assert!(packed.crop(DESC, Rect::new(usize::MAX, 0, 2, 1)).is_err());
         assert!(packed.crop(DESC, Rect::new(0, 0, 0, 1)).is_err());
+    }
+
+    #[test]
+    fn a_crop_is_valid_only_where_its_parent_is() {
+        let (desc, layout) = Layout::packed(DESC).crop(DESC, Rect::new(1, 1, 2, 2)).unwrap();
+        let (desc, layout) = layout.crop(desc, Rect::new(1, 0, 1, 1)).unwrap();
+        assert_eq!(layout.parent(desc), (DESC, Layout::packed(DESC)));
+        assert_eq!(layout.validate(desc, DESC.bytes()), Ok(()));
+        assert!(layout.validate(desc, DESC.bytes() - 1).is_err());
+        assert!(layout.with_offset(0).validate(desc, usize::MAX).is_err());
+        assert_eq!(layout.isolated().with_offset(0).validate(desc, 8), Ok(()));
     }
 }

@@ -132,6 +132,8 @@ pub enum Argument {
     /// That slot's offset, row pitch and batch pitch, in a `ulong4`. Drivers spend time on every
     /// argument of every launch, so related values travel as one vector.
     Layout(usize),
+    /// The pixels that can be read left of that slot, above, right and below, in an `int4`.
+    Margins(usize),
     Constant(Constant),
 }
 

@@ -51,11 +51,15 @@ impl Step {
                     }
                     Bound::Memory(memory.serial())
                 }
-                (Argument::Layout(number), last) => {
+                (Argument::Layout(number) | Argument::Margins(number), last) => {
                     let layout = slot(number).and_then(|(_, layout)| layout).ok_or(NO_SLOT)?;
-                    if last != Some(Bound::Layout(layout)) {
-                        let fields = [layout.offset, layout.row_pitch, layout.batch_pitch, 0];
-                        set_value(bytes_of(&fields.map(|bytes| bytes as u64)))?;
+                    let fields = [layout.offset, layout.row_pitch, layout.batch_pitch, 0];
+                    match argument {
+                        _ if last == Some(Bound::Layout(layout)) => {}
+                        Argument::Layout(_) => {
+                            set_value(bytes_of(&fields.map(|bytes| bytes as u64)))?
+                        }
+                        _ => set_value(bytes_of(&layout.margins().map(|pixels| pixels as i32)))?,
                     }
                     Bound::Layout(layout)
                 }

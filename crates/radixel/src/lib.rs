@@ -6,7 +6,7 @@
 //! | [`Desc`] | what an image is: size, channels, [`Depth`] and batch |
 //! | [`Image`] | pixels that a context owns |
 //! | [`View`], [`ViewMut`] | borrowed pixels, with any strides |
-//! | [`Convert`], [`CvtColor`], [`Dft`] | operations: plain values that say what to compute |
+//! | [`Convert`], [`CvtColor`], [`Dft`], [`Filter`], [`ColumnSum`], [`Integral`], [`Transpose`] | operations: plain values that say what to compute |
 //! | [`Compiled`] | an operation made ready for inputs of one description |
 //!
 //! ```
@@ -43,10 +43,18 @@ pub use error::Error;
 pub use half::f16;
 pub use image::Image;
 pub use num_complex::Complex;
-pub use radixel_codegen::{ColorCode, ColorMatrix, ColorRange, Convert, CvtColor, Dft, Graph};
+pub use radixel_codegen::{
+    Border, ColorCode, ColorMatrix, ColorRange, ColumnSum, Convert, CvtColor, Dft, Filter, Graph,
+    Integral, Transpose,
+};
 pub use radixel_plan::{Depth, Desc, Element, Layout, Rect, ShapeError};
 pub use radixel_runtime::{Device, DeviceKind};
 pub use view::{View, ViewMut};
+
+// EXPERIMENT
+fn tune(name: &str, default: usize) -> usize {
+    std::env::var(format!("T_{name}")).map_or(default, |value| value.parse().unwrap())
+}
 
 /// Locks `mutex`. No lock here guards state that a panic could leave half-changed.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -1,44 +1,49 @@
 //! Each operation as a one-line call that allocates its own result.
 
-use crate::{Convert, CvtColor, Dft, Error, Graph, Image, View};
+use crate::{
+    ColumnSum, Convert, CvtColor, Dft, Error, Filter, Graph, Image, Integral, Transpose, View,
+};
+
+macro_rules! one_liners {
+    ($($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty)?) => $operation:expr;)*) => {
+        impl View<'_> {$(
+            $(#[$doc])*
+            pub fn $name(self $(, $argument: $type)?) -> Result<Image, Error> {
+                self.apply($operation)
+            }
+        )*}
+
+        impl Image {$(
+            $(#[$doc])*
+            pub fn $name(&self $(, $argument: $type)?) -> Result<Self, Error> {
+                self.view().apply($operation)
+            }
+        )*}
+    };
+}
+
+one_liners! {
+    /// The running sums down the columns, as [`ColumnSum`] describes them.
+    column_sum(sum: ColumnSum) => sum;
+    /// The image at another depth, as [`Convert`] describes it.
+    convert(convert: Convert) => convert;
+    /// The image in another colour space, as a [`ColorCode`](crate::ColorCode) or a [`CvtColor`] says.
+    cvt_color(conversion: impl Into<CvtColor>) => conversion.into();
+    /// The discrete Fourier transform, as [`Dft`] describes it.
+    dft(dft: Dft) => dft;
+    /// The image through a [`Filter`].
+    filter(filter: Filter) => filter;
+    /// The integral image, as [`Integral`] describes it.
+    integral(integral: Integral) => integral;
+    /// The image with its rows as columns.
+    transpose() => Transpose::new();
+}
 
 impl View<'_> {
-    /// The image in another colour space, as a [`ColorCode`](crate::ColorCode) or a [`CvtColor`] says.
-    pub fn cvt_color(self, conversion: impl Into<CvtColor>) -> Result<Image, Error> {
-        self.apply(conversion.into())
-    }
-
-    /// The image at another depth, as [`Convert`] describes it.
-    pub fn convert(self, convert: Convert) -> Result<Image, Error> {
-        self.apply(convert)
-    }
-
-    /// The discrete Fourier transform, as [`Dft`] describes it.
-    pub fn dft(self, dft: Dft) -> Result<Image, Error> {
-        self.apply(dft)
-    }
-
     fn apply(self, graph: impl Into<Graph>) -> Result<Image, Error> {
         let compiled = self.context.compile(graph, [self.desc])?;
         let mut output = self.context.zeros(compiled.outputs()[0])?;
         compiled.run([self], [output.view_mut()])?;
         Ok(output)
-    }
-}
-
-impl Image {
-    /// The image in another colour space, as a [`ColorCode`](crate::ColorCode) or a [`CvtColor`] says.
-    pub fn cvt_color(&self, conversion: impl Into<CvtColor>) -> Result<Self, Error> {
-        self.view().cvt_color(conversion)
-    }
-
-    /// The image at another depth, as [`Convert`] describes it.
-    pub fn convert(&self, convert: Convert) -> Result<Self, Error> {
-        self.view().convert(convert)
-    }
-
-    /// The discrete Fourier transform, as [`Dft`] describes it.
-    pub fn dft(&self, dft: Dft) -> Result<Self, Error> {
-        self.view().dft(dft)
     }
 }

@@ -61,10 +61,16 @@ impl<'a> View<'a> {
         self.desc
     }
 
-    /// The part of every frame inside `rect`.
+    /// The part of every frame inside `rect`. A filter still reads the pixels around it.
     pub fn crop(self, rect: Rect) -> Result<Self, Error> {
         let (desc, layout) = self.layout.crop(self.desc, rect)?;
         Ok(Self { desc, layout, ..self })
+    }
+
+    /// The same pixels as an image of their own, whose edges are where a filter's border starts.
+    #[must_use]
+    pub fn isolated(self) -> Self {
+        Self { layout: self.layout.isolated(), ..self }
     }
 
     /// One frame of a batch.

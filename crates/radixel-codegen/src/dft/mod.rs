@@ -27,8 +27,6 @@ use crate::plan_builder::{PlanBuilder, image_arguments};
 pub(crate) const NAME: &str = "dft";
 const MAX_LENGTH: usize = 4096;
 const MAX_PRIME: usize = 13;
-/// Scratch rows start on a cache line.
-const SCRATCH_ROW_ALIGNMENT: usize = 128;
 
 /// Plans `transform` with the best schedules known for `target`.
 pub fn plan(transform: &Transform, target: &Target) -> Result<Plan, Error> {
@@ -63,10 +61,7 @@ pub fn plan_with(
     let mut builder = PlanBuilder::default();
     let input = builder.slot(Slot::Input(transform.input));
     let output = builder.slot(Slot::Output(transform.output));
-    let scratch = transform.scratch().map_or(output, |desc| {
-        let row_pitch = desc.row_bytes().next_multiple_of(SCRATCH_ROW_ALIGNMENT);
-        builder.slot(Slot::Scratch { desc, row_pitch })
-    });
+    let scratch = transform.scratch().map_or(output, |desc| builder.scratch(desc).slot);
     let slot_of = |place| match place {
         Place::Input => input,
         Place::Output => output,

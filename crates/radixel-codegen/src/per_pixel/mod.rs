@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::Error;
 use crate::plan_builder::{Kernel, PlanBuilder, image_arguments};
-use crate::render::render;
+use crate::render::{ValueType, render};
 
 const WORD_BYTES: usize = 4;
 const VECTOR_BYTES: usize = 16;
@@ -102,12 +102,8 @@ struct PlaneContext {
     #[serde(flatten)]
     plane: Plane,
     is_half_height: bool,
-    /// The C type in memory. An f16 is its bits.
-    storage: &'static str,
-    /// In one value.
-    bytes: usize,
-    is_float: bool,
-    is_half: bool,
+    #[serde(flatten)]
+    value: ValueType,
     /// In a run.
     values: usize,
     words: usize,
@@ -207,19 +203,7 @@ impl PlaneContext {
                 image: numbered(side, plane.image),
                 plane,
                 is_half_height: plane.is_half_height(),
-                storage: match (depth, depth.bytes()) {
-                    (Depth::U8, _) => "uchar",
-                    (Depth::U16 | Depth::F16, _) => "ushort",
-                    (Depth::F32, _) => "float",
-                    (Depth::F64, _) => "double",
-                    (_, 1) => "char",
-                    (_, 2) => "short",
-                    (_, 4) => "int",
-                    _ => "long",
-                },
-                bytes: depth.bytes(),
-                is_float: depth.is_float(),
-                is_half: depth == Depth::F16,
+                value: ValueType::of(depth),
                 values: plane.values_in(run),
                 words,
                 vector,

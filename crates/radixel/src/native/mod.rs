@@ -3,10 +3,14 @@
 mod convert;
 mod cvt_color;
 mod dft;
+mod filter;
 mod per_pixel;
 mod raw_image;
 mod simd;
 mod spans;
+mod sums;
+mod transpose;
+mod work;
 mod workers;
 
 use radixel_codegen::Operation as Node;
@@ -31,8 +35,12 @@ pub(crate) trait Operation: Send + Sync {
 /// `inputs` must have passed [`Graph::outputs`].
 pub(crate) fn compile(graph: &Graph, inputs: &[Desc]) -> Result<Box<dyn Operation>, Error> {
     match graph.operation() {
+        Node::ColumnSum(op) => sums::compile(op.resolve(inputs[0])?),
         Node::Convert(op) => convert::compile(op.resolve(inputs[0])?),
         Node::CvtColor(op) => cvt_color::compile(op.resolve(inputs)?),
         Node::Dft(op) => dft::compile(op.resolve(inputs[0])?),
+        Node::Filter(op) => filter::compile(op.resolve(inputs)?),
+        Node::Integral(op) => sums::compile(op.resolve(inputs[0])?),
+        Node::Transpose(_) => transpose::compile(inputs[0]),
     }
 }

@@ -24,11 +24,13 @@ unsafe impl Sync for RawImage<'_> {}
 
 impl<'a> RawImage<'a> {
     pub(crate) fn readable(bytes: &'a [u8], desc: Desc, layout: Layout) -> Self {
-        Self::new(bytes[layout.offset..layout.end(desc)].as_ptr().cast_mut(), desc, layout)
+        let (parent, around) = layout.parent(desc);
+        let whole = bytes[around.offset..around.end(parent)].as_ptr().cast_mut();
+        Self::new(whole.wrapping_add(layout.offset - around.offset), desc, layout)
     }
 
     pub(crate) fn writable(bytes: &'a mut [u8], desc: Desc, layout: Layout) -> Self {
-        Self::new(bytes[layout.offset..layout.end(desc)].as_mut_ptr(), desc, layout)
+        Self::new(bytes[layout.offset..layout.end(desc)].as_mut_ptr(), desc, layout.isolated())
     }
 
     fn new(first: *mut u8, desc: Desc, layout: Layout) -> Self {
@@ -37,6 +39,20 @@ impl<'a> RawImage<'a> {
 
     pub(super) fn is_same_as(self, other: Self) -> bool {
         self.first == other.first
+    }
+
+    pub(super) fn desc(self) -> Desc {
+        self.desc
+    }
+
+    /// The image that a readable one was cropped from, and the column and row where it lies in that.
+    pub(super) fn parent(self) -> (Self, [usize; 2]) {
+        let ((desc, layout), [left, top, ..]) =
+            (self.layout.parent(self.desc), self.layout.margins());
+        (
+            Self::new(self.first.wrapping_sub(self.layout.offset - layout.offset), desc, layout),
+            [left, top],
+        )
     }
 
     /// One frame of the batch.
@@ -72,10 +88,6 @@ impl<'a> RawImage<'a> {
     /// Where the same values of every row of the first frame start, and the bytes between rows.
     pub(super) fn columns<T: Pod>(self, range: Range<usize>) -> (*mut T, usize) {
         (self.locate::<T>(0, range).cast(), self.layout.row_pitch)
-    }
-
-    pub(super) fn height(self) -> usize {
-        self.desc.height
     }
 
     #[inline]

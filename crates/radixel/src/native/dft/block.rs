@@ -74,7 +74,7 @@ impl<T: Real> Block<Complex<T>> {
         lines: &mut [Complex<T>],
         pitch: usize,
     ) -> Self {
-        let (width, height) = (values.len() / 2, image.height());
+        let (width, height) = (values.len() / 2, image.desc().height);
         assert!(height <= pitch && width * pitch <= lines.len());
         let (first, pitch_bytes) = image.columns::<T>(values);
         Self {

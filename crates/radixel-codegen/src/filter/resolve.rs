@@ -1,0 +1,279 @@
+//! What a filter means for given inputs: its taps, and the arithmetic that they need.
+
+use radixel_plan::{Depth, Desc};
+
+use super::operation::Kind;
+use super::{Border, Filter, NAME, taps};
+use crate::Error;
+use crate::number::Number;
+
+/// The most taps along an axis.
+const MAX_SIZE: usize = 1 << 20;
+const MAX_TAPS: usize = 1 << 30;
+/// A separable filter up to this size takes one pass, which is what exact sums need.
+pub(super) const ONE_PASS_SIZE: usize = 21;
+
+/// A [`Filter`] checked against its inputs. Both back ends start from it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Filtering {
+    pub input: Desc,
+    pub output: Desc,
+    pub taps: Taps,
+    /// Across, then down.
+    pub size: [usize; 2],
+    pub anchor: [usize; 2],
+    pub border: Border,
+    pub border_value: [f32; 4],
+    pub scale: f32,
+    pub delta: f32,
+    pub arithmetic: Arithmetic,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Taps {
+    Full(Vec<f64>),
+    Separable {
+        row: Vec<f64>,
+        column: Vec<f64>,
+    },
+    Ones,
+    /// The second input.
+    Input,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    /// f32, which is exact for whole taps while sums stay within 2^24.
+    Float,
+    /// The same, but results are rounded down.
+    FloatRoundedDown,
+    /// i64, for larger whole sums. The scale is 1 over a power of two, and the delta is whole.
+    Whole,
+}
+
+fn refuse<T>(problem: impl Into<String>) -> Result<T, Error> {
+    Err(Error::Parameter { operation: NAME, problem: problem.into() })
+}
+
+fn values(numbers: &[Number]) -> Vec<f64> {
+    numbers.iter().map(|number| number.get()).collect()
+}
+
+fn check_size(size: [usize; 2]) -> Result<[usize; 2], Error> {
+    match size {
+        [0, _] | [_, 0] => refuse("the kernel is empty"),
+        [width, height] if width.max(height) > MAX_SIZE => {
+            refuse(format!("the kernel is {width}x{height}, and a side can be at most {MAX_SIZE}"))
+        }
+        _ => Ok(size),
+    }
+}
+
+impl Filter {
+    #[doc(hidden)]
+    pub fn resolve(&self, inputs: &[Desc]) -> Result<Filtering, Error> {
+        let needs = 1 + usize::from(self.kind == Kind::TapsInput);
+        if inputs.len() != needs {
+            return Err(Error::InputCount { operation: NAME, got: inputs.len(), needs });
+        }
+        let (input, output) = (inputs[0], self.describe(inputs[0])?);
+        let (mut scale, mut delta) = (self.scale.get(), self.delta.get());
+        if !(scale as f32).is_finite() || !(delta as f32).is_finite() {
+            return refuse("the scale and the delta must be finite");
+        }
+        let (mut taps, size) = self.taps(inputs)?;
+        let mut arithmetic = Arithmetic::Float;
+        match (&self.kind, &mut taps) {
+            (Kind::Box { .. }, _) => scale /= (size[0] * size[1]) as f64,
+            (Kind::Symm7x7 { shift, .. }, _) => scale /= 2_f64.powi(*shift as i32),
+            // OpenCV's fixed point, which rounds half up.
+            (Kind::Gaussian { .. }, Taps::Separable { row, column })
+                if (input.depth, output.depth, scale, delta)
+                    == (Depth::U8, Depth::U8, 1.0, 0.0) =>
+            {
+                (*row, *column) = (taps::in_256ths(row), taps::in_256ths(column));
+                (scale, delta, arithmetic) = (1.0 / 65536.0, 0.5, Arithmetic::FloatRoundedDown);
+            }
+            _ => {}
+        }
+        let largest_sum = taps.gain() * if input.depth == Depth::U8 { 255.0 } else { 65535.0 };
+        if !(largest_sum as f32).is_finite() {
+            return refuse("the taps must be finite, and small enough for their sums to be");
+        }
+        let is_exact = matches!(self.kind, Kind::Symm7x7 { .. } | Kind::Sobel { .. })
+            && !(input.depth.is_float() || output.depth.is_float())
+            && size[0].max(size[1]) <= ONE_PASS_SIZE
+            && (self.scale.get() == 1.0 && delta.fract() == 0.0 && delta.abs() <= 2_f64.powi(24));
+        if is_exact && largest_sum + delta.abs() / scale > 2_f64.powi(24) {
+            arithmetic = Arithmetic::Whole;
+        }
+        let anchor = self.anchor.map_or(size.map(|side| side / 2), Into::into);
+        if anchor[0] >= size[0] || anchor[1] >= size[1] {
+            let ([x, y], [width, height]) = (anchor, size);
+            return refuse(format!("the anchor ({x}, {y}) is outside the {width}x{height} kernel"));
+        }
+        let (border, border_value) = (self.border, self.border_values(input)?);
+        let (scale, delta) = (scale as f32, delta as f32);
+        Ok(Filtering {
+            input,
+            output,
+            taps,
+            size,
+            anchor,
+            border,
+            border_value,
+            scale,
+            delta,
+            arithmetic,
+        })
+    }
+
+    fn describe(&self, input: Desc) -> Result<Desc, Error> {
+        use Depth::{F16, F32, I16, I32, U8, U16};
+        let output = input.with_depth(self.depth.unwrap_or(match (&self.kind, input.depth) {
+            (Kind::Sobel { .. }, U8) => I16,
+            (Kind::Sobel { .. }, U16 | I16) => F32,
+            (_, depth) => depth,
+        }));
+        input
+            .validate()
+            .and(output.validate())
+            .map_err(|problem| Error::Shape { operation: NAME, problem })?;
+        if !matches!(input.depth, U8 | U16 | I16 | F16 | F32) {
+            let needs = "u8, u16, i16, f16 or f32 values".into();
+            return Err(Error::Input { operation: NAME, got: input, needs });
+        }
+        if !matches!(output.depth, U8 | U16 | I16 | I32 | F16 | F32) {
+            return refuse(format!(
+                "the output can be u8, u16, i16, i32, f16 or f32, not {}",
+                output.depth
+            ));
+        }
+        Ok(output)
+    }
+
+    fn border_values(&self, input: Desc) -> Result<[f32; 4], Error> {
+        let given = values(&self.border_value);
+        if given.len() != 1 && given.len() != input.channels {
+            let needs = format!("a channel for each of its {} border values", given.len());
+            return Err(Error::Input { operation: NAME, got: input, needs });
+        }
+        Ok(std::array::from_fn(|channel| {
+            let (value, whole) =
+                (given[channel % given.len()], given[channel % given.len()].round_ties_even());
+            match input.depth {
+                Depth::U8 => (whole as u8).into(),
+                Depth::U16 => (whole as u16).into(),
+                Depth::I16 => (whole as i16).into(),
+                _ => value as f32,
+            }
+        }))
+    }
+
+    fn taps(&self, inputs: &[Desc]) -> Result<(Taps, [usize; 2]), Error> {
+        let separable = |[row, column]: [Vec<f64>; 2]| {
+            let size = check_size([row.len(), column.len()])?;
+            Ok((Taps::Separable { row, column }, size))
+        };
+        match self.kind {
+            Kind::Taps { ref taps, width } => {
+                let size = check_size([width, taps.len().div_ceil(width.max(1))])?;
+                if taps.len() % width != 0 || taps.len() > MAX_TAPS {
+                    return refuse(format!(
+                        "{} taps do not make a kernel {width} wide",
+                        taps.len()
+                    ));
+                }
+                Ok((Taps::separated(values(taps), width), size))
+            }
+            Kind::TapsInput => {
+                let got @ Desc { width, height, .. } = inputs[1];
+                if got != Desc::new(width, height, 1, Depth::F32) || got.bytes() / 4 > MAX_TAPS {
+                    let needs = "taps of one f32 channel, in one frame".into();
+                    return Err(Error::Input { operation: NAME, got, needs });
+                }
+                Ok((Taps::Input, check_size([width, height])?))
+            }
+            Kind::Separable { ref row, ref column } => separable([values(row), values(column)]),
+            Kind::Symm7x7 { shift: shift @ 32.., .. } => {
+                refuse(format!("the shift is {shift}, and can be at most 31"))
+            }
+            Kind::Symm7x7 { coefficients, .. } => {
+                Ok((Taps::Full(taps::symm7x7(coefficients)), [7, 7]))
+            }
+            Kind::Gaussian { size, sigma } => {
+                separable(gaussians(size, sigma.map(Number::get), inputs[0].depth)?)
+            }
+            Kind::Box { size } => Ok((Taps::Ones, check_size(size)?)),
+            Kind::Sobel { order, size } => separable(derivatives(order, size)?),
+        }
+    }
+}
+
+fn gaussians(size: [usize; 2], sigma: [f64; 2], depth: Depth) -> Result<[Vec<f64>; 2], Error> {
+    let sigma = [sigma[0], if sigma[1] == 0.0 { sigma[0] } else { sigma[1] }];
+    if let Some(sigma) = sigma.iter().find(|sigma| !(0.0..f64::INFINITY).contains(*sigma)) {
+        return refuse(format!(
+            "a Gaussian's sigma must be finite and not negative, but is {sigma}"
+        ));
+    }
+    let derived = |axis: usize| taps::gaussian_size(sigma[axis], depth == Depth::U8);
+    let size = [0, 1]
+        .map(|axis| if size[axis] == 0 && sigma[axis] > 0.0 { derived(axis) } else { size[axis] });
+    match size.iter().find(|&side| side % 2 == 0) {
+        Some(0) => refuse("a Gaussian needs a size or a sigma"),
+        Some(side) => refuse(format!("a Gaussian's size must be odd, but is {side}")),
+        None => {
+            check_size(size).map(|size| [0, 1].map(|axis| taps::gaussian(size[axis], sigma[axis])))
+        }
+    }
+}
+
+fn derivatives(order: [usize; 2], size: usize) -> Result<[Vec<f64>; 2], Error> {
+    if size.is_multiple_of(2) || size > 31 {
+        return refuse(format!("Sobel's size must be odd and at most 31, but is {size}"));
+    }
+    if !(1..size.max(3)).contains(&order[0].max(order[1])) {
+        return refuse(format!(
+            "Sobel of size {size} needs a highest order from 1 to {}",
+            size.max(3) - 1
+        ));
+    }
+    // A size of 1 means no smoothing.
+    Ok(order.map(|order| taps::derivative(order, if order > 0 { size.max(3) } else { size })))
+}
+
+impl Taps {
+    /// The most that a sum, or a sum along a row, can be for values of 1. NaN if any tap is.
+    fn gain(&self) -> f64 {
+        let total = |taps: &[f64]| taps.iter().map(|tap| tap.abs()).sum::<f64>();
+        match self {
+            Self::Full(taps) => total(taps),
+            Self::Separable { row, column } => total(row) * total(column).clamp(1.0, f64::INFINITY),
+            Self::Ones | Self::Input => 1.0,
+        }
+    }
+
+    /// A row and a column, if their product is `taps` to an f32's precision and they are less work.
+    fn separated(taps: Vec<f64>, width: usize) -> Self {
+        let by_size = |a: &usize, b: &usize| taps[*a].abs().total_cmp(&taps[*b].abs());
+        let top = (0..taps.len()).max_by(by_size).unwrap_or(0) / width * width;
+        // Dividing by the row's least tap keeps binomials whole.
+        let Some(pivot) = (top..top + width).filter(|&i| taps[i] != 0.0).min_by(by_size) else {
+            return Self::Full(taps);
+        };
+        let row: Vec<f64> = taps[top..][..width].iter().map(|tap| tap / taps[pivot]).collect();
+        let column: Vec<f64> = taps[pivot % width..].iter().step_by(width).copied().collect();
+        let error = |(i, tap): (usize, &f64)| (tap - row[i % width] * column[i / width]).abs();
+        let error: f64 = taps.iter().enumerate().map(error).sum();
+        let used = |taps: &[f64]| taps.iter().filter(|&&tap| tap != 0.0).count();
+        let is_product = used(&taps) == used(&row) * used(&column);
+        let is_worth_it =
+            used(&taps) > used(&row) + used(&column) && row.iter().all(|tap| tap.abs() < 1e12);
+        let full = Self::Full(taps);
+        match is_product && is_worth_it && error <= full.gain() * 2e-7 {
+            true => Self::Separable { row, column },
+            false => full,
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The launches of `filter/window_sum.cl` for one axis of a box filter.
+
+use radixel_plan::{Depth, Desc, Target};
+use serde::Serialize;
+
+use super::Pass;
+use crate::Error;
+use crate::plan_builder::{Bound, Draft, PlanBuilder, arguments_of};
+use crate::render::ValueType;
+
+const BLOCK: usize = 32;
+const GROUP_SIZE: usize = 128;
+
+#[derive(Serialize)]
+struct Context {
+    run: usize,
+    float: ValueType,
+}
+
+/// Sums `window` rows of `pass.from` into each column of `pass.to`.
+pub(super) fn launch(
+    builder: &mut PlanBuilder,
+    pass: Pass<'_>,
+    window: usize,
+    target: &Target,
+) -> Result<(), Error> {
+    let Desc { width: outputs, height: columns, channels, batch, .. } = pass.to.desc;
+    let block_sums = (window >= 2 * BLOCK).then(|| {
+        let rows = outputs.div_ceil(BLOCK) + window / BLOCK;
+        builder.scratch(pass.to.desc.with_size(columns, rows).with_depth(Depth::F32))
+    });
+    let run = (1 << window.ilog2()).min(BLOCK);
+    let blocks = (GROUP_SIZE.min(target.max_group_size) / (BLOCK * channels)).max(1);
+    let mut launch = |to: Bound, outputs: usize, reads: Option<Bound>, label: String| {
+        let is_first = block_sums.is_some() && reads.is_none();
+        let draft = Draft {
+            name: "window_sum",
+            label,
+            template: "filter/window_sum.cl",
+            context: Context { run, float: ValueType::of(Depth::F32) },
+            variants: &[("BLOCK_SUMS", is_first), ("READS_BLOCK_SUMS", reads.is_some())],
+            images: [pass.from.desc, to.desc],
+            local_memory: BLOCK * channels * (BLOCK * blocks + 1) * size_of::<f32>(),
+            groups: [columns.div_ceil(BLOCK), outputs.div_ceil(BLOCK * blocks), batch],
+            group_size: [BLOCK * channels, blocks, 1],
+        };
+        let images = arguments_of([pass.from, to].into_iter().chain(reads));
+        builder.launch(
+            draft.render()?,
+            [images, pass.arguments(outputs, [columns, window]).into()].concat(),
+        );
+        Ok(())
+    };
+    match block_sums {
+        Some(sums) => {
+            launch(sums, sums.desc.height * BLOCK, None, "of blocks".into())?;
+            launch(pass.to, outputs, Some(sums), "by blocks".into())
+        }
+        None => launch(pass.to, outputs, None, format!("by runs of {run}")),
+    }
+}

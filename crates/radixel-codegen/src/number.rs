@@ -1,0 +1,29 @@
+//! Floats in operations, which are keys of a cache.
+
+use std::fmt;
+
+/// An f64 that is compared and hashed by its bits.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Number(u64);
+
+impl Number {
+    pub(crate) fn all<T: Copy + Into<f64>>(values: &[T]) -> Vec<Self> {
+        values.iter().map(|&value| value.into().into()).collect()
+    }
+
+    pub(crate) fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+impl From<f64> for Number {
+    fn from(value: f64) -> Self {
+        Self(value.to_bits())
+    }
+}
+
+impl fmt::Debug for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.get().fmt(f)
+    }
+}

@@ -1,0 +1,51 @@
+{# A source whose coordinates may lie outside it. `filter/border.rs` in radixel-codegen has the same rules. #}
+enum { CONSTANT, REPLICATE, REFLECT, REFLECT_101, WRAP };
+#define OUTSIDE LONG_MIN
+
+typedef struct {
+    __global const uchar *origin;
+    long pitch;
+    int2 first, end; // the pixels that exist: a view's parent's
+    int border;
+    float4 fill;
+} source_t;
+
+// Where coordinate `i` comes from, when it is outside an axis of `length`.
+static long fold(long i, long length, int border)
+{
+    if (border == REPLICATE || length == 1)
+        return clamp(i, 0L, length - 1);
+    const long period = border == WRAP ? length : border == REFLECT ? 2 * length : 2 * length - 2;
+    const long phase = (i % period + period) % period;
+    return phase < length ? phase : period - phase - (border == REFLECT);
+}
+
+INLINE long locate(long i, int first, int end, int border)
+{
+    return first <= i && i < end ? i : border == CONSTANT ? OUTSIDE : first + fold(i - first, end - first, border);
+}
+
+INLINE long locate_row(source_t src, long y) { return locate(y, src.first.y, src.end.y, src.border); }
+
+typedef struct { long index; float fill; } column_t;
+
+// A column is a value's place in a row: CHANNELS of them make a pixel.
+INLINE column_t locate_column(source_t src, long column)
+{
+    const int channel = (column % CHANNELS + CHANNELS) % CHANNELS;
+    const long x = locate((column - channel) / CHANNELS, src.first.x, src.end.x, src.border);
+    const float fill = channel == 0 ? src.fill.s0 : channel == 1 ? src.fill.s1 : channel == 2 ? src.fill.s2 : src.fill.s3;
+    return (column_t){ x == OUTSIDE ? OUTSIDE : x * CHANNELS + channel, fill };
+}
+
+INLINE float read_located(source_t src, column_t column, long y)
+{
+    return column.index == OUTSIDE || y == OUTSIDE ? column.fill : {{ <value.read type={src} row="src.origin + y * src.pitch" index="column.index"/> }};
+}
+
+// `size` starts with the view's width and height, and ends with the border.
+INLINE source_t source_of(__global const uchar *buffer, ulong4 layout, int4 margins, int4 size, float4 fill)
+{
+    __global const uchar *origin = buffer + layout.OFFSET + get_global_id(2) * layout.BATCH_PITCH;
+    return (source_t){ origin, layout.ROW_PITCH, -margins.lo, size.lo + margins.hi, size.s3, fill };
+}

@@ -1,0 +1,69 @@
+{# Running sums down the columns of a segment of rows, or with TOTALS only its last. A group walks down in
+   slabs: each work-item sums ROWS rows in registers, and learns from local memory what lies above them. #}
+// {{ summary }}
+{% include "common/prelude.cl" %}
+
+#define LANES {{ group_size[0] }} // columns in a group
+#define ITEMS {{ group_size[1] }} // work-items down each
+#define ROWS {{ rows }}
+
+// ---- Load ----
+
+{% include "sums/load.cl" %}
+
+// ---- Kernel ----
+
+__kernel __attribute__((reqd_work_group_size(LANES, ITEMS, 1)))
+void {{ kernel }}(
+    {{ <image.parameters name="src" qualifier="const "/> }},
+    {{ <image.parameters name="dst"/> }},
+{% if SEGMENTS %}
+    {{ <image.parameters name="above"/> }},
+{% endif %}
+    int4 size)
+{
+    const int columns = size.s0, height = size.s1, segment_rows = size.s2;
+    const int x = get_global_id(0), lane = get_local_id(0), item = get_local_id(1), segment = get_group_id(1);
+    const int top = segment * segment_rows, bottom = min(top + segment_rows, height), end = x < columns ? bottom : 0;
+    // One slab's are written while the last one's may still be read.
+    __local sum_t partial[2][ITEMS][LANES];
+
+    sum_t carry = {{ "segment > 0 && x < columns ? sums_in_row(above_buffer, above_layout, segment - 1)[x] : 0" if SEGMENTS else "0" }};
+    sum_t lost = 0; // to rounding in the carry
+    sum_t next[ROWS];
+    load_column(next, src_buffer, src_layout, x, top + item * ROWS, end);
+    #pragma unroll 1
+    for (int slab = top, turn = 0; slab < bottom; slab += ITEMS * ROWS, turn ^= 1) {
+        const int y = slab + item * ROWS;
+        sum_t sums[ROWS];
+        #pragma unroll
+        for (int i = 0; i < ROWS; i++)
+            sums[i] = i == 0 ? next[0] : sums[i - 1] + next[i];
+        load_column(next, src_buffer, src_layout, x, y + ITEMS * ROWS, end);
+        partial[turn][item][lane] = sums[ROWS - 1];
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        sum_t before = lost, total = lost;
+        #pragma unroll
+        for (int i = 0; i < ITEMS; i++) {
+            total += partial[turn][i][lane];
+            before = i < item ? total : before;
+        }
+{% if not TOTALS %}
+        #pragma unroll
+        for (int i = 0; i < ROWS; i++) {
+            if (y + i < end)
+                sums_in_row(dst_buffer, dst_layout, y + i)[x] = carry + (before + sums[i]);
+        }
+{% endif %}
+{% if dst.is_float %}
+        const sum_t rounded = carry + total;
+        lost = isfinite(rounded) ? total - (rounded - carry) : 0;
+{% endif %}
+        carry += total;
+    }
+{% if TOTALS %}
+    if (item == 0 && x < columns)
+        sums_in_row(dst_buffer, dst_layout, segment)[x] = carry;
+{% endif %}
+}
