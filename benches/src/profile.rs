@@ -1,4 +1,4 @@
-//! Where a transform's time goes.
+//! Where an operation's time goes.
 
 use anyhow::{Context as _, Result};
 use radixel_codegen::dft;
@@ -6,6 +6,7 @@ use radixel_plan::Layout;
 use radixel_runtime::{Context, ContextOptions};
 
 use crate::Selection;
+use crate::problem::Problem;
 
 const RUNS: usize = 21;
 
@@ -13,11 +14,22 @@ pub(crate) fn run(selection: &Selection) -> Result<()> {
     let device =
         radixel::Context::select(&selection.device)?.device().context("profiling needs OpenCL")?;
     let cx = Context::with_options(device, ContextOptions::default().profiling(true))?;
-    for problem in selection.transforms()? {
-        let transform = problem.transform()?;
-        let (from, to) = (transform.input, transform.output);
+    for problem in selection.problems()? {
+        let (graph, from) = (problem.graph(), problem.input());
+        let (plan, to) = (graph.plan(&[from], cx.target())?, graph.outputs(&[from])?[0]);
+        let schedules: Vec<String> = match problem {
+            Problem::Dft(problem) => {
+                let schedules = dft::schedules(&problem.transform()?, cx.target())?;
+                schedules.iter().map(serde_json::to_string).collect::<Result<_, _>>()?
+            }
+            _ => plan
+                .launches
+                .iter()
+                .map(|launch| plan.programs[launch.program].name.clone())
+                .collect(),
+        };
         // SAFETY: the plan comes unaltered from `radixel-codegen`.
-        let plan = unsafe { cx.load(&dft::plan(&transform, cx.target())?) }?;
+        let plan = unsafe { cx.load(&plan) }?;
         let input = cx.upload(&problem.data()?.input)?;
         let mut output = cx.zeros(to.bytes())?;
         let inputs = [input.view(from, Layout::packed(from))?];
@@ -27,13 +39,13 @@ pub(crate) fn run(selection: &Selection) -> Result<()> {
             .collect::<Result<Vec<_>, _>>()?;
 
         println!("{problem} on {}", device.name());
-        for (launch, schedule) in dft::schedules(&transform, cx.target())?.iter().enumerate() {
+        for (launch, schedule) in schedules.iter().enumerate() {
             let mut times = runs
                 .iter()
                 .map(|events| events[launch].duration())
                 .collect::<Result<Vec<_>, _>>()?;
             times.sort();
-            let (kernel, schedule) = (runs[0][launch].kernel(), serde_json::to_string(schedule)?);
+            let kernel = runs[0][launch].kernel();
             println!("  {:8.1} µs  {kernel}  {schedule}", times[RUNS / 2].as_secs_f64() * 1e6);
         }
     }

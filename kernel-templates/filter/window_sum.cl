@@ -92,7 +92,6 @@ void {{ kernel }}(
     const int to_column = get_group_id(1) * BLOCKS * BLOCK * CHANNELS + item, first_row = get_group_id(0) * BLOCK;
     const int rows = to_column < outputs * CHANNELS ? min(shape.s0 - first_row, BLOCK) : 0;
     __global uchar *corner = dst_buffer + {{ <image.row_start name="dst" y="first_row"/> }};
-    #pragma unroll 8
     for (int i = 0; i < rows; i++) {
         const float value = fma(tile[i * CHANNELS + item % CHANNELS][item / CHANNELS], finish.s0, finish.s1);
         {{ <value.write type={dst} row="corner + i * dst_layout.ROW_PITCH" index="to_column" number={"value" if dst.is_float else "isnan(value) ? 0 : convert_" ~ dst.storage ~ "_sat_rte(value)"}/> }};

@@ -54,6 +54,7 @@ pub const TEMPLATES: &[(&str, &str)] = templates![
     "per_pixel/store.cl",
     "sums/column_sum.cl",
     "sums/integral.cl",
-    "sums/load.cl",
+    "sums/quad.cl",
+    "sums/totals.cl",
     "transpose/kernel.cl",
 ];

@@ -1,4 +1,4 @@
-{# Running sums down the columns of a segment of rows, or with TOTALS only its last. A group walks down in
+{# Running sums down the columns of a band of rows, or with TOTALS only its last. A group walks down in
    slabs: each work-item sums ROWS rows in registers, and learns from local memory what lies above them. #}
 // {{ summary }}
 {% include "common/prelude.cl" %}
@@ -9,7 +9,21 @@
 
 // ---- Load ----
 
-{% include "sums/load.cl" %}
+typedef {{ dst.storage }} sum_t;
+
+// A work-item's rows of column `x`, from row `y` on. Those from `end` on are zero.
+INLINE void load_column(sum_t *terms, __global const uchar *buffer, ulong4 layout, int x, int y, int end)
+{
+    __global const uchar *at = buffer + layout.OFFSET + get_global_id(2) * layout.BATCH_PITCH + y * layout.ROW_PITCH + x * sizeof({{ src.storage }});
+    #pragma unroll
+    for (int i = 0; i < ROWS; i++, at += layout.ROW_PITCH)
+        terms[i] = i < end - y ? {{ <value.read type={src} row="at" index="0"/> }} : 0;
+}
+
+INLINE __global sum_t *sums_in_row(__global uchar *buffer, ulong4 layout, int y)
+{
+    return (__global sum_t *)(buffer + layout.OFFSET + get_global_id(2) * layout.BATCH_PITCH + y * layout.ROW_PITCH);
+}
 
 // ---- Kernel ----
 
@@ -17,18 +31,18 @@ __kernel __attribute__((reqd_work_group_size(LANES, ITEMS, 1)))
 void {{ kernel }}(
     {{ <image.parameters name="src" qualifier="const "/> }},
     {{ <image.parameters name="dst"/> }},
-{% if SEGMENTS %}
+{% if BANDS %}
     {{ <image.parameters name="above"/> }},
 {% endif %}
     int4 size)
 {
-    const int columns = size.s0, height = size.s1, segment_rows = size.s2;
-    const int x = get_global_id(0), lane = get_local_id(0), item = get_local_id(1), segment = get_group_id(1);
-    const int top = segment * segment_rows, bottom = min(top + segment_rows, height), end = x < columns ? bottom : 0;
+    const int columns = size.s0, height = size.s1, band_rows = size.s2;
+    const int x = get_global_id(0), lane = get_local_id(0), item = get_local_id(1), band = get_group_id(1);
+    const int top = band * band_rows, bottom = min(top + band_rows, height), end = x < columns ? bottom : 0;
     // One slab's are written while the last one's may still be read.
     __local sum_t partial[2][ITEMS][LANES];
 
-    sum_t carry = {{ "segment > 0 && x < columns ? sums_in_row(above_buffer, above_layout, segment - 1)[x] : 0" if SEGMENTS else "0" }};
+    sum_t carry = {{ "band > 0 && x < columns ? sums_in_row(above_buffer, above_layout, band - 1)[x] : 0" if BANDS else "0" }};
     sum_t lost = 0; // to rounding in the carry
     sum_t next[ROWS];
     load_column(next, src_buffer, src_layout, x, top + item * ROWS, end);
@@ -64,6 +78,6 @@ void {{ kernel }}(
     }
 {% if TOTALS %}
     if (item == 0 && x < columns)
-        sums_in_row(dst_buffer, dst_layout, segment)[x] = carry;
+        sums_in_row(dst_buffer, dst_layout, band)[x] = carry;
 {% endif %}
 }

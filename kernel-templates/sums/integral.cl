@@ -1,80 +1,142 @@
 {# The integral of bands of ROWS rows, given the sums of the columns above each. A band's work-items walk
-   across it. Each sums a column in registers; then, through local memory, a piece of a row. #}
+   across it. Each makes the integral of a block 4 pixels wide in registers. Then each sums a piece of a row
+   of the blocks' totals, and last they write neighbouring values. #}
 // {{ summary }}
 {% include "common/prelude.cl" %}
 
 #define CHANNELS {{ channels }}
-#define LANES {{ group_size[0] }} // columns in a step
+#define ITEMS {{ group_size[0] }} // in a band
 #define BANDS {{ group_size[1] }} // in a group
-#define ROWS {{ rows }} // also the pixels in a piece
-#define PIECES (LANES / CHANNELS / ROWS)
+#define ROWS {{ rows }} // also the blocks in a piece
+#define PIECES (ITEMS / ROWS)
+#define VALUES (4 * CHANNELS) // in a row of a block
 
 // ---- Load ----
 
-{% include "sums/load.cl" %}
+{% include "sums/quad.cl" %}
+
+// ---- Compute ----
+
+// Of the block at value `x`. Whatever lies beyond the image reaches no sum that is stored.
+INLINE void integrate_block(__local sums_t (*tile)[ITEMS * CHANNELS], __local sum_t (*left)[CHANNELS][ITEMS + 1], __global const uchar *row, ulong pitch, __global const sum_t *above, int x, int columns, int rows, bool is_plain)
+{
+    sums_t terms[ROWS][CHANNELS], down[CHANNELS];
+    #pragma unroll
+    for (int q = 0; q < CHANNELS; q++)
+        down[q] = above && x + 4 * q < columns ? ((__global const sums_t *)(above + x))[q] : 0;
+    #pragma unroll
+    for (int i = 0; i < ROWS; i++) {
+        #pragma unroll
+        for (int q = 0; q < CHANNELS; q++)
+            terms[i][q] = is_plain ? aligned_terms(row + i * pitch, x + 4 * q) : terms_within(row + min(i, rows - 1) * pitch, x + 4 * q, columns);
+    }
+    #pragma unroll
+    for (int i = 0; i < ROWS; i++) {
+        sum_t sums[VALUES];
+        #pragma unroll
+        for (int q = 0; q < CHANNELS; q++) {
+            down[q] += terms[i][q];
+            sums[4 * q] = down[q].s0, sums[4 * q + 1] = down[q].s1, sums[4 * q + 2] = down[q].s2, sums[4 * q + 3] = down[q].s3;
+        }
+        #pragma unroll
+        for (int j = CHANNELS; j < VALUES; j++)
+            sums[j] += sums[j - CHANNELS];
+        #pragma unroll
+        for (int q = 0; q < CHANNELS; q++) {
+            tile[i][get_local_id(0) * CHANNELS + q] = (sums_t)(sums[4 * q], sums[4 * q + 1], sums[4 * q + 2], sums[4 * q + 3]);
+            left[i][q][get_local_id(0)] = sums[VALUES - CHANNELS + q];
+        }
+    }
+}
+
+// ---- Store ----
+
+INLINE void store_step(__global sum_t *to, ulong pitch, __local const sum_t *tile, __local sum_t (*left)[CHANNELS][ITEMS + 1], uint columns, int rows)
+{
+    const uint item = (uint)get_local_id(0) % ITEMS;
+    to += item;
+    #pragma unroll
+    for (int i = 0; i < ROWS; i++, to += pitch) {
+        #pragma unroll
+        for (uint j = 0; j < VALUES; j++) {
+            const uint x = item + j * ITEMS;
+            const sum_t sum = tile[i * ITEMS * VALUES + x] + left[i][x % CHANNELS][x / VALUES];
+            if (x < columns && i < rows)
+                to[j * ITEMS] = sum;
+        }
+    }
+}
 
 // ---- Kernel ----
 
-__kernel __attribute__((reqd_work_group_size(LANES, BANDS, 1)))
+__kernel __attribute__((reqd_work_group_size(ITEMS, BANDS, 1)))
 void {{ kernel }}(
     {{ <image.parameters name="src" qualifier="const "/> }},
     {{ <image.parameters name="dst"/> }},
-    {{ <image.parameters name="above"/> }},
+    {{ <image.parameters name="above" qualifier="const "/> }},
     int4 size)
 {
-    const int columns = size.s0, height = size.s1;
-    const int lane = get_local_id(0), band = get_global_id(1), top = band * ROWS, rows = min(height - top, ROWS);
-    __local sum_t tiles[BANDS][ROWS][LANES + 1], partials[BANDS][LANES];
-    __local sum_t (*tile)[LANES + 1] = tiles[get_local_id(1)];
+    const int columns = size.s0, item = get_local_id(0), band = get_global_id(1), frame = get_global_id(2);
+    const int top = band * ROWS, rows = min(size.s1 - top, ROWS), row = item % ROWS, piece = item / ROWS;
+    __local sums_t tiles[BANDS][ROWS][ITEMS * CHANNELS];
+    // Each block's totals, and then the sums of all that lies to its left.
+    __local sum_t lefts[BANDS][ROWS][CHANNELS][ITEMS + 1], piece_totals[BANDS][CHANNELS][ITEMS];
+    __local sum_t (*left)[CHANNELS][ITEMS + 1] = lefts[get_local_id(1)], (*totals)[ITEMS] = piece_totals[get_local_id(1)];
 
-    // The row, the channel and the piece that this work-item sums across.
-    const int row = lane % ROWS, channel = lane / ROWS % CHANNELS, piece = lane / (ROWS * CHANNELS);
-    __local sum_t *own = &tile[row][piece * ROWS * CHANNELS + channel];
-    __local sum_t *partial = partials[get_local_id(1)] + lane % (ROWS * CHANNELS);
+    const ulong src_start = {{ <image.row_start name="src" y="top"/> }};
+    const bool is_aligned = (src_start | src_layout.ROW_PITCH) % sizeof(stored_t) == 0 && rows == ROWS;
+    __global const sum_t *above = band > 0 ? (__global const sum_t *)(above_buffer + {{ <image.row_start name="above" y="band - 1"/> }}) : 0;
+    __global sum_t *corner = (__global sum_t *)(dst_buffer + {{ <image.row_start name="dst" y="top"/> }});
+    const ulong pitch = dst_layout.ROW_PITCH / sizeof(sum_t);
 
     // The result starts with a row and a column of zeros.
-    if (piece == 0 && row < rows)
-        sums_in_row(dst_buffer, dst_layout, top + 1 + row)[channel] = 0;
-    for (int x = lane; band == 0 && x < columns + CHANNELS; x += LANES)
-        sums_in_row(dst_buffer, dst_layout, 0)[x] = 0;
+    for (int x = item; band == 0 && x < columns + CHANNELS; x += ITEMS)
+        corner[x] = 0;
+    for (int i = item; i < rows * CHANNELS; i += ITEMS)
+        corner[(1 + i / CHANNELS) * pitch + i % CHANNELS] = 0;
 
-    const bool has_above = band > 0 && rows > 0;
-    sum_t carry = 0, next[ROWS];
-    sum_t above = has_above && lane < columns ? sums_in_row(above_buffer, above_layout, band - 1)[lane] : 0;
-    load_column(next, src_buffer, src_layout, lane, top, lane < columns ? height : 0);
+    sum_t carry[CHANNELS] = { 0 };
     #pragma unroll 1
-    for (int left = 0; left < columns; left += LANES) {
-        const int x = left + lane;
-        #pragma unroll
-        for (int i = 0; i < ROWS; i++)
-            tile[i][lane] = above += next[i];
-        above = has_above && x + LANES < columns ? sums_in_row(above_buffer, above_layout, band - 1)[x + LANES] : 0;
-        load_column(next, src_buffer, src_layout, x + LANES, top, x + LANES < columns ? height : 0);
+    for (int first = 0; first < columns; first += ITEMS * VALUES) {
+        const int x = first + item * VALUES;
+        if (is_aligned && x + VALUES <= columns)
+            integrate_block(tiles[get_local_id(1)], left, src_buffer + src_start, src_layout.ROW_PITCH, above, x, columns, rows, true);
+        else if (rows > 0 && x < columns)
+            integrate_block(tiles[get_local_id(1)], left, src_buffer + src_start, src_layout.ROW_PITCH, above, x, columns, rows, false);
         barrier(CLK_LOCAL_MEM_FENCE);
 
-        sum_t sums[ROWS];
+        sum_t before[CHANNELS][ROWS];
         #pragma unroll
-        for (int i = 0; i < ROWS; i++)
-            sums[i] = i == 0 ? own[0] : sums[i - 1] + own[i * CHANNELS];
-        partial[piece * ROWS * CHANNELS] = sums[ROWS - 1];
-        barrier(CLK_LOCAL_MEM_FENCE);
-
-        sum_t before = 0, total = 0;
-        #pragma unroll
-        for (int i = 0; i < PIECES; i++) {
-            total += partial[i * ROWS * CHANNELS];
-            before = i < piece ? total : before;
+        for (int c = 0; c < CHANNELS; c++) {
+            sum_t sum = 0;
+            #pragma unroll
+            for (int i = 0; i < ROWS; i++) {
+                before[c][i] = sum;
+                sum += left[row][c][piece * ROWS + i];
+            }
+            totals[c][item] = sum;
         }
-        #pragma unroll
-        for (int i = 0; i < ROWS; i++)
-            own[i * CHANNELS] = carry + before + sums[i];
-        carry += total;
         barrier(CLK_LOCAL_MEM_FENCE);
 
         #pragma unroll
-        for (int i = 0; i < ROWS; i++) {
-            if (i < rows && x < columns)
-                sums_in_row(dst_buffer, dst_layout, top + 1 + i)[CHANNELS + x] = tile[i][lane];
+        for (int c = 0; c < CHANNELS; c++) {
+            sum_t start = carry[c];
+            #pragma unroll
+            for (int i = 0; i < PIECES; i++) {
+                carry[c] += totals[c][i * ROWS + row];
+                start = i < piece ? carry[c] : start;
+            }
+            #pragma unroll
+            for (int i = 0; i < ROWS; i++)
+                left[row][c][piece * ROWS + i] = start + before[c][i];
         }
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        __local const sum_t *tile = (__local const sum_t *)tiles[get_local_id(1)];
+        if (first + ITEMS * VALUES <= columns && rows == ROWS)
+            store_step(corner + pitch + CHANNELS + first, pitch, tile, left, ITEMS * VALUES, ROWS);
+        else
+            store_step(corner + pitch + CHANNELS + first, pitch, tile, left, columns - first, rows);
+        barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

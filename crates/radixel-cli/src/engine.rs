@@ -5,7 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use radixel::{Context, Desc, Graph};
+use radixel::{Context, Depth, Desc, Graph};
 
 use crate::console;
 use crate::frame::Frame;
@@ -95,6 +95,9 @@ impl<'a> Engine<'a> {
         };
         let planning = start.elapsed();
         let mut output = Frame::of_planes(resident.outputs(), input.origin)?;
+        output.is_complex = input.is_complex
+            && output.desc.channels == 2
+            && matches!(output.desc.depth, Depth::F32 | Depth::F64);
         let upload = timed(|| resident.upload(input))?;
         resident.run(input, &mut output)?;
         resident.context.finish()?;

@@ -6,6 +6,7 @@ mod console;
 mod engine;
 mod files;
 mod frame;
+mod kernel_text;
 mod pipeline;
 mod resident;
 
@@ -29,12 +30,20 @@ struct Arguments {
 enum Command {
     /// Convert colours, as OpenCV's cvtColor
     Color(commands::color::Arguments),
+    /// Running sums down each column
+    ColumnSum(commands::sums::ColumnSumArguments),
     /// List the back ends
     Devices(commands::devices::Arguments),
     /// The discrete Fourier transform, as OpenCV's dft
     Dft(commands::dft::Arguments),
+    /// A linear filter, as OpenCV's filter2D and its kin
+    Filter(commands::filter::Arguments),
+    /// The integral image, as OpenCV's integral
+    Integral(commands::sums::IntegralArguments),
     /// The centred log-magnitude spectrum of a picture, as a picture
     Spectrum(commands::spectrum::Arguments),
+    /// Exchange rows with columns
+    Transpose(commands::transpose::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -42,9 +51,13 @@ fn main() -> ExitCode {
     files::discard_drafts_on_interrupt();
     let result = match &command {
         Command::Color(job) => batch::run(job, &job.files, &engine),
+        Command::ColumnSum(job) => batch::run(job, &job.files, &engine),
         Command::Devices(arguments) => commands::devices::run(arguments, &engine),
         Command::Dft(job) => batch::run(job, &job.files, &engine),
+        Command::Filter(arguments) => commands::filter::run(arguments, &engine),
+        Command::Integral(job) => batch::run(job, &job.files, &engine),
         Command::Spectrum(job) => batch::run(job, &job.files, &engine),
+        Command::Transpose(job) => batch::run(job, &job.files, &engine),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

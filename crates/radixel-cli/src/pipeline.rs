@@ -14,10 +14,14 @@ use crate::frame::Frame;
 /// A command that turns each frame into another.
 pub(crate) trait Job: Sync {
     /// Makes a frame as read into what the operation takes.
-    fn prepare(&self, frame: Frame) -> Result<Frame>;
+    fn prepare(&self, frame: Frame) -> Result<Frame> {
+        Ok(frame)
+    }
     fn work(&self, input: Desc) -> Work;
     /// Makes the operation's result into what is written.
-    fn finish(&self, input: Desc, result: Frame, format: Format) -> Result<Frame>;
+    fn finish(&self, _input: Desc, result: Frame, _format: Format) -> Result<Frame> {
+        Ok(result)
+    }
     /// What raw frames must be, or else what they are unless `--format` says otherwise.
     fn raw_format(&self) -> Option<RawFormat> {
         None

@@ -54,8 +54,3 @@ pub use graph::Operation;
 #[doc(inline)]
 pub use sums::{ColumnSum, Integral};
 pub use transpose::Transpose;
-
-// EXPERIMENT
-fn tune(name: &str, default: usize) -> usize {
-    std::env::var(format!("T_{name}")).map_or(default, |value| value.parse().unwrap())
-}

@@ -1,10 +1,13 @@
 //! The type of one channel of one pixel.
 
 use std::fmt;
+use std::str::FromStr;
 
 use half::f16;
 use num_complex::Complex;
 use serde::{Deserialize, Serialize};
+
+use crate::ShapeError;
 
 /// The type of one channel of one pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -68,6 +71,20 @@ impl fmt::Display for Depth {
             Self::F32 => "f32",
             Self::F64 => "f64",
         })
+    }
+}
+
+/// Takes the names that it prints, in any letter case.
+impl FromStr for Depth {
+    type Err = ShapeError;
+
+    fn from_str(name: &str) -> Result<Self, ShapeError> {
+        use Depth::*;
+        let is_named = |depth: &Self| depth.to_string().eq_ignore_ascii_case(name.trim());
+        [U8, I8, U16, I16, I32, I64, F16, F32, F64]
+            .into_iter()
+            .find(is_named)
+            .ok_or(ShapeError::UnknownDepth)
     }
 }
 

@@ -11,6 +11,8 @@ pub enum ShapeError {
     Empty(Desc),
     #[error("an image has 1 to 4 channels, not {0} channels")]
     Channels(usize),
+    #[error("a depth is u8, i8, u16, i16, i32, i64, f16, f32 or f64")]
+    UnknownDepth,
     #[error("the image is too large to address ({0})")]
     TooLarge(Desc),
     #[error("the image is {desc}, which is not made of {}{depth} values", if *.complex { "complex " } else { "" })]

@@ -51,11 +51,6 @@ pub use radixel_plan::{Depth, Desc, Element, Layout, Rect, ShapeError};
 pub use radixel_runtime::{Device, DeviceKind};
 pub use view::{View, ViewMut};
 
-// EXPERIMENT
-fn tune(name: &str, default: usize) -> usize {
-    std::env::var(format!("T_{name}")).map_or(default, |value| value.parse().unwrap())
-}
-
 /// Locks `mutex`. No lock here guards state that a panic could leave half-changed.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)

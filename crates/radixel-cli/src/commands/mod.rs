@@ -3,4 +3,7 @@
 pub(crate) mod color;
 pub(crate) mod devices;
 pub(crate) mod dft;
+pub(crate) mod filter;
 pub(crate) mod spectrum;
+pub(crate) mod sums;
+pub(crate) mod transpose;

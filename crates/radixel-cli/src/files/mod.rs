@@ -100,6 +100,13 @@ pub(crate) fn read(path: &Path, reading: &Reading) -> Result<Frames> {
     }
 }
 
+/// The one array in `bytes`, if they are an `.npy` file.
+pub(crate) fn read_array(bytes: &[u8]) -> Option<Result<Frame>> {
+    let read =
+        || npy_read::frames(Input::in_memory(bytes)?, false)?.next().context("it is empty")?;
+    bytes.starts_with(npy_write::MAGIC).then(read)
+}
+
 /// Writes every frame to `draft`. A failure of the frames' own is passed on as it is.
 pub(crate) fn write(
     mut draft: Draft,

@@ -55,7 +55,7 @@ impl RawFormat {
     fn spelt_out(name: &str) -> Option<Self> {
         let (depth, channels) = name.split_once('x').unwrap_or((name, "1"));
         let channels = channels.parse().ok().filter(|channels| (1..=4).contains(channels))?;
-        Some(Self::plain(serde_json::from_value(depth.into()).ok()?, channels))
+        Some(Self::plain(depth.parse().ok()?, channels))
     }
 }
 

@@ -5,6 +5,8 @@ mod color;
 mod devices;
 mod dft;
 mod files;
+mod filter;
 mod raw;
 mod sandbox;
 mod spectrum;
+mod sums;

@@ -245,7 +245,7 @@ fn derivatives(order: [usize; 2], size: usize) -> Result<[Vec<f64>; 2], Error> {
 
 impl Taps {
     /// The most that a sum, or a sum along a row, can be for values of 1. NaN if any tap is.
-    fn gain(&self) -> f64 {
+    pub fn gain(&self) -> f64 {
         let total = |taps: &[f64]| taps.iter().map(|tap| tap.abs()).sum::<f64>();
         match self {
             Self::Full(taps) => total(taps),

@@ -4,12 +4,14 @@ use radixel_plan::{Argument, Desc, Slot, Target};
 use serde::Serialize;
 
 use super::{Arithmetic, NAME, Pass, Stencil};
+use crate::Error;
 use crate::plan_builder::{Bound, Draft, PlanBuilder, arguments_of};
-use crate::{Error, tune};
 
 const GROUP_WIDTH: usize = 32;
-/// Values across that a work-item makes.
+const GROUP_HEIGHT: usize = 4;
+/// Values across, and rows, that a work-item makes.
 const QUAD: usize = 4;
+const ROWS: usize = 8;
 /// Larger kernels are taken in chunks, to bound the length of the unrolled code.
 const MAX_UNROLLED_TAPS: usize = 81;
 const MAX_UNROLLED_SIDE: usize = 25;
@@ -73,7 +75,7 @@ pub(super) fn launch(
     };
 
     let skew = (QUAD - pass.anchor[0] * channels % QUAD) % QUAD;
-    let rows = if is_whole { 4 } else { tune("FR", 8) };
+    let rows = if is_whole { ROWS / 2 } else { ROWS };
     let tile_of = |group_height: usize| {
         let halo = (skew + (chunk[0] - 1) * channels).div_ceil(QUAD);
         [GROUP_WIDTH + halo, group_height * rows + chunk[1] - 1]
@@ -83,7 +85,7 @@ pub(super) fn launch(
         bytes_of(tile_of(items)) <= target.local_memory
             && GROUP_WIDTH * items <= target.max_group_size
     };
-    let group_height = [tune("FG", 4), 2].into_iter().find(fits).unwrap_or(1);
+    let group_height = [GROUP_HEIGHT, 2].into_iter().find(fits).unwrap_or(1);
     let tile = tile_of(group_height);
 
     let kind = if chunk != size {

@@ -85,6 +85,14 @@ impl<'a> RawImage<'a> {
         unsafe { &mut *self.locate(y, range) }
     }
 
+    /// Prefetches some bytes of row `y` of the first frame, if there is such a row.
+    #[inline]
+    pub(super) fn prefetch(self, y: usize, bytes: Range<usize>) {
+        if y < self.desc.height {
+            super::simd::prefetch(self.locate::<u8>(y, bytes));
+        }
+    }
+
     /// Where the same values of every row of the first frame start, and the bytes between rows.
     pub(super) fn columns<T: Pod>(self, range: Range<usize>) -> (*mut T, usize) {
         (self.locate::<T>(0, range).cast(), self.layout.row_pitch)

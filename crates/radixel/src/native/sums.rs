@@ -132,10 +132,14 @@ impl<W: Work> Sums<W> {
                     // SAFETY: nothing writes `from`.
                     unsafe { self.add_row(from, y - 1, first, running, sums) };
                 }
-                if rows.contains(&y) {
-                    scan(&mut carry, running, &mut sums[..running.len()]);
+                let columns = CHANNELS + first..CHANNELS + first + running.len();
+                if rows.contains(&y) && self.sum.output.depth == W::DEPTH {
                     // SAFETY: the row is this band's.
-                    unsafe { self.write(to, y, CHANNELS + first, &sums[..running.len()]) };
+                    scan(&mut carry, running, unsafe { to.values_mut(y, columns) });
+                } else if rows.contains(&y) {
+                    scan(&mut carry, running, sums);
+                    // SAFETY: the row is this band's.
+                    unsafe { self.write(to, y, columns.start, &sums[..running.len()]) };
                 }
             }
         }

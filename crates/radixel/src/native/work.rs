@@ -2,12 +2,12 @@
 
 use std::ops::{Add, Mul};
 
-use bytemuck::{Pod, cast_slice, cast_slice_mut};
+use bytemuck::{cast_slice, cast_slice_mut};
 use half::slice::HalfFloatSliceExt;
 
-use crate::{Depth, f16};
+use crate::{Depth, Element, f16};
 
-pub(super) trait Work: Pod + Send + Sync + Add<Output = Self> + Mul<Output = Self> {
+pub(super) trait Work: Element + Add<Output = Self> + Mul<Output = Self> {
     fn narrowed(value: f64) -> Self;
     fn scaled(self, scale: Self, offset: Self) -> Self;
     fn load(depth: Depth, bytes: &[u8], values: &mut [Self]);
@@ -72,6 +72,8 @@ macro_rules! float_work {
 
             #[inline(always)]
             fn store(depth: Depth, values: &[Self], bytes: &mut [u8]) {
+                #[cfg(target_arch = "x86_64")]
+                let (values, bytes) = avx2::store(depth, values, bytes);
                 match depth {
                     Depth::U8 => map(values, bytes, to_small_integer!($work, u8)),
                     Depth::I8 => map(values, cast_slice_mut(bytes), to_small_integer!($work, i8)),
@@ -119,9 +121,9 @@ macro_rules! integer_work {
                 match depth {
                     Depth::U8 => map(bytes, values, Self::from),
                     Depth::I8 => map(cast_slice::<_, i8>(bytes), values, Self::from),
-                    Depth::U16 => map(cast_slice::<_, u16>(bytes), values, Self::from),
+                    Depth::U16 => map(cast_slice(bytes), values, |value: u16| value as Self),
                     Depth::I16 => map(cast_slice::<_, i16>(bytes), values, Self::from),
-                    Depth::I32 => map(cast_slice::<_, i32>(bytes), values, Self::from),
+                    Depth::I32 => map(cast_slice(bytes), values, |value: i32| value as Self),
                     _ => values.copy_from_slice(cast_slice(bytes)),
                 }
             }
@@ -129,12 +131,13 @@ macro_rules! integer_work {
             #[inline(always)]
             fn store(depth: Depth, values: &[Self], bytes: &mut [u8]) {
                 macro_rules! saturate {
-                    ($to:ty) => {
-                        map(values, cast_slice_mut(bytes), |value| value.clamp(<$to>::MIN.into(), <$to>::MAX.into()) as $to)
-                    };
+                    ($to:ty) => {{
+                        let [least, most] = [<$to>::MIN, <$to>::MAX].map(|end| Self::narrowed(end.into()));
+                        map(values, cast_slice_mut(bytes), |value| value.clamp(least, most) as $to)
+                    }};
                 }
                 match depth {
-                    _ if depth.bytes() == size_of::<Self>() => bytes.copy_from_slice(cast_slice(values)),
+                    _ if depth == <Self as Element>::DEPTH => bytes.copy_from_slice(cast_slice(values)),
                     Depth::U8 => saturate!(u8),
                     Depth::I8 => saturate!(i8),
                     Depth::U16 => saturate!(u16),
@@ -146,4 +149,43 @@ macro_rules! integer_work {
     )*};
 }
 
-integer_work!(i32, i64);
+integer_work!(i16, i32, i64);
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::{cast, cast_slice};
+
+    use crate::{Depth, Element};
+
+    /// Rounds f32 to bytes in half the instructions that a compiler finds. Returns what is left to do.
+    #[inline(always)]
+    pub(super) fn store<'a, 'b, W: Element>(
+        depth: Depth,
+        values: &'a [W],
+        bytes: &'b mut [u8],
+    ) -> (&'a [W], &'b mut [u8]) {
+        if (W::DEPTH, depth) != (Depth::F32, Depth::U8) || !is_x86_feature_detected!("avx2") {
+            return (values, bytes);
+        }
+        let (blocks, rest) = values.as_chunks::<32>();
+        let (packed, unfilled) = bytes.as_chunks_mut();
+        // SAFETY: the processor has AVX2.
+        unsafe { pack(cast_slice(blocks), packed) };
+        (rest, unfilled)
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn pack(blocks: &[[[f32; 8]; 4]], packed: &mut [[u8; 32]]) {
+        // NaN passes through `min`, and becomes the least integer.
+        let round = |values| _mm256_cvtps_epi32(_mm256_min_ps(_mm256_set1_ps(255.0), cast(values)));
+        for (&[a, b, c, d], to) in blocks.iter().zip(packed) {
+            let words =
+                [_mm256_packs_epi32(round(a), round(b)), _mm256_packs_epi32(round(c), round(d))];
+            let shuffled = _mm256_packus_epi16(words[0], words[1]);
+            *to = cast(_mm256_permutevar8x32_epi32(shuffled, cast([0, 4, 1, 5, 2, 6, 3, 7])));
+        }
+    }
+}

@@ -11,10 +11,10 @@ use radixel_codegen::filter::{Arithmetic, Filtering, Stencil, Taps};
 use self::box_sum::BoxSum;
 use self::stencil::Correlation;
 use super::Operation;
-use crate::{Desc, Error};
+use crate::{Depth, Desc, Error};
 
 /// Up to this width plus height, a box is quicker as a row and a column of ones.
-const SMALL_BOX: usize = 16;
+const SMALL_BOX: usize = 22;
 
 pub(super) fn compile(filtering: Filtering) -> Result<Box<dyn Operation>, Error> {
     let [across, down] = filtering.size;
@@ -27,7 +27,16 @@ pub(super) fn compile(filtering: Filtering) -> Result<Box<dyn Operation>, Error>
         Taps::Ones => return BoxSum::boxed(filtering),
         Taps::Input => (Stencil::dense([across, 0]), Vec::new()),
     };
+    let gain =
+        if filtering.taps == Taps::Ones { (across * down) as f64 } else { filtering.taps.gain() };
+    let is_small = matches!(
+        (filtering.input.depth, filtering.output.depth),
+        (Depth::U8, Depth::U8 | Depth::I16)
+    ) && filtering.taps != Taps::Input
+        && taps.iter().all(|tap| tap.fract() == 0.0)
+        && 255.0 * gain <= i16::MAX.into();
     match filtering.arithmetic {
+        Arithmetic::Float if is_small => Correlation::<i16>::boxed(filtering, &stencil, &taps),
         Arithmetic::Whole => Correlation::<i64>::boxed(filtering, &stencil, &taps),
         _ => Correlation::<f32>::boxed(filtering, &stencil, &taps),
     }

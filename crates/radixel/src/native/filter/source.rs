@@ -52,9 +52,11 @@ impl<'a> Rows<'a> {
 
         let place = |x: isize| (x - left).clamp(0, pixels as isize) as usize;
         let inside = if row.is_some() { place(0)..place(desc.width as isize) } else { 0..0 };
-        if let Some(row) = row.filter(|_| !inside.is_empty()) {
+        if let Some((y, row)) = y.zip(row).filter(|_| !inside.is_empty()) {
+            let bytes = bytes(left.max(0) as usize, inside.len());
+            self.parent.prefetch(y + 2, bytes.clone());
             let values = &mut line[inside.start * channels..inside.end * channels];
-            W::load(desc.depth, &row[bytes(left.max(0) as usize, inside.len())], values);
+            W::load(desc.depth, &row[bytes], values);
         }
         for i in (0..inside.start).chain(inside.end..pixels) {
             let pixel = &mut line[i * channels..][..channels];
@@ -74,6 +76,7 @@ impl<'a> Rows<'a> {
         let (desc, columns) = (self.filtering.output, &self.piece.columns);
         assert!(index < self.piece.rows.len());
         let bytes = columns.start * desc.pixel_bytes()..columns.end * desc.pixel_bytes();
+        self.output.prefetch(self.piece.rows.start + index + 1, bytes.clone());
         // SAFETY: it is in the piece, which `new`'s caller gave to this job alone.
         let row = unsafe { self.output.values_mut(self.piece.rows.start + index, bytes) };
         W::store(desc.depth, &results[..self.len()], row);

@@ -50,6 +50,22 @@ impl Sum for f32 {
     }
 }
 
+/// For small whole sums, which an f32 would hold exactly too, at half the speed.
+impl Sum for i16 {
+    #[inline(always)]
+    fn finisher(filtering: &Filtering) -> impl Fn(Self) -> Self + Copy {
+        // The sum with this keeps the nearest integer in its low bits.
+        const ROUNDER: f32 = (3 << 22) as f32;
+        let Filtering { scale, delta, .. } = *filtering;
+        let is_plain = (scale, delta) == (1.0, 0.0);
+        move |sum| match is_plain {
+            true => sum,
+            false => (f32::from(sum).mul_add(scale, delta).clamp(-32768.0, 32767.0) + ROUNDER)
+                .to_bits() as Self,
+        }
+    }
+}
+
 impl Sum for i64 {
     #[inline(always)]
     fn finisher(filtering: &Filtering) -> impl Fn(Self) -> Self + Copy {
@@ -73,8 +89,7 @@ impl<W: Sum> Correlation<W> {
         let channels = input.channels;
         let is_pair = |term: &&Term| matches!(term, Term::Sum { .. } | Term::Difference { .. });
         let arrays = down * (1 + stencil.terms.iter().filter(is_pair).count());
-        let widest =
-            (RING_BYTES / (arrays * size_of::<W>())).max(crate::tune("NW", NARROWEST)) / channels;
+        let widest = (RING_BYTES / (arrays * size_of::<W>())).max(NARROWEST) / channels;
         let pieces = Pieces::new(input, widest.max(across), 128.max(8 * down));
         let stride = (pieces.width * channels).next_multiple_of(BLOCK);
         let line_len = stride + ((across - 1) * channels).next_multiple_of(16);

@@ -1,0 +1,45 @@
+//! `radixel column-sum` and `radixel integral`.
+
+use radixel::{ColumnSum, Depth, Desc, Graph, Integral};
+
+use crate::batch::Files;
+use crate::engine::Work;
+use crate::pipeline::Job;
+
+#[derive(clap::Args)]
+pub(crate) struct ColumnSumArguments {
+    /// i32, i64, f32 or f64 [default: an integer depth that cannot overflow, or the input's float]
+    #[arg(long, value_name = "D")]
+    depth: Option<Depth>,
+    #[command(flatten)]
+    pub(crate) files: Files,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct IntegralArguments {
+    /// i32, i64, f32 or f64 [default: for u8 an integer depth that cannot overflow, and otherwise f64]
+    #[arg(long, value_name = "D")]
+    depth: Option<Depth>,
+    /// Sum the squares of the values
+    #[arg(long)]
+    squared: bool,
+    #[command(flatten)]
+    pub(crate) files: Files,
+}
+
+fn work(sum: impl Into<Graph>, input: Desc) -> Work {
+    Work { graph: sum.into(), nanoseconds_per_pixel: 0.7 * input.channels as f64 }
+}
+
+impl Job for ColumnSumArguments {
+    fn work(&self, input: Desc) -> Work {
+        work(self.depth.into_iter().fold(ColumnSum::new(), ColumnSum::depth), input)
+    }
+}
+
+impl Job for IntegralArguments {
+    fn work(&self, input: Desc) -> Work {
+        let integral = if self.squared { Integral::new().squared() } else { Integral::new() };
+        work(self.depth.into_iter().fold(integral, Integral::depth), input)
+    }
+}
