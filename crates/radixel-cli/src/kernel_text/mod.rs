@@ -36,15 +36,21 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<(Vec<f32>, usize)> {
         taps.push(row);
     }
     let width = taps.first().context("it holds no numbers")?.len();
-    // A row of taps with a slip in it must not pass for a title.
-    if let Some(Row { line, text }) = titles.last() {
+    // A row of taps with a slip or a label in it must not pass for a title.
+    for Row { line, text } in titles {
         let cells = separator.split(text);
-        let slip = cells.iter().find_map(|cell| number(cell).err());
-        let is_like_a_row = cells.len() == width && cells.iter().any(|cell| number(cell).is_ok());
+        let numbers = cells.iter().filter(|cell| number(cell).is_ok()).count();
+        let is_like_a_row = match cells.len().checked_sub(width) {
+            Some(0) => 2 * numbers >= width,
+            Some(_) => {
+                width > 1 && cells[cells.len() - width..].iter().all(|cell| number(cell).is_ok())
+            }
+            None => false,
+        };
         if let Some(slip) =
-            slip.filter(|_| is_like_a_row && !cells.iter().any(|cell| has_a_word(cell)))
+            cells.iter().find_map(|cell| number(cell).err()).filter(|_| is_like_a_row)
         {
-            return Err(slip.context(format!("line {line}")));
+            bail!("line {line}: {slip}; if the line is a title, start it with #");
         }
     }
     let is_numbered = taps[0].iter().copied().eq((0..width).map(|column| column as f32));
@@ -94,7 +100,7 @@ mod tests {
             "0,0625  -2 0,5\n1\u{a0}0 12,25\n",
             "\"0,0625\",\"-2\",\"0,5\"\n1,0,\"12,25\"\n",
             "3x2 sharpen, version 2 [draft]\n# from a paper\n1/16 -2 1 / 2 // top\n1 0 49/4\n",
-            "Kernel 1 2\na,b,c\n0.0625,-2,0.5\n1,0,12.25\n",
+            "Kernel 1 2\n```\na,b,c\n0.0625,-2,0.5\n1,0,12.25\n```",
             "[[ 0.0625 -2.\n   0.5 ]\n [ 1.  0. 12.25]]",
             "kernel = np.array([[0.0625, -2., 0.5], [1, 0, 12.25]], dtype=np.float32)",
             "h = [0.0625 -2 0.5; 1 0 12.25];",
@@ -118,6 +124,8 @@ mod tests {
             ("1 2 3\n\n4 5\n", "line 3 has 2 taps, but line 1 has 3"),
             ("1 2 l\n4 5 6\n", "line 1: `l` is not a number"),
             ("l 2 3\n4 5 6\n", "line 1: `l` is not a number"),
+            ("about 1,2,3\n4,5,6\n", "line 1: `about 1` is not a number; if the line is a title"),
+            ("taps: 1 2 3\n4 5 6\n", "line 1: `taps:` is not a number"),
             ("nan 2\n4 5\n", "line 1: `nan` is not a finite number"),
             ("1;;3\n4;5;6\n", "line 1: a cell is empty"),
             ("1 2\n3 1/0\n", "line 2: `1/0` is not a finite number"),

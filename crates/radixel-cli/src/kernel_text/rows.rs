@@ -43,7 +43,7 @@ fn tidied(line: &str) -> String {
                 .is_some_and(|word| word.ends_with(['!', '?']))
     };
     let starts = line.match_indices('#').filter(is_comment).chain(line.match_indices("//"));
-    let end = if line.trim_start().starts_with('%') {
+    let end = if line.trim_start().starts_with(['%', '`']) {
         0
     } else {
         starts.map(|(at, _)| at).min().unwrap_or(line.len())
