@@ -60,8 +60,8 @@ def color(name: str) -> Operation | None:
 def on_pixels(name: str, taps: list[str]) -> Operation | None:
     kind = name.rstrip("0123456789")
     side, border = int(name[len(kind) :] or 0), cv2.BORDER_REPLICATE
-    # Beyond this its OpenCL kernels take seconds, or leave the work to the processor.
-    if cv2.ocl.useOpenCL() and side > (7 if taps else 31):
+    # On OpenCL its Gaussian takes as long as a trip to the processor, and large kernels are left out.
+    if cv2.ocl.useOpenCL() and (kind == "gaussian" or side > (7 if taps else 31)):
         return None
     kernel, size = np.array(taps or ["0"], np.float32), (side, side)
     kernel = kernel.reshape(side if taps else 1, -1)

@@ -25,10 +25,10 @@ typedef int sum_t;
 // A work-item's rows of column `x`, from row `y` on. Those from `end` on are zero.
 INLINE void load_column(sum_t *terms, __global const uchar *buffer, ulong4 layout, int x, int y, int end)
 {
-    __global const uchar *row = buffer + layout.OFFSET + get_global_id(2) * layout.BATCH_PITCH + y * layout.ROW_PITCH;
+    __global const uchar *at = buffer + layout.OFFSET + get_global_id(2) * layout.BATCH_PITCH + y * layout.ROW_PITCH + x * sizeof(int);
     #pragma unroll
-    for (int i = 0; i < ROWS; i++)
-        terms[i] = y + i < end ? ((__global const int *)(row + i * layout.ROW_PITCH))[x] : 0;
+    for (int i = 0; i < ROWS; i++, at += layout.ROW_PITCH)
+        terms[i] = i < end - y ? ((__global const int *)(at))[0] : 0;
 }
 
 INLINE __global sum_t *sums_in_row(__global uchar *buffer, ulong4 layout, int y)
@@ -44,9 +44,9 @@ void column_sum(
     __global uchar *dst_buffer, ulong4 dst_layout,
     int4 size)
 {
-    const int columns = size.s0, height = size.s1, segment_rows = size.s2;
-    const int x = get_global_id(0), lane = get_local_id(0), item = get_local_id(1), segment = get_group_id(1);
-    const int top = segment * segment_rows, bottom = min(top + segment_rows, height), end = x < columns ? bottom : 0;
+    const int columns = size.s0, height = size.s1, band_rows = size.s2;
+    const int x = get_global_id(0), lane = get_local_id(0), item = get_local_id(1), band = get_group_id(1);
+    const int top = band * band_rows, bottom = min(top + band_rows, height), end = x < columns ? bottom : 0;
     // One slab's are written while the last one's may still be read.
     __local sum_t partial[2][ITEMS][LANES];
 

@@ -218,7 +218,7 @@ typedef uchar4 result_t;
 // `finish` holds the scale and the delta.
 INLINE result_t result_of(sum_t sum, float4 finish)
 {
-    const float4 values = fma(sum, finish.s0, finish.s1);
+    const float4 values = fma(convert_float4(sum), finish.s0, finish.s1);
     // OpenCL only recommends that NaN become 0.
     return convert_uchar4_sat_rte(values);
 }

@@ -138,7 +138,6 @@ void window_sum(
     const int to_column = get_group_id(1) * BLOCKS * BLOCK * CHANNELS + item, first_row = get_group_id(0) * BLOCK;
     const int rows = to_column < outputs * CHANNELS ? min(shape.s0 - first_row, BLOCK) : 0;
     __global uchar *corner = dst_buffer + dst_layout.OFFSET + frame * dst_layout.BATCH_PITCH + (first_row) * dst_layout.ROW_PITCH;
-    #pragma unroll 8
     for (int i = 0; i < rows; i++) {
         const float value = fma(tile[i * CHANNELS + item % CHANNELS][item / CHANNELS], finish.s0, finish.s1);
         ((__global float *)(corner + i * dst_layout.ROW_PITCH))[to_column] = value;

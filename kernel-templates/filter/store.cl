@@ -5,13 +5,13 @@ typedef {{ "float" if dst.is_float else dst.storage }}4 result_t;
 // `finish` holds the scale and the delta.
 INLINE result_t result_of(sum_t sum, float4 finish)
 {
-{% if WHOLE_NUMBERS %}
+{% if ROUNDS_EXACTLY %}
     // The scale is a power of two. Twice the sum has a bit for the half even where that is 1.
     const int shift = 1 - ilogb(finish.s0);
     const sum_t twice = 2 * sum + (convert_long(finish.s1) << shift);
     return convert_{{ dst.storage }}4_sat((twice + ((1L << (shift - 1)) - 1) + ((twice >> shift) & 1)) >> shift);
 {% else %}
-    const float4 values = fma(sum, finish.s0, finish.s1);
+    const float4 values = fma(convert_float4(sum), finish.s0, finish.s1);
 {% if dst.is_float %}
     return values;
 {% else %}

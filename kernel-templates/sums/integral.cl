@@ -15,27 +15,38 @@
 
 {% include "sums/quad.cl" %}
 
-// ---- Compute ----
+typedef struct { quad_t quads[ROWS][CHANNELS]; sums_t above[CHANNELS]; } block_t;
 
-// Of the block at value `x`. Whatever lies beyond the image reaches no sum that is stored.
-INLINE void integrate_block(__local sums_t (*tile)[ITEMS * CHANNELS], __local sum_t (*left)[CHANNELS][ITEMS + 1], __global const uchar *row, ulong pitch, __global const sum_t *above, int x, int columns, int rows, bool is_plain)
+// The block at value `x` of a band. What it holds beyond the image reaches no sum that is stored.
+INLINE void load_block(block_t *block, __global const uchar *band, ulong pitch, __global const sum_t *above, int x, int columns, int rows)
 {
-    sums_t terms[ROWS][CHANNELS], down[CHANNELS];
+    if (x >= columns || rows <= 0)
+        return;
     #pragma unroll
     for (int q = 0; q < CHANNELS; q++)
-        down[q] = above && x + 4 * q < columns ? ((__global const sums_t *)(above + x))[q] : 0;
-    #pragma unroll
-    for (int i = 0; i < ROWS; i++) {
+        block->above[q] = above && x + 4 * q < columns ? ((__global const sums_t *)(above + x))[q] : 0;
+    if (((ulong)band | pitch) % sizeof(quad_t) == 0 && x + VALUES <= columns && rows == ROWS) {
         #pragma unroll
-        for (int q = 0; q < CHANNELS; q++)
-            terms[i][q] = is_plain ? aligned_terms(row + i * pitch, x + 4 * q) : terms_within(row + min(i, rows - 1) * pitch, x + 4 * q, columns);
+        for (int i = 0; i < ROWS * CHANNELS; i++)
+            block->quads[i / CHANNELS][i % CHANNELS] = aligned_quad(band + i / CHANNELS * pitch, x + i % CHANNELS * 4);
+    } else {
+        #pragma unroll
+        for (int i = 0; i < ROWS * CHANNELS; i++)
+            block->quads[i / CHANNELS][i % CHANNELS] = quad_within(band + min(i / CHANNELS, rows - 1) * pitch, x + i % CHANNELS * 4, columns);
     }
+}
+
+// ---- Compute ----
+
+INLINE void integrate_block(block_t *block, __local sums_t (*tile)[ITEMS * CHANNELS], __local sum_t (*left)[CHANNELS][ITEMS + 1])
+{
+    sums_t *down = block->above;
     #pragma unroll
     for (int i = 0; i < ROWS; i++) {
         sum_t sums[VALUES];
         #pragma unroll
         for (int q = 0; q < CHANNELS; q++) {
-            down[q] += terms[i][q];
+            down[q] += terms_of(block->quads[i][q]);
             sums[4 * q] = down[q].s0, sums[4 * q + 1] = down[q].s1, sums[4 * q + 2] = down[q].s2, sums[4 * q + 3] = down[q].s3;
         }
         #pragma unroll
@@ -83,8 +94,7 @@ void {{ kernel }}(
     __local sum_t lefts[BANDS][ROWS][CHANNELS][ITEMS + 1], piece_totals[BANDS][CHANNELS][ITEMS];
     __local sum_t (*left)[CHANNELS][ITEMS + 1] = lefts[get_local_id(1)], (*totals)[ITEMS] = piece_totals[get_local_id(1)];
 
-    const ulong src_start = {{ <image.row_start name="src" y="top"/> }};
-    const bool is_aligned = (src_start | src_layout.ROW_PITCH) % sizeof(stored_t) == 0 && rows == ROWS;
+    __global const uchar *source = src_buffer + {{ <image.row_start name="src" y="top"/> }};
     __global const sum_t *above = band > 0 ? (__global const sum_t *)(above_buffer + {{ <image.row_start name="above" y="band - 1"/> }}) : 0;
     __global sum_t *corner = (__global sum_t *)(dst_buffer + {{ <image.row_start name="dst" y="top"/> }});
     const ulong pitch = dst_layout.ROW_PITCH / sizeof(sum_t);
@@ -96,13 +106,12 @@ void {{ kernel }}(
         corner[(1 + i / CHANNELS) * pitch + i % CHANNELS] = 0;
 
     sum_t carry[CHANNELS] = { 0 };
+    block_t block = { 0 };
+    load_block(&block, source, src_layout.ROW_PITCH, above, item * VALUES, columns, rows);
     #pragma unroll 1
     for (int first = 0; first < columns; first += ITEMS * VALUES) {
-        const int x = first + item * VALUES;
-        if (is_aligned && x + VALUES <= columns)
-            integrate_block(tiles[get_local_id(1)], left, src_buffer + src_start, src_layout.ROW_PITCH, above, x, columns, rows, true);
-        else if (rows > 0 && x < columns)
-            integrate_block(tiles[get_local_id(1)], left, src_buffer + src_start, src_layout.ROW_PITCH, above, x, columns, rows, false);
+        integrate_block(&block, tiles[get_local_id(1)], left);
+        load_block(&block, source, src_layout.ROW_PITCH, above, first + (ITEMS + item) * VALUES, columns, rows);
         barrier(CLK_LOCAL_MEM_FENCE);
 
         sum_t before[CHANNELS][ROWS];

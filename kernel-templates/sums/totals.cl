@@ -23,13 +23,13 @@ void {{ kernel }}(
         return;
     const ulong start = {{ <image.row_start name="src" y="band * ROWS"/> }}, pitch = src_layout.ROW_PITCH;
     sums_t sums = 0;
-    if (x + 4 <= columns && rows == ROWS && (start | pitch) % sizeof(stored_t) == 0) {
+    if (x + 4 <= columns && rows == ROWS && (start | pitch) % sizeof(quad_t) == 0) {
         #pragma unroll
         for (int i = 0; i < ROWS; i++)
-            sums += aligned_terms(src_buffer + start + i * pitch, x);
+            sums += terms_of(aligned_quad(src_buffer + start + i * pitch, x));
     } else {
         for (int i = 0; i < rows; i++)
-            sums += terms_within(src_buffer + start + i * pitch, x, columns);
+            sums += terms_of(quad_within(src_buffer + start + i * pitch, x, columns));
     }
     ((__global sums_t *)(dst_buffer + {{ <image.row_start name="dst" y="band"/> }}))[x / 4] = sums;
 }

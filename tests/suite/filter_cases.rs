@@ -20,6 +20,13 @@ fn a_flat_image_has_sobels_delta(cx: &Context) {
     let image = cx.upload(&[77_u8; 30], Desc::new(6, 5, 1, Depth::U8)).unwrap();
     let edges = image.filter(Filter::sobel(1, 0, 3).delta(128.0)).unwrap();
     assert_eq!(edges.download::<i16>().unwrap(), [128; 30]);
+    // These sums are far beyond what an f32 holds exactly.
+    let words = upload(cx, &[51_401.0; 30], Desc::new(6, 5, 1, Depth::U16));
+    assert_eq!(
+        run(cx, Filter::sobel(0, 1, 15).scale(0.5).delta(0.25), &[words.view()]),
+        [0.25; 30]
+    );
+    assert_eq!(run(cx, Filter::sobel(1, 0, 23), &[image.view()]), [0.0; 30]);
 }
 
 fn a_view_reads_its_parent_unless_isolated(cx: &Context) {
@@ -156,6 +163,7 @@ fn refusals_name_the_cause() {
         (Filter::gaussian_blur((3, 3), (f64::NAN, 0.0)), "sigma"),
         (Filter::sobel(0, 0, 3), "order from 1 to 2"),
         (Filter::sobel(1, 0, 4), "odd"),
+        (Filter::sobel(1, 0, 31), "could overflow"),
         (Filter::filter2d_of_input(), "takes 2 input(s)"),
     ];
     cases.into_iter().for_each(|(filter, words)| refuses(filter, bytes, words));

@@ -122,10 +122,13 @@ fn a_depth_that_could_overflow_is_refused_by_naming_a_wider_one() {
     let in_i32 = Integral::new().depth(Depth::I32);
     assert_eq!(Integral::new().output(bytes(8_421_504, 1)).unwrap().depth, Depth::I32);
     let refusals = [
-        (in_i32.output(bytes(8_421_505, 1)), "sums of i64, since i32 could overflow"),
-        (in_i32.squared().output(bytes(200, 200)), "sums of i64"),
+        (
+            in_i32.output(bytes(8_421_505, 1)),
+            "the depth i64 for its sums, since i32 could overflow",
+        ),
+        (in_i32.squared().output(bytes(200, 200)), "the depth i64"),
         (in_i32.output(bytes(2, 2).with_depth(Depth::F32)), "sums of f32 or f64"),
-        (ColumnSum::new().output(bytes(2, 2).with_depth(Depth::I64)), "sums of f64, since i64"),
+        (ColumnSum::new().output(bytes(2, 2).with_depth(Depth::I64)), "the depth f64"),
         (ColumnSum::new().depth(Depth::U8).output(bytes(2, 2)), "not u8"),
         (Integral::new().output(bytes(usize::MAX, usize::MAX)), "too large"),
     ];

@@ -39,7 +39,7 @@ pub(crate) struct Arguments {
     /// What lies beyond the edges [default: reflect101, or replicate for --symm7x7]
     #[arg(long, ignore_case = true)]
     border: Option<Edges>,
-    /// The constant border's value, or one for each channel [default: 0]
+    /// Make the border constant, of this value or of one for each channel
     #[arg(long, value_name = "V,…", value_delimiter = ',', allow_hyphen_values = true)]
     border_value: Vec<f64>,
     /// The tap that lies over the output pixel [default: the middle one]
@@ -98,7 +98,7 @@ struct Filtering {
 pub(crate) fn run(arguments: &Arguments, engine: &engine::Options) -> Result<()> {
     let job = arguments.filtering()?;
     // What is wrong for every file is said once.
-    job.filter.output(Desc::new(1, 1, arguments.border_value.len().max(1), Depth::U8))?;
+    job.filter.output(Desc::new(1, 1, arguments.border_value.len().max(1), Depth::F32))?;
     batch::run(&job, &arguments.files, engine)
 }
 

@@ -1,9 +1,11 @@
 //! `radixel column-sum` and `radixel integral`.
 
-use radixel::{ColumnSum, Depth, Desc, Graph, Integral};
+use anyhow::Result;
+use radixel::{ColumnSum, Convert, Depth, Desc, Graph, Integral};
 
 use crate::batch::Files;
 use crate::engine::Work;
+use crate::frame::{Frame, Values};
 use crate::pipeline::Job;
 
 #[derive(clap::Args)]
@@ -31,13 +33,31 @@ fn work(sum: impl Into<Graph>, input: Desc) -> Work {
     Work { graph: sum.into(), nanoseconds_per_pixel: 0.7 * input.channels as f64 }
 }
 
+/// numpy's integers are i64, whose sums could always overflow. Most arrays need far less.
+fn narrowed(frame: Frame) -> Result<Frame> {
+    match &frame.values {
+        Values::I64(values) if values.iter().all(|&value| i32::try_from(value).is_ok()) => {
+            frame.apply(Convert::to(Depth::I32))
+        }
+        _ => Ok(frame),
+    }
+}
+
 impl Job for ColumnSumArguments {
+    fn prepare(&self, frame: Frame) -> Result<Frame> {
+        narrowed(frame)
+    }
+
     fn work(&self, input: Desc) -> Work {
         work(self.depth.into_iter().fold(ColumnSum::new(), ColumnSum::depth), input)
     }
 }
 
 impl Job for IntegralArguments {
+    fn prepare(&self, frame: Frame) -> Result<Frame> {
+        narrowed(frame)
+    }
+
     fn work(&self, input: Desc) -> Work {
         let integral = if self.squared { Integral::new().squared() } else { Integral::new() };
         work(self.depth.into_iter().fold(integral, Integral::depth), input)

@@ -20,6 +20,30 @@ fn around_comma(word: &str) -> Option<(&str, &str)> {
         .filter(|(whole, part)| is_digits(whole) && is_digits(part))
 }
 
+/// The line and text of a comma that seems to separate taps, but might be a decimal mark.
+fn doubtful_comma(table: &[Row]) -> Option<(usize, &str)> {
+    fn text(row: &Row) -> &str {
+        row.text.trim_end_matches([';', ' '])
+    }
+    let with_commas = || table.iter().filter(|row| row.text.contains(','));
+    let is_one_number = |row: &Row| !row.is_bracketed && around_comma(text(row)).is_some();
+    let is_all_fractions = |row: &Row| {
+        let cells: Vec<_> = text(row).split(',').collect();
+        let is_fraction = |pair: &[&str]| {
+            around_comma(&pair.join(",")).is_some_and(|(whole, part)| whole == "0" && part != "0")
+        };
+        cells.chunks(2).all(is_fraction)
+    };
+    if with_commas().all(is_one_number) || with_commas().all(is_all_fractions) {
+        return with_commas().next().map(|row| (row.line, text(row)));
+    }
+    // As in `0,25, 0,5`.
+    let words = with_commas().filter(|row| row.text.contains(", ")).flat_map(|row| {
+        row.text.split_whitespace().map(|word| (row.line, word.trim_end_matches(',')))
+    });
+    words.into_iter().find(|(_, word)| around_comma(word).is_some())
+}
+
 impl Separator {
     pub(super) fn of(table: &[Row]) -> Result<Self> {
         let words = || table.iter().flat_map(|row| row.text.split_whitespace());
@@ -30,45 +54,33 @@ impl Separator {
         let ends_words = words()
             .any(|word| word.starts_with(',') || word.ends_with(',') || word.contains("\","));
         let separator = match () {
-            () if has(';')
-                || table.iter().all(|row| {
-                    row.text.ends_with(';')
-                        && !row.text.contains(' ')
-                        && row.text.matches(',').count() < 2
-                }) =>
-            {
-                Self::Semicolon
-            }
+            () if has(';') => Self::Semicolon,
             () if has(',') && (ends_words || !has_spaces) => Self::Comma,
             () if has('\t') && table.iter().all(|row| !row.text.trim().contains(' ')) => Self::Tab,
             () => Self::Space,
         };
+        if separator == Self::Comma {
+            let Some((line, text)) = doubtful_comma(table) else { return Ok(separator) };
+            bail!(
+                "line {line}: a comma in `{text}` may be a decimal mark: write a point if so, and otherwise a space after each comma"
+            );
+        }
 
-        let with_commas = table.iter().flat_map(|row| {
-            let cells = if separator == Self::Comma {
-                vec![row.text.clone()]
-            } else {
-                separator.split(&row.text)
-            };
-            cells.into_iter().filter(|cell| cell.contains(',')).map(|cell| (row.line, cell))
-        });
-        let with_commas: Vec<_> = with_commas.collect();
-        let is_in_doubt = |cell: &str| match around_comma(cell) {
-            Some((whole, part)) => {
-                separator == Self::Comma
-                    || part.len() == 3 && whole.len() <= 3 && !whole.starts_with('0')
-            }
-            None => false,
+        let cells = table
+            .iter()
+            .flat_map(|row| separator.split(&row.text).into_iter().map(|cell| (row.line, cell)));
+        let with_commas: Vec<_> = cells.filter(|(_, cell)| cell.contains(',')).collect();
+        let may_be_thousands = |(whole, part): (&str, &str)| {
+            part.len() == 3 && whole.len() <= 3 && !whole.starts_with('0')
         };
         match with_commas.first() {
-            Some((line, cell)) if with_commas.iter().all(|(_, cell)| is_in_doubt(cell)) => {
-                let other = if separator == Self::Comma {
-                    "separate two taps: put a space after it"
-                } else {
-                    "mark thousands: delete it"
-                };
+            Some((line, cell))
+                if with_commas
+                    .iter()
+                    .all(|(_, cell)| around_comma(cell).is_some_and(may_be_thousands)) =>
+            {
                 bail!(
-                    "line {line}: the comma in `{cell}` may {other} if so, and otherwise write a decimal point"
+                    "line {line}: the comma in `{cell}` may mark thousands: delete it if so, and otherwise write a point"
                 )
             }
             _ => Ok(separator),

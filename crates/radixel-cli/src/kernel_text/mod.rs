@@ -22,7 +22,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<(Vec<f32>, usize)> {
     let separator = Separator::of(table)?;
 
     let mut taps: Vec<Vec<f32>> = Vec::new();
-    for Row { line, text } in table {
+    for Row { line, text, .. } in table {
         let row = separator.split(text).iter().map(|cell| number(cell)).collect::<Result<Vec<_>>>();
         let row = row.with_context(|| format!("line {line}"))?;
         if let Some(first) = taps.first().filter(|first| first.len() != row.len()) {
@@ -36,52 +36,56 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<(Vec<f32>, usize)> {
         taps.push(row);
     }
     let width = taps.first().context("it holds no numbers")?.len();
-    // A row of taps with a slip or a label in it must not pass for a title.
-    for Row { line, text } in titles {
-        let cells = separator.split(text);
-        let numbers = cells.iter().filter(|cell| number(cell).is_ok()).count();
-        let is_like_a_row = match cells.len().checked_sub(width) {
-            Some(0) => 2 * numbers >= width,
-            Some(_) => {
-                width > 1 && cells[cells.len() - width..].iter().all(|cell| number(cell).is_ok())
-            }
-            None => false,
-        };
-        if let Some(slip) =
-            cells.iter().find_map(|cell| number(cell).err()).filter(|_| is_like_a_row)
-        {
-            bail!("line {line}: {slip}; if the line is a title, start it with #");
-        }
-    }
+    titles.iter().try_for_each(|title| check_title(title, separator, width))?;
     let is_numbered = taps[0].iter().copied().eq((0..width).map(|column| column as f32));
     ensure!(
-        !(is_numbered && width > 1 && taps.len() == width + 1),
+        !(is_numbered && width > 1 && ![1, width].contains(&taps.len()) && !table[0].is_bracketed),
         "line {} may be a header that numbers the columns: delete it if so, or else save the taps as .npy",
         table[0].line
     );
     Ok((taps.concat(), width))
 }
 
-/// Three letters in a row, which no slip of a finger makes.
-fn has_a_word(text: &str) -> bool {
-    let is_a_word = |word: &str| {
-        word.chars().count() >= 3 && !["nan", "inf"].contains(&word.to_lowercase().as_str())
-    };
-    text.split(|letter: char| !letter.is_alphabetic()).any(is_a_word)
-}
-
-/// Whether it starts with a name, such as `Sharpen` or `3x3`, and not with a tap or a slip for one.
+/// Whether it starts with a name, such as `Sharpen` or `3x3`, and not with a tap.
 fn is_title(row: &Row) -> bool {
     let mut words = row.text.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty());
     let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-    let is_size = first.split_once(['x', 'X', '×']).is_some_and(|(_, height)| !height.is_empty());
-    let is_name = first.starts_with(char::is_alphabetic) && first.parse::<f32>().is_err();
-    let is_rule = !row.text.contains(char::is_alphanumeric);
-    is_name
-        || is_size
-        || is_rule
-        || !first.starts_with('#') && has_a_word(first)
-        || ["x", "×", "by"].contains(&second)
+    let is_size = !first.starts_with('0') && first.contains(['x', 'X', '×'])
+        || ["x", "×", "by"].contains(&second);
+    let is_name =
+        first.trim_start_matches(['(', '[', '*', '=', '_']).starts_with(char::is_alphabetic);
+    let is_decoration = !first.starts_with('#')
+        && !first.contains(char::is_alphanumeric)
+        && !second.contains(char::is_numeric);
+    !row.is_bracketed && (is_name && first.parse::<f32>().is_err() || is_size || is_decoration)
+}
+
+/// A factor, an index, or a row of taps with a slip or a label in it must not pass for a title.
+fn check_title(Row { line, text, .. }: &Row, separator: Separator, width: usize) -> Result<()> {
+    let cells = separator.split(text);
+    let is_number = |cell: &String| number(cell).is_ok();
+    let is_like_a_row = match cells.len().checked_sub(width) {
+        Some(0) => 2 * cells.iter().filter(|cell| is_number(cell)).count() >= width,
+        Some(labels) => width > 1 && cells[labels..].iter().all(is_number),
+        None => false,
+    };
+    let is_factor = |word: &str| {
+        let fraction = word.trim_matches(|letter: char| !letter.is_ascii_digit() && letter != '/');
+        fraction.contains('/') && (number(fraction).is_ok() || word.starts_with('/')) || word == "*"
+    };
+    let problem = match cells.iter().find_map(|cell| number(cell).err()) {
+        _ if cells.len() == width && cells[0].is_empty() => {
+            bail!(
+                "line {line}: the first column has no name, so it may be an index: save the table without one"
+            )
+        }
+        Some(slip) if is_like_a_row => slip.to_string(),
+        _ if text.split_whitespace().any(is_factor) => {
+            "its factor cannot be applied: give --scale".into()
+        }
+        _ => return Ok(()),
+    };
+    bail!("line {line}: {problem}; if the line is a title, start it with #")
 }
 
 #[cfg(test)]
@@ -103,6 +107,9 @@ mod tests {
             "Kernel 1 2\n```\na,b,c\n0.0625,-2,0.5\n1,0,12.25\n```",
             "[[ 0.0625 -2.\n   0.5 ]\n [ 1.  0. 12.25]]",
             "kernel = np.array([[0.0625, -2., 0.5], [1, 0, 12.25]], dtype=np.float32)",
+            "Out[3]: array([[0.0625, -2, 0.5],\n [1, 0, 12.25]])",
+            "float k[2][3] =\n{{0.0625,-2,0.5},\n{1,0,12.25}};",
+            "### Taps ###\n[0,0625 -2 0,5; % top\n 1 0 12,25]",
             "h = [0.0625 -2 0.5; 1 0 12.25];",
             "[0.0625, -2, 0.5]\n[1, 0, 12.25]\n",
             "float k[2][3] = {{0.0625f, -2, 0.5f},\n {1, 0, 12.25}};",
@@ -114,6 +121,7 @@ mod tests {
             format!("\u{feff}{}", spellings[3]).encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(parse(&utf16).unwrap(), (TAPS.into(), 3));
         assert_eq!(parse(b"Sch\xE4rfen\n1,0\n0,-1\n").unwrap(), (vec![1.0, 0.0, 0.0, -1.0], 2));
+        assert_eq!(parse(b"array([1., 2.,\n  3., 4.])").unwrap(), (vec![1.0, 2.0, 3.0, 4.0], 4));
         assert_eq!(parse(b"[1,2]").unwrap(), (vec![1.0, 2.0], 2));
     }
 
@@ -126,11 +134,29 @@ mod tests {
             ("l 2 3\n4 5 6\n", "line 1: `l` is not a number"),
             ("about 1,2,3\n4,5,6\n", "line 1: `about 1` is not a number; if the line is a title"),
             ("taps: 1 2 3\n4 5 6\n", "line 1: `taps:` is not a number"),
+            ("0,25,0,5,0,25", "decimal mark"),
+            ("0,25, 1,5", "a comma in `0,25`"),
+            ("[0,25; 0,5; 0,25]", "decimal mark"),
+            ("1,2;\n3,4;", "decimal mark"),
+            ("[1. 2. 3.\n 4. 5. 6.]", "where rows end"),
+            ("float k[2][2] = {1, 2, 3, 4};", "where rows end"),
+            ("k = 1/16 * np.array(\n[[1, 2], [3, 4]])", "line 1: its factor"),
+            ("scale 1/16\n1 2 1\n2 4 2", "line 1: its factor"),
+            ("1/16 x\n1 2 1\n2 4 2", "line 1: its factor"),
+            (",a,b\n0,1,2\n1,2,4", "index"),
+            ("0,1,2\n0.25,0.5,0.25", "header"),
+            ("np.array([1, 2, 3, 4]).reshape(2, 2)", "reshape"),
+            ("np.flipud([[1, 2], [3, 4]])", "flipud"),
+            ("kx = [[1, 2]]\nky = [[5, 6]]", "line 2: `ky =`"),
+            ("1-Apr,1-Feb,1-Apr\n1,2,1", "`1-Apr` is not a number"),
+            ("####\t2\t1\n2\t4\t2", "`####` is not a number"),
+            ("0x1,0x2,0x1\n2,4,2", "`0x1` is not a number"),
+            ("k = 1 2 1\n2 4 2", "`k` is not a number"),
             ("nan 2\n4 5\n", "line 1: `nan` is not a finite number"),
             ("1;;3\n4;5;6\n", "line 1: a cell is empty"),
             ("1 2\n3 1/0\n", "line 2: `1/0` is not a finite number"),
-            ("0,25\n0,5\n0,25\n", "line 1: the comma in `0,25`"),
-            ("0,0625,0,125,0,0625\n", "line 1: `0625` starts with a zero"),
+            ("0,25\n0,5\n0,25\n", "line 1: a comma in `0,25`"),
+            ("1,0625,2,125\n", "line 1: `0625` starts with a zero"),
             ("1,000;2\n3;4\n", "line 1: the comma in `1,000`"),
             ("1 2\n3 4\ndivide by 10\n", "line 3: `divide` is not a number"),
             ("[[1, 2],\n [3, 4]] / 10", "line 2: `/10` beside the brackets"),

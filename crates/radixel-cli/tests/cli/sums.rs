@@ -12,7 +12,9 @@ fn sums_take_a_depth_that_holds_them() {
     assert_eq!(sandbox.read_npy::<i64>("out.npy"), (vec![3, 3], vec![0, 0, 0, 0, 1, 3, 0, 4, 261]));
     sandbox.run("integral in.npy -o out.npy --squared");
     assert_eq!(sandbox.read_npy::<f64>("out.npy").1[8], 65039.0);
-    sandbox.write_npy("wide.npy", "<i4", &[2, 1], &[1_i32, 2]);
+    sandbox.write_npy("wide.npy", "<i8", &[2, 1], &[1_i64, 2]);
+    sandbox.run("column-sum wide.npy -o out.npy");
+    assert_eq!(sandbox.read_npy::<i64>("out.npy").1, [1, 3]);
     sandbox.fails("column-sum wide.npy -o other.npy --depth i32", &["i64", "overflow"]);
 }
 

@@ -14,12 +14,13 @@ use radixel_plan::{Argument, Constant, Depth, Desc, Plan, Target};
 pub use resolve::{Arithmetic, Filtering, Taps};
 pub use stencil::{Product, Stencil, Term};
 
-use self::resolve::ONE_PASS_SIZE;
 use self::tiled::Weights;
 use crate::Error;
 use crate::plan_builder::{Bound, PlanBuilder, int4};
 
 const NAME: &str = "filter";
+/// A larger separable filter takes two passes, unless f32 cannot carry its sums between them.
+const ONE_PASS_SIZE: usize = 21;
 
 /// One launch's images, and how it reads and finishes them.
 #[derive(Clone, Copy)]
@@ -65,7 +66,7 @@ pub(crate) fn plan(filtering: &Filtering, target: &Target) -> Result<Plan, Error
     let builder = &mut plan;
     let (from, to) = (builder.input(filtering.input), builder.output(filtering.output));
     let pass = Pass { filtering, from, to, anchor, is_last: true };
-    let takes_one_pass = across.max(down) <= ONE_PASS_SIZE;
+    let takes_one_pass = across.max(down) <= ONE_PASS_SIZE || filtering.arithmetic.is_whole();
     match &filtering.taps {
         Taps::Full(taps) => tiled::launch(builder, pass, size, Weights::Full(taps), target)?,
         Taps::Input => {

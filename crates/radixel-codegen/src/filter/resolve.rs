@@ -10,8 +10,6 @@ use crate::number::Number;
 /// The most taps along an axis.
 const MAX_SIZE: usize = 1 << 20;
 const MAX_TAPS: usize = 1 << 30;
-/// A separable filter up to this size takes one pass, which is what exact sums need.
-pub(super) const ONE_PASS_SIZE: usize = 21;
 
 /// A [`Filter`] checked against its inputs. Both back ends start from it.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +47,14 @@ pub enum Arithmetic {
     FloatRoundedDown,
     /// i64, for larger whole sums. The scale is 1 over a power of two, and the delta is whole.
     Whole,
+    /// i64 sums, which are scaled as floats.
+    WholeThenFloat,
+}
+
+impl Arithmetic {
+    pub fn is_whole(self) -> bool {
+        matches!(self, Self::Whole | Self::WholeThenFloat)
+    }
 }
 
 fn refuse<T>(problem: impl Into<String>) -> Result<T, Error> {
@@ -100,12 +106,22 @@ impl Filter {
         if !(largest_sum as f32).is_finite() {
             return refuse("the taps must be finite, and small enough for their sums to be");
         }
-        let is_exact = matches!(self.kind, Kind::Symm7x7 { .. } | Kind::Sobel { .. })
-            && !(input.depth.is_float() || output.depth.is_float())
-            && size[0].max(size[1]) <= ONE_PASS_SIZE
-            && (self.scale.get() == 1.0 && delta.fract() == 0.0 && delta.abs() <= 2_f64.powi(24));
-        if is_exact && largest_sum + delta.abs() / scale > 2_f64.powi(24) {
+        let is_whole = matches!(self.kind, Kind::Symm7x7 { .. } | Kind::Sobel { .. })
+            && !input.depth.is_float();
+        if is_whole && largest_sum > 2_f64.powi(61) {
+            return refuse(format!(
+                "Sobel's sums of {} values could overflow at this size: take a smaller one, or floats",
+                input.depth
+            ));
+        }
+        let rounds_exactly = !output.depth.is_float()
+            && self.scale.get() == 1.0
+            && delta.fract() == 0.0
+            && delta.abs() <= 2_f64.powi(24);
+        if is_whole && rounds_exactly && largest_sum + delta.abs() / scale > 2_f64.powi(24) {
             arithmetic = Arithmetic::Whole;
+        } else if is_whole && largest_sum > 2_f64.powi(24) {
+            arithmetic = Arithmetic::WholeThenFloat;
         }
         let anchor = self.anchor.map_or(size.map(|side| side / 2), Into::into);
         if anchor[0] >= size[0] || anchor[1] >= size[1] {

@@ -55,7 +55,7 @@ pub(super) fn launch(
 ) -> Result<(), Error> {
     let Desc { width, height, channels, batch, .. } = pass.to.desc;
     let arithmetic = if pass.is_last { pass.filtering.arithmetic } else { Arithmetic::Float };
-    let is_whole = arithmetic == Arithmetic::Whole;
+    let is_whole = arithmetic.is_whole();
     let mut table = |taps: &[f64]| {
         let bytes = match is_whole {
             true => taps.iter().flat_map(|&tap| (tap as i64).to_le_bytes()).collect(),
@@ -105,6 +105,7 @@ pub(super) fn launch(
             ("CHUNKED", chunk != size),
             ("TAPS_INPUT", matches!(weights, Weights::Input(_))),
             ("WHOLE_NUMBERS", is_whole),
+            ("ROUNDS_EXACTLY", arithmetic == Arithmetic::Whole),
             ("ROUNDS_DOWN", arithmetic == Arithmetic::FloatRoundedDown),
         ],
         images: [pass.from.desc, pass.to.desc],

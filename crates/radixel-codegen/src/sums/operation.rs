@@ -136,7 +136,7 @@ impl Summation {
             Depth::I32 | Depth::I64 if self.fits(depth) => return Ok(Self { output, ..self }),
             Depth::I32 | Depth::I64 => {
                 let wider = if self.fits(Depth::I64) { Depth::I64 } else { Depth::F64 };
-                format!("sums of {wider}, since {depth} could overflow")
+                format!("the depth {wider} for its sums, since {depth} could overflow")
             }
             _ => format!("sums of i32, i64, f32 or f64, not {depth}"),
         };

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+#[cfg(target_arch = "x86_64")]
+use bytemuck::{cast, cast_slice, cast_slice_mut};
 use radixel_codegen::sums::Summation;
 
 use super::simd::vectorised;
@@ -149,10 +151,39 @@ impl<W: Work> Sums<W> {
 /// Running sums of each channel, on from `carry`.
 #[inline(always)]
 fn scan<W: Work, const CHANNELS: usize>(carry: &mut [W; CHANNELS], values: &[W], sums: &mut [W]) {
+    #[cfg(target_arch = "x86_64")]
+    let (values, sums) = match (W::DEPTH, CHANNELS) {
+        (Depth::I32, 1) if is_x86_feature_detected!("avx2") => {
+            let done = values.len() / 8 * 8;
+            let (blocks, sum_blocks) =
+                (cast_slice(&values[..done]), cast_slice_mut(&mut sums[..done]));
+            // SAFETY: the processor has AVX2.
+            carry[0] = cast(unsafe { scan_blocks(cast(carry[0]), blocks, sum_blocks) });
+            (&values[done..], &mut sums[done..])
+        }
+        _ => (values, sums),
+    };
     for (pixel, sums) in values.as_chunks::<CHANNELS>().0.iter().zip(sums.as_chunks_mut().0) {
         *carry = std::array::from_fn(|channel| carry[channel] + pixel[channel]);
         *sums = *carry;
     }
+}
+
+/// Returns the last sum.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn scan_blocks(carry: i32, values: &[[i32; 8]], sums: &mut [[i32; 8]]) -> i32 {
+    use std::arch::x86_64::*;
+    let mut carry = _mm256_set1_epi32(carry);
+    for (&values, sums) in values.iter().zip(sums) {
+        let pairs = _mm256_add_epi32(cast(values), _mm256_slli_si256::<4>(cast(values)));
+        let halves = _mm256_add_epi32(pairs, _mm256_slli_si256::<8>(pairs));
+        let totals = _mm256_shuffle_epi32::<0xFF>(halves);
+        let whole = _mm256_add_epi32(halves, _mm256_permute2x128_si256::<0x08>(totals, totals));
+        *sums = cast(_mm256_add_epi32(whole, carry));
+        carry = _mm256_add_epi32(carry, _mm256_permutevar8x32_epi32(whole, _mm256_set1_epi32(7)));
+    }
+    _mm256_cvtsi256_si32(carry)
 }
 
 impl<W: Work> Operation for Sums<W> {

@@ -37,7 +37,9 @@ pub(super) fn compile(filtering: Filtering) -> Result<Box<dyn Operation>, Error>
         && 255.0 * gain <= i16::MAX.into();
     match filtering.arithmetic {
         Arithmetic::Float if is_small => Correlation::<i16>::boxed(filtering, &stencil, &taps),
-        Arithmetic::Whole => Correlation::<i64>::boxed(filtering, &stencil, &taps),
+        Arithmetic::Whole | Arithmetic::WholeThenFloat => {
+            Correlation::<i64>::boxed(filtering, &stencil, &taps)
+        }
         _ => Correlation::<f32>::boxed(filtering, &stencil, &taps),
     }
 }

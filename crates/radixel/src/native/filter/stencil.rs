@@ -35,7 +35,7 @@ pub(super) struct Correlation<W> {
 }
 
 pub(super) trait Sum: Work {
-    /// What turns a sum into the value to store.
+    /// What turns a sum into the value to store. For `WholeThenFloat` that is the bits of an f64.
     fn finisher(filtering: &Filtering) -> impl Fn(Self) -> Self + Copy;
 }
 
@@ -71,8 +71,12 @@ impl Sum for i64 {
     fn finisher(filtering: &Filtering) -> impl Fn(Self) -> Self + Copy {
         // Twice the sum has a bit for the half even where the scale is 1.
         let (shift, delta) =
-            (1 + (filtering.scale.recip() as u64).ilog2(), filtering.delta as Self);
+            (1 + (filtering.scale.recip() as u64).max(1).ilog2(), filtering.delta as Self);
+        let Filtering { arithmetic, scale, delta: offset, .. } = *filtering;
         move |sum| {
+            if arithmetic == Arithmetic::WholeThenFloat {
+                return f64::from((sum as f32).mul_add(scale, offset)).to_bits() as Self;
+            }
             let twice = sum.scaled(2, delta << shift);
             twice.wrapping_add((1 << (shift - 1)) - 1 + (twice >> shift & 1)) >> shift
         }
@@ -184,7 +188,10 @@ impl<W: Sum> Correlation<W> {
                     block[i] = finish(sums[i]);
                 }
             }
-            rows.write(top, line);
+            match self.filtering.arithmetic {
+                Arithmetic::WholeThenFloat => rows.write::<f64>(top, bytemuck::cast_slice(line)),
+                _ => rows.write(top, line),
+            }
         }
     }
 }
