@@ -28,7 +28,7 @@ INLINE quad_t aligned_quad(__global const uchar *row, int x) { return *(__global
 INLINE quad_t quad_within(__global const uchar *row, int x, int columns)
 {
     __global const uchar *values = (__global const uchar *)row;
-    const int4 at = min(x + (int4)(0, 1, 2, 3), columns - 1);
+    const int4 at = min(x + (int4)(0, 1, 2, 3), (int4)(columns - 1)); // Oclgrind misreads a scalar here
     const uchar4 quad = (uchar4)(values[at.s0], values[at.s1], values[at.s2], values[at.s3]);
     return as_uint(quad);
 }

@@ -25,10 +25,10 @@ typedef float sum_t;
 // A work-item's rows of column `x`, from row `y` on. Those from `end` on are zero.
 INLINE void load_column(sum_t *terms, __global const uchar *buffer, ulong4 layout, int x, int y, int end)
 {
-    __global const uchar *at = buffer + layout.OFFSET + get_global_id(2) * layout.BATCH_PITCH + y * layout.ROW_PITCH + x * sizeof(float);
+    __global const uchar *row = buffer + layout.OFFSET + get_global_id(2) * layout.BATCH_PITCH + y * layout.ROW_PITCH;
     #pragma unroll
-    for (int i = 0; i < ROWS; i++, at += layout.ROW_PITCH)
-        terms[i] = i < end - y ? ((__global const float *)(at))[0] : 0;
+    for (int i = 0; i < ROWS; i++)
+        terms[i] = y + i < end ? ((__global const float *)(row + i * layout.ROW_PITCH))[x] : 0;
 }
 
 INLINE __global sum_t *sums_in_row(__global uchar *buffer, ulong4 layout, int y)

@@ -10,7 +10,7 @@ INLINE quad_t aligned_quad(__global const uchar *row, int x) { return *(__global
 INLINE quad_t quad_within(__global const uchar *row, int x, int columns)
 {
     __global const {{ src.storage }} *values = (__global const {{ src.storage }} *)row;
-    const int4 at = min(x + (int4)(0, 1, 2, 3), columns - 1);
+    const int4 at = min(x + (int4)(0, 1, 2, 3), (int4)(columns - 1)); // Oclgrind misreads a scalar here
     const {{ src.storage }}4 quad = ({{ src.storage }}4)(values[at.s0], values[at.s1], values[at.s2], values[at.s3]);
     return {{ "as_uint(quad)" if src.bytes == 1 else "as_uint2(quad)" if src.bytes == 2 else "quad" }};
 }

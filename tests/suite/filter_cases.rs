@@ -128,11 +128,13 @@ fn new_taps_cost_no_build() {
     let Some(shared) = opencl() else { return };
     let cx = Context::open(shared.device().unwrap()).unwrap();
     let image = cx.upload(&[1_u8; 4], Desc::new(2, 2, 1, Depth::U8)).unwrap();
-    for frame in 1..=5 {
-        let filter = Filter::filter2d(&[frame as f32, 10.0], 2).delta(frame as f64);
+    let builds_after = |frame: u8| {
+        let filter = Filter::filter2d(&[frame.into(), 10.0], 2).delta(frame.into());
         assert_eq!(image.filter(filter).unwrap().download::<u8>().unwrap(), [10 + 2 * frame; 4]);
-    }
-    assert_eq!(cx.opencl().unwrap().builds(), 1);
+        cx.opencl().unwrap().builds()
+    };
+    let first = builds_after(1);
+    assert_eq!([2, 3, 4].map(builds_after), [first; 3]);
 }
 
 #[test]

@@ -38,8 +38,10 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<(Vec<f32>, usize)> {
     let width = taps.first().context("it holds no numbers")?.len();
     titles.iter().try_for_each(|title| check_title(title, separator, width))?;
     let is_numbered = taps[0].iter().copied().eq((0..width).map(|column| column as f32));
+    // A diagonal Sobel starts so too, but is square.
+    let is_usual = width == 1 || [1, width].contains(&taps.len()) || table[0].is_bracketed;
     ensure!(
-        !(is_numbered && width > 1 && ![1, width].contains(&taps.len()) && !table[0].is_bracketed),
+        !is_numbered || is_usual,
         "line {} may be a header that numbers the columns: delete it if so, or else save the taps as .npy",
         table[0].line
     );

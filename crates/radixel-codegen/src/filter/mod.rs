@@ -1,6 +1,7 @@
 //! Linear filters. `resolve.rs` finds their taps, and this file chooses their passes.
 
 mod border;
+mod form;
 mod operation;
 mod resolve;
 mod stencil;
@@ -9,9 +10,10 @@ mod tiled;
 mod window_sum;
 
 pub use border::Border;
+pub use form::Taps;
 pub use operation::Filter;
 use radixel_plan::{Argument, Constant, Depth, Desc, Plan, Target};
-pub use resolve::{Arithmetic, Filtering, Taps};
+pub use resolve::{Arithmetic, Filtering};
 pub use stencil::{Product, Stencil, Term};
 
 use self::tiled::Weights;

@@ -19,3 +19,11 @@ pub(super) fn prefetch(bytes: *const [u8]) {
     #[cfg(not(target_arch = "x86_64"))]
     let _ = bytes;
 }
+
+/// The nearest integer, for a value below 2^22. Rust's own saturating cast does not vectorise.
+#[inline(always)]
+pub(super) fn nearest(value: f32) -> i32 {
+    // The sum keeps the integer in its low bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32
+}

@@ -6,6 +6,7 @@ use bytemuck::Pod;
 use radixel_codegen::cvt_color::Storage;
 
 use crate::Element;
+use crate::native::simd::nearest;
 
 /// Three channels, red first if they are colours, and alpha.
 pub(super) type Pixel<N> = [N; 4];
@@ -98,9 +99,7 @@ impl Number for i32 {
         self
     }
     fn from_float(value: f32) -> Self {
-        // The sum keeps the integer in its low bits. Rust's own saturating cast does not vectorise.
-        const ROUNDER: f32 = (3 << 22) as f32;
-        (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as Self
+        nearest(value)
     }
     fn to_float(self) -> f32 {
         self as f32

@@ -6,8 +6,8 @@
 use radixel_codegen::filter::Filtering;
 
 use super::Pieces;
+use super::finish::Sum;
 use super::source::Rows;
-use super::stencil::Sum;
 use crate::Error;
 use crate::native::simd::vectorised;
 use crate::native::workers::Workers;

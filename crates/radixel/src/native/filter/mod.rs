@@ -1,6 +1,7 @@
 //! Linear filters, over strips of the image that stay in the cache.
 
 mod box_sum;
+mod finish;
 mod source;
 mod stencil;
 

@@ -3,6 +3,7 @@
 use radixel_codegen::filter::{Arithmetic, Filtering, Product, Stencil, Taps, Term};
 
 use super::Pieces;
+use super::finish::Sum;
 use super::source::Rows;
 use crate::Error;
 use crate::native::simd::vectorised;
@@ -32,55 +33,6 @@ pub(super) struct Correlation<W> {
     slot_len: usize,
     rows: Vec<Vec<Weight<W>>>,
     workers: Workers<W>,
-}
-
-pub(super) trait Sum: Work {
-    /// What turns a sum into the value to store. For `WholeThenFloat` that is the bits of an f64.
-    fn finisher(filtering: &Filtering) -> impl Fn(Self) -> Self + Copy;
-}
-
-impl Sum for f32 {
-    #[inline(always)]
-    fn finisher(filtering: &Filtering) -> impl Fn(Self) -> Self + Copy {
-        let Filtering { scale, delta, arithmetic, .. } = *filtering;
-        move |sum| match arithmetic {
-            Arithmetic::FloatRoundedDown => sum.mul_add(scale, delta).floor(),
-            _ => sum.mul_add(scale, delta),
-        }
-    }
-}
-
-/// For small whole sums, which an f32 would hold exactly too, at half the speed.
-impl Sum for i16 {
-    #[inline(always)]
-    fn finisher(filtering: &Filtering) -> impl Fn(Self) -> Self + Copy {
-        // The sum with this keeps the nearest integer in its low bits.
-        const ROUNDER: f32 = (3 << 22) as f32;
-        let Filtering { scale, delta, .. } = *filtering;
-        let is_plain = (scale, delta) == (1.0, 0.0);
-        move |sum| match is_plain {
-            true => sum,
-            false => (f32::from(sum).mul_add(scale, delta).clamp(-32768.0, 32767.0) + ROUNDER)
-                .to_bits() as Self,
-        }
-    }
-}
-
-impl Sum for i64 {
-    #[inline(always)]
-    fn finisher(filtering: &Filtering) -> impl Fn(Self) -> Self + Copy {
-        // Twice the sum has a bit for the half even where the scale is 1.
-        let (shift, delta) =
-            (1 + (filtering.scale.recip() as u64).max(1).ilog2(), filtering.delta as Self);
-        let Filtering { arithmetic, scale, delta: offset, .. } = *filtering;
-        move |sum| {
-            if arithmetic == Arithmetic::WholeThenFloat {
-                return f64::from((sum as f32).mul_add(scale, offset)).to_bits() as Self;
-            }
-            let twice = sum.scaled(2, delta << shift);
-            twice.wrapping_add((1 << (shift - 1)) - 1 + (twice >> shift & 1)) >> shift
-        }
-    }
 }
 
 impl<W: Sum> Correlation<W> {
