@@ -3,7 +3,7 @@
 // {{ summary }}
 {% include "common/prelude.cl" %}
 
-#define CHANNELS {{ channels }}
+#define CHANNELS {{ src.channels }}
 #define ROWS {{ rows }} // for each work-item
 #define GROUP_WIDTH {{ group_size[0] }}
 #define GROUP_HEIGHT {{ group_size[1] }}

@@ -6,7 +6,7 @@
 // {{ summary }}
 {% include "common/prelude.cl" %}
 
-#define CHANNELS {{ channels }}
+#define CHANNELS {{ src.channels }}
 #define BLOCK 32 // pixels across a group, and rows for each work-item
 #define BLOCKS {{ group_size[1] }}
 #define RUN {{ run }} // at most the window

@@ -4,7 +4,7 @@
 // {{ summary }}
 {% include "common/prelude.cl" %}
 
-#define CHANNELS {{ channels }}
+#define CHANNELS {{ src.channels }}
 #define ITEMS {{ group_size[0] }} // in a band
 #define BANDS {{ group_size[1] }} // in a group
 #define ROWS {{ rows }} // also the blocks in a piece

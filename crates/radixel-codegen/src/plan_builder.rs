@@ -43,34 +43,47 @@ struct Common<Context> {
     summary: String,
     fp64: bool,
     group_size: [usize; 3],
-    channels: usize,
-    src: ValueType,
-    dst: ValueType,
+    src: Pixel,
+    dst: Pixel,
     #[serde(flatten)]
     context: Context,
 }
 
+#[derive(Serialize)]
+struct Pixel {
+    channels: usize,
+    #[serde(flatten)]
+    value: ValueType,
+}
+
 impl<Context: Serialize> Draft<'_, Context> {
     pub(crate) fn render(self) -> Result<Kernel, Error> {
+        self.render_with_f64(false)
+    }
+
+    /// For a kernel that may compute in f64 where neither image is of it.
+    pub(crate) fn render_with_f64(self, computes_in_f64: bool) -> Result<Kernel, Error> {
         let Self { name, label, template, context, images: [src, dst], groups, group_size, .. } =
             self;
-        let fp64 = [src.depth, dst.depth].contains(&Depth::F64);
+        let title = format!("{name} {label}").trim_end().to_owned();
+        let pixel =
+            |desc: Desc| Pixel { channels: desc.channels, value: ValueType::of(desc.depth) };
+        let fp64 = computes_in_f64 || [src.depth, dst.depth].contains(&Depth::F64);
         let [from, to] = [src, dst].map(|desc| format!("{}x{}", desc.depth, desc.channels));
         let context = Common {
             kernel: name,
-            summary: format!("{name} {label}, from {from} to {to}."),
+            summary: format!("{title}, from {from} to {to}."),
             fp64,
             group_size,
-            channels: src.channels,
-            src: ValueType::of(src.depth),
-            dst: ValueType::of(dst.depth),
+            src: pixel(src),
+            dst: pixel(dst),
             context,
         };
         let depth = format!("DEPTH_{}", src.depth.opencv_number());
         let source =
             render(template, &context, &[&[(depth.as_str(), true)], self.variants].concat())?;
         let program = Program {
-            name: format!("{name} {label} {from} {to}").replace(' ', "_"),
+            name: format!("{title} {from} {to}").replace(' ', "_").to_lowercase(),
             source,
             options: "-cl-std=CL1.2".into(),
         };

@@ -5,12 +5,12 @@
 mod plane;
 
 pub use plane::{Plane, Rows};
-use radixel_plan::{Argument, Constant, Depth, Desc, Plan, Program, Requirements, Slot, Target};
+use radixel_plan::{Argument, Constant, Depth, Desc, Plan, Slot, Target};
 use serde::Serialize;
 
 use crate::Error;
-use crate::plan_builder::{Kernel, PlanBuilder, image_arguments};
-use crate::render::{ValueType, render};
+use crate::plan_builder::{Draft, PlanBuilder, arguments_of, int4};
+use crate::render::ValueType;
 
 const WORD_BYTES: usize = 4;
 const VECTOR_BYTES: usize = 16;
@@ -78,18 +78,11 @@ pub(crate) struct PixelFunction<Extra> {
 
 #[derive(Serialize)]
 struct Context<'a, Extra> {
-    kernel: &'static str,
-    summary: String,
-    fp64: bool,
     run: usize,
-    group_size: [usize; 3],
     input_images: Vec<String>,
     output_images: Vec<String>,
     inputs: &'a [PlaneContext],
     outputs: &'a [PlaneContext],
-    /// The first plane of each side.
-    src: &'a PlaneContext,
-    dst: &'a PlaneContext,
     most_words: usize,
     #[serde(flatten)]
     extra: Extra,
@@ -116,10 +109,6 @@ impl<Extra: Serialize> PixelFunction<Extra> {
     /// The operands are valid.
     pub(crate) fn plan(self, operands: &Operands, target: &Target) -> Result<Plan, Error> {
         let (input, output) = (operands.inputs[0], operands.outputs[0]);
-        let fp64 = self.computes_in_f64 || [input.depth, output.depth].contains(&Depth::F64);
-        if fp64 && !target.fp64 {
-            return Err(Error::no_f64(self.name));
-        }
         let run = operands.run();
         let inputs = PlaneContext::of_side("src", &operands.input_planes, input.depth, run);
         let outputs = PlaneContext::of_side("dst", &operands.output_planes, output.depth, run);
@@ -130,52 +119,37 @@ impl<Extra: Serialize> PixelFunction<Extra> {
         let group_height = (GROUP_SIZE.min(target.max_group_size) / group_width)
             .min(target.local_memory / tile_row)
             .max(1);
-        let group_size = [group_width, group_height, 1];
 
-        let [from, to] = [input, output].map(|desc| format!("{}x{}", desc.depth, desc.channels));
-        let title = [&[self.name.into()][..], &self.labels].concat();
-        let depth = format!("DEPTH_{}", input.depth.opencv_number());
-        let variants = [&[(depth.as_str(), true)][..], &self.variants].concat();
-        let images = |side, count| (0..count).map(|index| numbered(side, index)).collect();
-        let context = Context {
-            kernel: self.name,
-            summary: format!("{}, from {from} to {to}.", title.join(" ")),
-            fp64,
-            run,
-            group_size,
-            input_images: images("src", operands.inputs.len()),
-            output_images: images("dst", operands.outputs.len()),
-            inputs: &inputs,
-            outputs: &outputs,
-            src: &inputs[0],
-            dst: &outputs[0],
-            most_words: inputs.iter().map(|plane| plane.words).max().unwrap_or(0),
-            extra: self.extra,
-        };
         let (width, height) = operands.size;
-        let kernel = Kernel {
-            program: Program {
-                name: format!("{}_{from}_{to}", title.join("_").to_lowercase()),
-                source: render(self.template, &context, &variants)?,
-                options: "-cl-std=CL1.2".into(),
-            },
+        let images = |side, count| (0..count).map(|index| numbered(side, index)).collect();
+        let draft = Draft {
             name: self.name,
-            requirements: Requirements {
-                group_size: group_width * group_height,
-                local_memory: tile_row * group_height,
-                fp64,
-                ..Requirements::default()
+            label: self.labels.join(" "),
+            template: self.template,
+            context: Context {
+                run,
+                input_images: images("src", operands.inputs.len()),
+                output_images: images("dst", operands.outputs.len()),
+                inputs: &inputs,
+                outputs: &outputs,
+                most_words: inputs.iter().map(|plane| plane.words).max().unwrap_or(0),
+                extra: self.extra,
             },
+            variants: &self.variants,
+            images: [input, output],
+            local_memory: tile_row * group_height,
             groups: [width.div_ceil(run * group_width), height.div_ceil(group_height), input.batch],
-            group_size,
+            group_size: [group_width, group_height, 1],
         };
+        let kernel = draft.render_with_f64(self.computes_in_f64)?;
+        if kernel.requirements.fp64 && !target.fp64 {
+            return Err(Error::no_f64(self.name));
+        }
 
         let mut builder = PlanBuilder::default();
-        let input_slots = operands.inputs.iter().copied().map(Slot::Input);
-        let slots = input_slots.chain(operands.outputs.iter().copied().map(Slot::Output));
-        let mut arguments: Vec<_> =
-            slots.flat_map(|slot| image_arguments(builder.slot(slot))).collect();
-        arguments.push(Argument::Constant(Constant::Int4([width as i32, height as i32, 0, 0])));
+        let mut arguments = arguments_of(operands.inputs.iter().map(|&desc| builder.input(desc)));
+        arguments.extend(arguments_of(operands.outputs.iter().map(|&desc| builder.output(desc))));
+        arguments.push(int4([width, height, 0, 0]));
         arguments.extend(self.parameters.into_iter().map(Argument::Constant));
         arguments
             .extend(self.table.map(|bytes| Argument::Buffer(builder.slot(Slot::Table(bytes)))));
