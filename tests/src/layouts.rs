@@ -76,15 +76,16 @@ fn upload(cx: &Context, bytes: &[u8]) -> Image {
     cx.upload(bytes, Desc::new(bytes.len(), 1, 1, Depth::U8)).unwrap()
 }
 
-/// An image among guard bytes.
-struct Placed {
+/// An image among guard bytes, in rows of every alignment.
+pub struct Placed {
     desc: Desc,
     layout: Layout,
     memory: Image,
 }
 
 impl Placed {
-    fn new(
+    /// `spare` bytes follow the last pixel.
+    pub fn new(
         cx: &Context,
         desc: Desc,
         bytes: &[u8],
@@ -99,7 +100,8 @@ impl Placed {
         Self { desc, layout, memory }
     }
 
-    fn view(&self) -> radixel::View<'_> {
+    /// The image.
+    pub fn view(&self) -> radixel::View<'_> {
         self.memory.view_as(self.desc, self.layout).unwrap()
     }
 

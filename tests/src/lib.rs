@@ -3,6 +3,7 @@
 pub mod back_ends;
 pub mod color;
 pub mod dft;
+pub mod diff;
 pub mod filter;
 pub mod layouts;
 pub mod pairwise;

@@ -6,11 +6,13 @@ mod color_formulas;
 mod color_opencv;
 mod color_video;
 mod convert;
-
 mod dft_cases;
 mod dft_matrix;
 mod dft_opencv;
 mod dft_schedules;
+mod diff_cases;
+mod diff_metrics;
+mod diff_queue;
 mod errors;
 mod filter_cases;
 mod filter_matrix;

@@ -105,6 +105,11 @@ fn sums_and_transposes_have_no_race_and_no_bad_access() {
 }
 
 #[test]
+fn comparisons_have_no_race_and_no_bad_access() {
+    assert_eq!(log_of(crate::diff_metrics::strips_at_any_layout).unwrap_or_default(), "");
+}
+
+#[test]
 fn a_planted_race_is_found() {
     let log = log_of(|cx| {
         let (opencl, desc) = (cx.opencl().unwrap(), Desc::new(64, 1, 2, Depth::F32));

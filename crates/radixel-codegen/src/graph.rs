@@ -2,6 +2,7 @@
 
 use radixel_plan::{Desc, Plan, Target};
 
+use crate::compare::{self, Compare};
 use crate::{
     ColorCode, ColumnSum, Convert, CvtColor, Dft, Error, Filter, Integral, Transpose, convert,
     cvt_color, dft, filter, sums, transpose,
@@ -29,7 +30,7 @@ macro_rules! operations {
     };
 }
 
-operations!(ColumnSum, Convert, CvtColor, Dft, Filter, Integral, Transpose);
+operations!(ColumnSum, Compare, Convert, CvtColor, Dft, Filter, Integral, Transpose);
 
 impl From<ColorCode> for Graph {
     fn from(code: ColorCode) -> Self {
@@ -43,6 +44,7 @@ impl Graph {
         let only = |operation| only_input(operation, inputs);
         Ok(vec![match &self.operation {
             Operation::ColumnSum(op) => op.output(only(sums::COLUMN_SUM)?)?,
+            Operation::Compare(op) => return Ok(op.resolve(inputs)?.outputs()),
             Operation::Convert(op) => op.output(only(convert::NAME)?)?,
             Operation::CvtColor(op) => return op.outputs(inputs),
             Operation::Dft(op) => op.output(only(dft::NAME)?)?,
@@ -57,6 +59,7 @@ impl Graph {
         let only = |operation| only_input(operation, inputs);
         match &self.operation {
             Operation::ColumnSum(op) => sums::plan(op.resolve(only(sums::COLUMN_SUM)?)?, target),
+            Operation::Compare(op) => compare::plan(&op.resolve(inputs)?, inputs, target),
             Operation::Convert(op) => convert::plan(op.resolve(only(convert::NAME)?)?, target),
             Operation::CvtColor(op) => cvt_color::plan(&op.resolve(inputs)?, target),
             Operation::Dft(op) => dft::plan(&op.resolve(only(dft::NAME)?)?, target),

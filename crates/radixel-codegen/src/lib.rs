@@ -21,6 +21,8 @@
 //! Hidden items serve radixel's own crates, and may change in any release.
 
 #[doc(hidden)]
+pub mod compare;
+#[doc(hidden)]
 pub mod convert;
 #[doc(hidden)]
 pub mod cvt_color;

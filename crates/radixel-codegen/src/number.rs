@@ -7,6 +7,10 @@ use std::fmt;
 pub(crate) struct Number(u64);
 
 impl Number {
+    pub(crate) const fn new(value: f64) -> Self {
+        Self(value.to_bits())
+    }
+
     pub(crate) fn all<T: Copy + Into<f64>>(values: &[T]) -> Vec<Self> {
         values.iter().map(|&value| value.into().into()).collect()
     }
@@ -18,7 +22,7 @@ impl Number {
 
 impl From<f64> for Number {
     fn from(value: f64) -> Self {
-        Self(value.to_bits())
+        Self::new(value)
     }
 }
 

@@ -133,6 +133,13 @@ impl PlanBuilder {
         Bound { slot: self.slot(Slot::Scratch { desc, row_pitch }), desc }
     }
 
+    /// For a scratch image whose height depends on the launches that write it.
+    pub(crate) fn set_scratch_height(&mut self, scratch: Bound, height: usize) {
+        if let Slot::Scratch { desc, .. } = &mut self.0.slots[scratch.slot] {
+            desc.height = height;
+        }
+    }
+
     pub(crate) fn launch(&mut self, kernel: Kernel, arguments: Vec<Argument>) {
         self.0.requirements = self.0.requirements.union(kernel.requirements);
         self.0.launches.push(Launch {

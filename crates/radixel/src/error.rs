@@ -38,6 +38,14 @@ pub enum Error {
     NotInPlace { input: Desc, output: Desc },
     #[error("the operation cannot run in place: each pixel needs its neighbours' old values")]
     ReadsNeighbours,
+    #[error("the mask of pixels to ignore is {got}, but must be {needed}")]
+    #[non_exhaustive]
+    MaskMismatch { got: Desc, needed: Desc },
+    #[error("the metric `{name}` failed: {cause}")]
+    #[non_exhaustive]
+    Metric { name: String, cause: String },
+    #[error("the thread that compared the pair panicked")]
+    Panicked,
 }
 
 impl Error {

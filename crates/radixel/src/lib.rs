@@ -8,6 +8,7 @@
 //! | [`View`], [`ViewMut`] | borrowed pixels, with any strides |
 //! | [`Convert`], [`CvtColor`], [`Dft`], [`Filter`], [`ColumnSum`], [`Integral`], [`Transpose`] | operations: plain values that say what to compute |
 //! | [`Compiled`] | an operation made ready for inputs of one description |
+//! | [`diff`] | comparing images with their baselines |
 //!
 //! ```
 //! use radixel::{Context, Depth, Desc, Dft};
@@ -29,6 +30,7 @@
 
 mod compiled;
 mod context;
+pub mod diff;
 mod error;
 mod host_memory;
 mod image;

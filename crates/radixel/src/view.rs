@@ -1,11 +1,12 @@
 //! Borrowed pixels.
 
 use std::fmt;
+use std::ops::Deref;
 
 use radixel_runtime::Buffer;
 
 use crate::context::NATIVE;
-use crate::host_memory::zeroed;
+use crate::host_memory::{Aligned, zeroed};
 use crate::native::RawImage;
 use crate::{Context, Desc, Element, Error, Layout, Rect, ShapeError};
 
@@ -89,7 +90,22 @@ impl<'a> View<'a> {
     /// Like [`View::download`], into a slice of just the right length.
     pub fn download_into<T: Element>(&self, values: &mut [T]) -> Result<(), Error> {
         self.desc.check_slice(values)?;
-        let packed: &mut [u8] = bytemuck::cast_slice_mut(values);
+        self.read_bytes(bytemuck::cast_slice_mut(values))
+    }
+
+    /// The pixels on the host, packed and aligned for their depth. They are copied only if need be.
+    pub(crate) fn packed_bytes(&self) -> Result<Box<dyn Deref<Target = [u8]> + 'a>, Error> {
+        if let Memory::Host(bytes) = self.memory
+            && self.layout.is_contiguous(self.desc)
+        {
+            return Ok(Box::new(&bytes[self.layout.offset..][..self.desc.bytes()]));
+        }
+        let mut copy = Aligned::zeros(self.desc.bytes())?;
+        self.read_bytes(&mut copy)?;
+        Ok(Box::new(copy))
+    }
+
+    fn read_bytes(&self, packed: &mut [u8]) -> Result<(), Error> {
         match self.memory {
             Memory::Device(buffer) => buffer.view(self.desc, self.layout)?.read(packed)?,
             Memory::Host(bytes) => {
@@ -155,7 +171,10 @@ impl<'a> ViewMut<'a> {
     /// Overwrites the pixels with `values`: packed rows, channels interleaved.
     pub fn upload<T: Element>(&mut self, values: &[T]) -> Result<(), Error> {
         self.desc.check_slice(values)?;
-        let packed: &[u8] = bytemuck::cast_slice(values);
+        self.write_bytes(bytemuck::cast_slice(values))
+    }
+
+    pub(crate) fn write_bytes(&mut self, packed: &[u8]) -> Result<(), Error> {
         match &mut self.memory {
             MemoryMut::Device(buffer) => buffer.view_mut(self.desc, self.layout)?.write(packed)?,
             MemoryMut::Host(bytes) => {

@@ -14,10 +14,12 @@ pub use code::ColorCode;
 pub use formula::Formula;
 pub use operation::{ColorConversion, CvtColor, Method, Mosaic};
 pub use perceptual::{LUV_WHITE, Perceptual, PerceptualSpace};
+pub(crate) use perceptual::{RGB_TO_LMS, ROOTS_TO_OKLAB};
 use radixel_plan::{Depth, Plan, Target};
 use serde::Serialize;
 pub use space::{Space, Storage};
 pub use standard::{ColorMatrix, ColorRange};
+pub(crate) use tables::decode_srgb;
 pub use video::{Decoder, Encoder, Sample};
 
 use crate::Error;

@@ -12,12 +12,12 @@ const WHITE: [f32; 3] = [0.950456, 1.0, 1.088754];
 pub const LUV_WHITE: [f32; 2] = [2.571_912_3, 6.088_448_5];
 
 // Björn Ottosson's matrices, by way of the cone responses L, M and S.
-const RGB_TO_LMS: Matrix = [
+pub(crate) const RGB_TO_LMS: Matrix = [
     [0.412_221_46, 0.536_332_55, 0.051_445_995],
     [0.211_903_5, 0.680_699_5, 0.107_396_96],
     [0.088_302_46, 0.281_718_85, 0.629_978_7],
 ];
-const ROOTS_TO_OKLAB: Matrix = [
+pub(crate) const ROOTS_TO_OKLAB: Matrix = [
     [0.210_454_26, 0.793_617_8, -0.004_072_047],
     [1.977_998_5, -2.428_592_2, 0.450_593_7],
     [0.025_904_037, 0.782_771_77, -0.808_675_77],

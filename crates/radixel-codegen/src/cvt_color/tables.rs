@@ -74,7 +74,7 @@ fn compress(light: f64) -> f64 {
     if light < 216.0 / 24389.0 { light * 841.0 / 108.0 + 16.0 / 116.0 } else { light.cbrt() }
 }
 
-fn decode_srgb(unit: f64) -> f64 {
+pub(crate) fn decode_srgb(unit: f64) -> f64 {
     if unit <= 0.04045 { unit / 12.92 } else { ((unit + 0.055) / 1.055).powf(2.4) }
 }
 

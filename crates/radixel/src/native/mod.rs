@@ -1,11 +1,13 @@
 //! The operations in Rust, for hosts without OpenCL.
 
+mod compare;
 mod convert;
 mod cvt_color;
 mod dft;
 mod filter;
 mod per_pixel;
 mod raw_image;
+mod roots;
 mod simd;
 mod spans;
 mod sums;
@@ -13,6 +15,7 @@ mod transpose;
 mod work;
 mod workers;
 
+pub(crate) use compare::to_rgba;
 use radixel_codegen::Operation as Node;
 pub(crate) use raw_image::RawImage;
 
@@ -36,6 +39,7 @@ pub(crate) trait Operation: Send + Sync {
 pub(crate) fn compile(graph: &Graph, inputs: &[Desc]) -> Result<Box<dyn Operation>, Error> {
     match graph.operation() {
         Node::ColumnSum(op) => sums::compile(op.resolve(inputs[0])?),
+        Node::Compare(op) => compare::compile(op.resolve(inputs)?),
         Node::Convert(op) => convert::compile(op.resolve(inputs[0])?),
         Node::CvtColor(op) => cvt_color::compile(op.resolve(inputs)?),
         Node::Dft(op) => dft::compile(op.resolve(inputs[0])?),

@@ -1,0 +1,76 @@
+//! The interface that every metric has.
+
+use std::error::Error;
+
+use super::{BuiltIn, Operands};
+use crate::Rect;
+
+/// A named way to compare two images.
+///
+/// ```
+/// use radixel::diff::{Measurement, Metric, Operands};
+///
+/// struct MeanRedError;
+///
+/// impl Metric for MeanRedError {
+///     fn name(&self) -> &str {
+///         "mean-red-error"
+///     }
+///
+///     fn measure(
+///         &self,
+///         pair: &Operands<'_>,
+///     ) -> Result<Measurement, Box<dyn std::error::Error + Send + Sync>> {
+///         let [baseline, test] = pair.to_rgba()?;
+///         let errors = baseline.iter().zip(&test).map(|(a, b)| f64::from(a[0] - b[0]).abs());
+///         let mut measurement = BuiltIn::EXACT.measure(pair)?; // for the count and the bounds
+///         measurement.score = 1.0 - errors.sum::<f64>() / test.len() as f64;
+///         Ok(measurement)
+///     }
+/// }
+/// # use radixel::diff::BuiltIn;
+/// ```
+pub trait Metric: Send + Sync {
+    /// What its measurement is found by.
+    fn name(&self) -> &str;
+
+    /// Compares one pair. Several threads may call this at once. An error or a panic fails that
+    /// pair alone.
+    fn measure(&self, pair: &Operands<'_>) -> Result<Measurement, Box<dyn Error + Send + Sync>>;
+}
+
+/// What one metric found in one pair.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Measurement {
+    /// Higher is more alike. A counting metric's is 1 − different ÷ compared pixels.
+    pub score: f64,
+    /// The pixels that the metric counts. For SSIM and PSNR, those that differ at all.
+    pub different_pixels: u64,
+    /// The pixels that were not ignored.
+    pub compared_pixels: u64,
+    /// The least rectangle around the pixels counted.
+    pub bounds: Option<Rect>,
+    /// In red, green, blue and alpha among the pixels counted, in the deeper image's values.
+    pub largest_difference: [f32; 4],
+    /// If it was asked for: a byte for each pixel, in packed rows, 255 where that was counted.
+    pub mask: Option<Vec<u8>>,
+}
+
+impl Metric for BuiltIn {
+    fn name(&self) -> &str {
+        self.name()
+    }
+
+    fn measure(&self, pair: &Operands<'_>) -> Result<Measurement, Box<dyn Error + Send + Sync>> {
+        let (tally, mask) = pair.tally(*self, pair.wants_mask())?;
+        Ok(Measurement {
+            score: tally.score(*self),
+            different_pixels: tally.different,
+            compared_pixels: tally.compared,
+            bounds: tally.bounds,
+            largest_difference: tally.largest,
+            mask,
+        })
+    }
+}

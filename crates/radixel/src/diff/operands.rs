@@ -1,0 +1,70 @@
+//! A pair as a metric is given it.
+
+use radixel_codegen::compare::{Compare, Side, Strip, Tally};
+
+use super::{BuiltIn, PixelFormat};
+use crate::{Context, Error, Image, View, native};
+
+/// Two images of one size, in the memory of the differ's context.
+#[derive(Debug)]
+pub struct Operands<'a> {
+    pub(super) views: [View<'a>; 2],
+    pub(super) sides: [Side; 2],
+    pub(super) ignored: Option<View<'a>>,
+    pub(super) wants_mask: bool,
+    pub(super) strip: Option<Strip>,
+    pub(super) context: &'a Context,
+}
+
+impl<'a> Operands<'a> {
+    /// Where to run operations on them.
+    pub fn context(&self) -> &'a Context {
+        self.context
+    }
+
+    /// The baseline and the test, as they were submitted.
+    pub fn views(&self) -> [View<'a>; 2] {
+        self.views
+    }
+
+    /// What the channels of each mean.
+    pub fn formats(&self) -> [PixelFormat; 2] {
+        self.sides.map(|side| side.format)
+    }
+
+    /// One channel of u8 that is not 0 where a pixel is to be ignored.
+    pub fn ignored(&self) -> Option<View<'a>> {
+        self.ignored
+    }
+
+    /// Whether the measurement should have a mask.
+    pub fn wants_mask(&self) -> bool {
+        self.wants_mask
+    }
+
+    /// Copies of the baseline and the test on the host, as packed RGBA in which white is 1.
+    pub fn to_rgba(&self) -> Result<[Vec<[f32; 4]>; 2], Error> {
+        let of = |i: usize| native::to_rgba(self.sides[i], &self.views[i].packed_bytes()?);
+        Ok([of(0)?, of(1)?])
+    }
+
+    /// What a built-in metric adds up, and its mask if `writes_mask`. Unstable.
+    #[doc(hidden)]
+    pub fn tally(
+        &self,
+        metric: BuiltIn,
+        writes_mask: bool,
+    ) -> Result<(Tally, Option<Vec<u8>>), Error> {
+        let compare =
+            Compare { metric, formats: self.formats(), writes_mask, strip: self.strip.clone() };
+        let inputs = || self.views.into_iter().chain(self.ignored);
+        let compiled =
+            self.context.compile(compare, inputs().map(|view| view.desc).collect::<Vec<_>>())?;
+        let outputs = compiled.outputs().iter().map(|&desc| self.context.zeros(desc));
+        let mut outputs = outputs.collect::<Result<Vec<_>, _>>()?;
+        compiled.run(inputs(), outputs.iter_mut().map(Image::view_mut))?;
+        let mut words = [0; 16];
+        outputs[0].view().download_into(&mut words)?;
+        Ok((Tally::from_words(words), outputs.get(1).map(Image::download).transpose()?))
+    }
+}
