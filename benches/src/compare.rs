@@ -9,7 +9,7 @@ use radixel::{Compiled, Context, Depth, Desc, Image, Layout};
 use crate::Selection;
 use crate::peer::Setting;
 use crate::peers::Peers;
-use crate::problem::{Author, Data, Problem};
+use crate::problem::{Author, Data, Problem, placed};
 use crate::report::{Report, Row, Times};
 use crate::timing::median_us;
 
@@ -105,8 +105,7 @@ struct Prepared {
 
 impl Prepared {
     fn new(cx: &Context, problem: Problem, data: &Data) -> Result<Self> {
-        let (compiled, offset) =
-            (cx.compile(problem.graph(), [problem.input()])?, problem.offset());
+        let (compiled, offset) = (cx.compile(problem.graph(), problem.inputs())?, problem.offset());
         let host_input = [&vec![0; offset], &data.input[..]].concat();
         let host_output = vec![0; offset + compiled.outputs()[0].bytes()];
         let image = |bytes: &[u8]| cx.zeros(Desc::new(bytes.len(), 1, 1, Depth::U8));
@@ -119,12 +118,12 @@ impl Prepared {
     }
 
     fn run(&mut self) -> Result<()> {
-        let (from, to) = (self.compiled.inputs()[0], self.compiled.outputs()[0]);
-        let layout = |desc| Layout::packed(desc).with_offset(self.offset);
-        Ok(self.compiled.run(
-            [self.input.view_as(from, layout(from))?],
-            [self.output.view_mut_as(to, layout(to))?],
-        )?)
+        let Self { compiled, offset, input, output, .. } = self;
+        let inputs = placed(compiled.inputs(), *offset)
+            .map_while(|(desc, layout)| input.view_as(desc, layout).ok());
+        let to = compiled.outputs()[0];
+        Ok(compiled
+            .run(inputs, [output.view_mut_as(to, Layout::packed(to).with_offset(*offset))?])?)
     }
 
     fn round_trip(&mut self) -> Result<()> {

@@ -5,6 +5,7 @@ mod peer;
 mod peers;
 mod problem;
 mod profile;
+mod queue;
 mod report;
 mod timing;
 mod tune;
@@ -30,6 +31,8 @@ struct Arguments {
 enum Command {
     /// Show each launch's time by the device's clock
     Profile(Selection),
+    /// Time comparisons through the queue, beside one by one
+    Queue(Selection),
     /// Search for the fastest schedules, and merge them into a table
     Tune(tune::Arguments),
     #[command(hide = true)]
@@ -73,6 +76,7 @@ fn main() -> Result<()> {
     match arguments.command {
         None => compare::run(&arguments.compare),
         Some(Command::Profile(selection)) => profile::run(&selection),
+        Some(Command::Queue(selection)) => queue::run(&selection),
         Some(Command::Tune(arguments)) => tune::run(&arguments),
         Some(Command::TunePass(arguments)) => tune_pass::run(&arguments),
     }

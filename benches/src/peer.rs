@@ -66,6 +66,7 @@ impl Library {
     pub(crate) fn job_for(self, problem: Problem) -> Option<Problem> {
         let is_fft = matches!(self, Self::Cufft | Self::VkfftCuda | Self::VkfftOpenCl);
         match problem {
+            Problem::Diff(_) => None,
             Problem::Pixels(pixels) => (!is_fft && !pixels.is_unaligned).then_some(problem),
             Problem::Dft(dft) if self == Self::OpenCv => {
                 (dft.spectrum != Spectrum::Half).then_some(problem)

@@ -6,7 +6,7 @@ use radixel_plan::Layout;
 use radixel_runtime::{Context, ContextOptions};
 
 use crate::Selection;
-use crate::problem::Problem;
+use crate::problem::{Problem, placed};
 
 const RUNS: usize = 21;
 
@@ -15,8 +15,8 @@ pub(crate) fn run(selection: &Selection) -> Result<()> {
         radixel::Context::select(&selection.device)?.device().context("profiling needs OpenCL")?;
     let cx = Context::with_options(device, ContextOptions::default().profiling(true))?;
     for problem in selection.problems()? {
-        let (graph, from) = (problem.graph(), problem.input());
-        let (plan, to) = (graph.plan(&[from], cx.target())?, graph.outputs(&[from])?[0]);
+        let (graph, from) = (problem.graph(), problem.inputs());
+        let (plan, to) = (graph.plan(&from, cx.target())?, graph.outputs(&from)?[0]);
         let schedules: Vec<String> = match problem {
             Problem::Dft(problem) => {
                 let schedules = dft::schedules(&problem.transform()?, cx.target())?;
@@ -32,7 +32,8 @@ pub(crate) fn run(selection: &Selection) -> Result<()> {
         let plan = unsafe { cx.load(&plan) }?;
         let input = cx.upload(&problem.data()?.input)?;
         let mut output = cx.zeros(to.bytes())?;
-        let inputs = [input.view(from, Layout::packed(from))?];
+        let inputs = placed(&from, 0).map(|(desc, layout)| input.view(desc, layout));
+        let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
         let mut outputs = [output.view_mut(to, Layout::packed(to))?];
         let runs = (0..RUNS)
             .map(|_| plan.run_with_events(&inputs, &mut outputs))

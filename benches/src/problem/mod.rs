@@ -1,24 +1,28 @@
 //! The cases that are timed, with their inputs and right answers.
 
 pub(crate) mod dft;
+mod diff;
 pub(crate) mod pixels;
 
 use std::fmt;
 
 use anyhow::{Result, ensure};
-use radixel::{Depth, Desc, Graph};
+use radixel::diff::BuiltIn;
+use radixel::{Depth, Desc, Graph, Layout};
 use rayon::prelude::*;
 
 use self::dft::DftProblem;
+use self::diff::DiffProblem;
 use self::pixels::PixelProblem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Problem {
     Dft(DftProblem),
+    Diff(DiffProblem),
     Pixels(PixelProblem),
 }
 
-/// An input's bytes, and what must come of them.
+/// The inputs' bytes, one after another, and what must come of them.
 pub(crate) struct Data {
     pub(crate) input: Vec<u8>,
     expected: Expected,
@@ -29,6 +33,8 @@ enum Expected {
     Exactly(Vec<f64>),
     /// From the native back end, which the tests hold to OpenCV's results.
     Native(Depth, Vec<u8>),
+    /// Likewise, of a comparison.
+    Score(BuiltIn, f64),
 }
 
 /// How closely a result is checked.
@@ -42,7 +48,8 @@ pub(crate) enum Author {
 impl Problem {
     pub(crate) fn all() -> Vec<Self> {
         let transforms = DftProblem::all().into_iter().map(Self::Dft);
-        transforms.chain(PixelProblem::all().into_iter().map(Self::Pixels)).collect()
+        let on_pixels = PixelProblem::all().into_iter().map(Self::Pixels);
+        transforms.chain(on_pixels).chain(DiffProblem::all().into_iter().map(Self::Diff)).collect()
     }
 
     /// What follows the name in a peer's order.
@@ -53,14 +60,16 @@ impl Problem {
     pub(crate) fn graph(self) -> Graph {
         match self {
             Self::Dft(problem) => problem.dft().into(),
+            Self::Diff(problem) => problem.graph(),
             Self::Pixels(problem) => problem.graph(),
         }
     }
 
-    pub(crate) fn input(self) -> Desc {
+    pub(crate) fn inputs(self) -> Vec<Desc> {
         match self {
-            Self::Dft(problem) => problem.input(),
-            Self::Pixels(problem) => problem.input(),
+            Self::Dft(problem) => vec![problem.input()],
+            Self::Diff(problem) => vec![problem.image; 2],
+            Self::Pixels(problem) => vec![problem.input()],
         }
     }
 
@@ -73,16 +82,29 @@ impl Problem {
     pub(crate) fn bytes_moved(self) -> Result<usize> {
         match self {
             Self::Dft(problem) => problem.bytes_moved(),
-            _ => Ok(self.input().bytes() + self.graph().outputs(&[self.input()])?[0].bytes()),
+            _ => Ok([self.inputs(), self.graph().outputs(&self.inputs())?]
+                .concat()
+                .into_iter()
+                .map(Desc::bytes)
+                .sum()),
         }
     }
 
     pub(crate) fn data(self) -> Result<Data> {
         match self {
             Self::Dft(problem) => problem.data(),
+            Self::Diff(problem) => problem.data(),
             Self::Pixels(problem) => problem.data(),
         }
     }
+}
+
+/// Where images of one size lie, one after another from `offset`.
+pub(crate) fn placed(images: &[Desc], offset: usize) -> impl Iterator<Item = (Desc, Layout)> {
+    let place = move |(i, &desc): (usize, &Desc)| {
+        (desc, Layout::packed(desc).with_offset(offset + i * desc.bytes()))
+    };
+    images.iter().enumerate().map(place)
 }
 
 impl Data {
@@ -97,6 +119,9 @@ impl Data {
             Expected::Native(Depth::U8, bytes) => (relative_error(result, bytes)?, (1e-3, 1e-2)),
             Expected::Native(Depth::I16, bytes) => (error_in::<i16>(result, bytes)?, (0.0, 0.0)),
             Expected::Native(Depth::I32, bytes) => (error_in::<i32>(result, bytes)?, (0.0, 0.0)),
+            &Expected::Score(metric, score) => {
+                (diff::error_in_score(result, metric, score)?, (1e-5, 1e-5))
+            }
             Expected::Native(_, bytes) => (error_in::<f32>(result, bytes)?, (1e-6, 1e-4)),
         };
         let limit = if matches!(author, Author::Radixel) { limits.0 } else { limits.1 };
@@ -128,6 +153,7 @@ impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Dft(problem) => problem.fmt(f),
+            Self::Diff(problem) => problem.fmt(f),
             Self::Pixels(problem) => problem.fmt(f),
         }
     }
