@@ -8,40 +8,54 @@
 // ---- Load ----
 
 {% include "compare/pair.cl" %}
-{% for side in sides %}
 
-typedef union {
-    {{ side.word }} words[RUN * {{ side.channels }} * sizeof({{ side.storage }}) / sizeof({{ side.word }})];
-    {{ side.storage }} values[RUN * {{ side.channels }}];
-} {{ side.name }}_run_t;
+#define WORDS_IN(bytes) (((bytes) + 3) / 4)
 
-// A run that is cut short ends in zeros.
-INLINE {{ side.name }}_run_t {{ side.name }}_run(pair_t pair, int x, int y, int pixels)
+// A run of `size` bytes, in the widest pieces that its place allows. One cut short to `bytes` ends in zeros.
+INLINE void load_words(uint *words, __global const uchar *from, int size, int bytes)
 {
-    __global const {{ side.storage }} *from = {{ side.name }}_at(pair, x, y);
-    {{ side.name }}_run_t run;
-    if (pixels == RUN && (size_t)from % sizeof({{ side.word }}) == 0) {
+    if (bytes == size && (size | (size_t)from) % 16 == 0) {
         #pragma unroll
-        for (int i = 0; i < sizeof(run) / sizeof({{ side.word }}); i++)
-            run.words[i] = ((__global const {{ side.word }} *)from)[i];
+        for (int i = 0; i < size / 16; i++) {
+            const uint4 piece = ((__global const uint4 *)from)[i];
+            words[4 * i] = piece.s0, words[4 * i + 1] = piece.s1, words[4 * i + 2] = piece.s2, words[4 * i + 3] = piece.s3;
+        }
+    } else if (bytes == size && (size | (size_t)from) % 4 == 0) {
+        #pragma unroll
+        for (int i = 0; i < size / 4; i++)
+            words[i] = ((__global const uint *)from)[i];
     } else {
         #pragma unroll
-        for (int i = 0; i < RUN * {{ side.channels }}; i++)
-            run.values[i] = i < pixels * {{ side.channels }} ? from[i] : 0;
+        for (int i = 0; i < size; i++)
+            words[i / 4] = (i % 4 ? words[i / 4] : 0) | (i < bytes ? (uint)from[i] << i % 4 * 8 : 0);
     }
-    return run;
+}
+{% for side in sides %}
+{% set image = side.name | upper %}
+
+#define {{ image }}_BYTES {{ side.channels * side.bytes }} // in a pixel
+
+INLINE pixel_t {{ side.name }}_in_run(const uint *words, int pixel)
+{
+    {{ side.storage }} values[{{ side.channels }}];
+    #pragma unroll
+    for (int c = 0; c < {{ side.channels }}; c++) {
+        const int byte = pixel * {{ image }}_BYTES + c * sizeof(values[0]);
+        values[c] = {{ "as_float(words[byte / 4])" if side.is_float else "words[byte / 4] >> byte % 4 * 8" }};
+    }
+    return {{ image }}_PIXEL(values);
 }
 {% endfor %}
 
 // Whether the runs can be passed over at a glance.
-INLINE bool is_uneventful(baseline_run_t a, test_run_t b)
+INLINE bool is_uneventful(const uint *baseline, const uint *test)
 {
 {% if ALIKE and not IGNORING and not TRANSLUCENCY %}
-    {{ sides[0].word }} changed = 0;
+    uint changed = 0;
     #pragma unroll
-    for (int i = 0; i < sizeof(a) / sizeof(changed); i++)
-        changed |= a.words[i] ^ b.words[i];
-    return {{ "all(changed == 0)" if sides[0].word in ["uint2", "uint4"] else "changed == 0" }};
+    for (int i = 0; i < WORDS_IN(RUN * TEST_BYTES); i++)
+        changed |= baseline[i] ^ test[i];
+    return changed == 0;
 {% else %}
     return false;
 {% endif %}
@@ -97,8 +111,9 @@ void {{ kernel }}(
     uint changed_columns = 0; // a bit for each pixel of the run
 
     for (int y = rows.s0 + get_global_id(1); y < rows.s1 && pixels > 0; y += get_global_size(1)) {
-        const baseline_run_t baseline = baseline_run(pair, left, y, pixels);
-        const test_run_t test = test_run(pair, left, y, pixels);
+        uint baseline[WORDS_IN(RUN * BASELINE_BYTES)], test[WORDS_IN(RUN * TEST_BYTES)];
+        load_words(baseline, ROW(pair, baseline, y) + (ulong)left * BASELINE_BYTES, RUN * BASELINE_BYTES, pixels * BASELINE_BYTES);
+        load_words(test, ROW(pair, test, y) + (ulong)left * TEST_BYTES, RUN * TEST_BYTES, pixels * TEST_BYTES);
         uint counted = 0;
         tally.counts.s1 += pixels;
         if (!is_uneventful(baseline, test)) {
@@ -106,8 +121,7 @@ void {{ kernel }}(
             for (int i = 0; i < RUN; i++) {
                 const int x = left + i;
                 const bool is_compared = i < pixels && !is_ignored(pair, x, y);
-                const pixel_t a = BASELINE_PIXEL(baseline.values + i * {{ sides[0].channels }}), b = TEST_PIXEL(test.values + i * {{ sides[1].channels }});
-                const pixel_t distance = distances(a, b);
+                const pixel_t a = baseline_in_run(baseline, i), b = test_in_run(test, i), distance = distances(a, b);
 {% if IGNORING %}
                 tally.counts.s1 -= i < pixels && !is_compared;
 {% endif %}

@@ -2,6 +2,8 @@
 // {{ summary }}
 {% include "common/prelude.cl" %}
 
+#define AT_ONCE 8
+
 {% include "compare/tally.cl" %}
 
 __kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1)))
@@ -13,7 +15,17 @@ void {{ kernel }}(
     __local shared_tallies_t shared;
     __global const tally_t *partial = (__global const tally_t *)(partial_buffer + partial_layout.OFFSET);
     tally_t tally = NO_PIXELS;
-    for (int i = get_local_id(0); i < count.s0; i += ITEMS)
-        tally = merge(tally, partial[i]);
+    // Several loads at once, since one group alone has nothing else to hide their latency.
+    for (int first = get_local_id(0); first < count.s0; first += AT_ONCE * ITEMS) {
+        tally_t next[AT_ONCE];
+        #pragma unroll
+        for (int i = 0; i < AT_ONCE; i++)
+            next[i] = partial[min(first + i * ITEMS, count.s0 - 1)];
+        #pragma unroll
+        for (int i = 0; i < AT_ONCE; i++) {
+            if (first + i * ITEMS < count.s0)
+                tally = merge(tally, next[i]);
+        }
+    }
     store_for_group(dst_buffer + dst_layout.OFFSET, tally, &shared);
 }

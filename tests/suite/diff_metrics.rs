@@ -1,7 +1,7 @@
 //! Each metric against its definition, and against what its authors' programs give.
 
 use approx::assert_abs_diff_eq;
-use radixel::diff::{BuiltIn, Differ, Measurement, Pair, Uploads};
+use radixel::diff::{BuiltIn, Differ, Measurement, Pair, Workspace};
 use radixel::{Context, Depth, Desc, Rect};
 use radixel_codegen::compare::{Strip, Tally};
 use radixel_tests::diff::{Scene, perceptual, similarity};
@@ -175,7 +175,7 @@ fn in_strips(cx: &Context, metric: BuiltIn, scene: &Scene, rows: usize) -> (Tall
         });
         let ignored = place(1, scene.ignored[held].iter().map(|&i| i.into()).collect());
         let pair = Pair::new(baseline.view(), test.view()).ignore_mask(ignored.view()).strip(strip);
-        let found = Uploads::default().with(cx, &pair, |pair| pair.tally(metric, true)).unwrap();
+        let found = Workspace::default().with(cx, &pair, |pair| pair.tally(metric, true)).unwrap();
         total = total.merge(found.0);
         mask.extend(found.1.unwrap());
     }

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use radixel_codegen::compare::{BuiltIn, Compare};
 use radixel_codegen::{ColorCode, ColumnSum, Convert, Filter, Graph, Integral, Transpose};
 use radixel_plan::{Depth, Desc, Target};
 
@@ -46,10 +47,14 @@ pub(crate) fn generate() -> Result<Files> {
         (Integral::new().into(), frame(1080, 1)),
         (Transpose::new().into(), frame(1080, 3)),
     ];
-    for (graph, input) in on_pixels {
+    let on_pairs = [BuiltIn::EXACT, BuiltIn::PIXELMATCH, BuiltIn::PERCEPTUAL, BuiltIn::SSIM]
+        .map(|metric| (Compare::new(metric).into(), vec![frame(1080, 4); 2]));
+    for (graph, inputs) in
+        on_pixels.map(|(graph, input)| (graph, vec![input])).into_iter().chain(on_pairs)
+    {
         let in_folder = |(name, text)| (Path::new("portable").join::<PathBuf>(name), text);
         files.extend(
-            files_of(&graph.plan(&[input], &Target::portable())?).into_iter().map(in_folder),
+            files_of(&graph.plan(&inputs, &Target::portable())?).into_iter().map(in_folder),
         );
     }
     Ok(files)

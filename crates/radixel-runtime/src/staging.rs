@@ -4,6 +4,7 @@
 //! can fill it. So a few threads each pass pieces of the transfer through a pinned chunk of their own.
 
 use std::ptr::NonNull;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
 
@@ -17,10 +18,12 @@ const MAX_LANES: usize = 8;
 static CORES: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
-/// The chunks that are not in use: at most [`MAX_LANES`].
+/// At most [`MAX_LANES`] chunks, which transfers at the same time share: pinning memory is slow, and
+/// stalls the device.
 #[derive(Default)]
 pub(crate) struct Staging {
-    idle: Mutex<Vec<Chunk>>,
+    chunks: [Mutex<Option<Chunk>>; MAX_LANES],
+    next: AtomicUsize,
 }
 
 impl Staging {
@@ -35,14 +38,14 @@ impl Staging {
         let pieces = Mutex::new(pieces);
         let next_piece = || lock(&pieces).next();
         let lane = || {
-            let idle = lock(&self.idle).pop();
-            let mut chunk = idle.map_or_else(|| Chunk::new(context), Ok)?;
-            std::iter::from_fn(next_piece).try_for_each(|piece| copy(piece, chunk.bytes()))?;
-            let mut idle = lock(&self.idle);
-            if idle.len() < MAX_LANES {
-                idle.push(chunk);
-            }
-            Ok(())
+            let free = self.chunks.iter().find_map(|chunk| chunk.try_lock().ok());
+            let in_turn = || &self.chunks[self.next.fetch_add(1, Ordering::Relaxed) % MAX_LANES];
+            let mut kept = free.unwrap_or_else(|| lock(in_turn()));
+            let chunk = match &mut *kept {
+                Some(chunk) => chunk,
+                None => kept.insert(Chunk::new(context)?),
+            };
+            std::iter::from_fn(next_piece).try_for_each(|piece| copy(piece, chunk.bytes()))
         };
         let lanes = bytes.div_ceil(CHUNK_BYTES).min(CORES.clamp(2, MAX_LANES));
         thread::scope(|scope| {

@@ -64,8 +64,6 @@ struct SideContext {
     #[serde(flatten)]
     value: ValueType,
     full: f32,
-    /// The widest type that a run is a whole number of.
-    word: &'static str,
 }
 
 #[derive(Serialize)]
@@ -91,14 +89,12 @@ impl PairContext {
         let (full, run) = (full_scale(comparison.depth), run(comparison));
         let side = |index: usize| {
             let super::Side { desc, format } = comparison.sides[index];
-            let alignment = (run * desc.pixel_bytes()).trailing_zeros().min(4) as usize;
             SideContext {
                 name: ["baseline", "test"][index],
                 format,
                 channels: desc.channels,
                 value: ValueType::of(desc.depth),
                 full: full_scale(desc.depth),
-                word: ["uchar", "ushort", "uint", "uint2", "uint4"][alignment],
             }
         };
         Self {

@@ -18,6 +18,8 @@ use crate::plan_builder::{Bound, Draft, PlanBuilder, arguments_of, int4};
 const GROUP: [usize; 3] = [64, 4, 1];
 /// The groups that stride over an image. More would only make more tallies to merge.
 const SCANNING_GROUPS: usize = 2048;
+/// For `exact`, whose groups all take as long: as many as an H100 runs at once.
+const EVEN_GROUPS: usize = 660;
 /// Yee's levels are made for as many rows at a time as fit in about this.
 const LEVELS_BYTES: usize = 256 << 20;
 
@@ -126,9 +128,10 @@ impl Planner<'_> {
 
     /// `judging` are the metric's own arguments.
     fn scan(&mut self, rows: &Range<usize>, judging: Vec<Argument>) -> Result<(), Error> {
+        let most =
+            if self.comparison.metric.kind == Kind::Exact { EVEN_GROUPS } else { SCANNING_GROUPS };
         let across = self.comparison.width.div_ceil(GROUP[0] * run(self.comparison));
-        let groups =
-            [across, rows.len().div_ceil(GROUP[1]).min(SCANNING_GROUPS.div_ceil(across)), 1];
+        let groups = [across, rows.len().div_ceil(GROUP[1]).min((most / across).max(1)), 1];
         let rows = int4([rows.start, rows.end, self.comparison.strip.judged.start, 0]);
         let own = [self.tallies_for(groups), arguments_of(self.mask), judging, vec![rows]].concat();
         self.on_pair("compare_pixels", "compare/pixels.cl", groups, GROUP, own)

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
 use super::queue::Queue;
-use super::{BuiltIn, Measurement, Metric, Operands, Pair, Ticket, Uploads};
+use super::{BuiltIn, Measurement, Metric, Operands, Pair, Ticket, Workspace};
 use crate::{Context, Error, lock};
 
 const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
@@ -25,7 +25,7 @@ pub struct Differ {
 struct Bench {
     context: Context,
     metrics: Vec<Arc<dyn Metric>>,
-    idle_uploads: Mutex<Vec<Uploads>>,
+    idle_workspaces: Mutex<Vec<Workspace>>,
 }
 
 /// The result for one pair.
@@ -88,7 +88,7 @@ impl Differ {
 
 impl Bench {
     fn new(context: &Context, metrics: Vec<Arc<dyn Metric>>) -> Arc<Self> {
-        Arc::new(Self { context: context.clone(), metrics, idle_uploads: Mutex::default() })
+        Arc::new(Self { context: context.clone(), metrics, idle_workspaces: Mutex::default() })
     }
 
     fn compare(&self, pair: &Pair<'_>) -> Result<Comparison, Error> {
@@ -96,14 +96,15 @@ impl Bench {
         if baseline != test {
             return Ok(Comparison::SizeMismatch { baseline, test });
         }
-        let mut uploads = lock(&self.idle_uploads).pop().unwrap_or_default();
-        let measurements = uploads.with(&self.context, pair, |operands| match &self.metrics[..] {
-            [] => Ok(vec![measure(&BuiltIn::EXACT, operands)?]),
-            metrics => metrics.iter().map(|metric| measure(&**metric, operands)).collect(),
-        });
-        let mut idle = lock(&self.idle_uploads);
+        let mut workspace = lock(&self.idle_workspaces).pop().unwrap_or_default();
+        let measurements =
+            workspace.with(&self.context, pair, |operands| match &self.metrics[..] {
+                [] => Ok(vec![measure(&BuiltIn::EXACT, operands)?]),
+                metrics => metrics.iter().map(|metric| measure(&**metric, operands)).collect(),
+            });
+        let mut idle = lock(&self.idle_workspaces);
         if idle.len() < THREADS {
-            idle.push(uploads);
+            idle.push(workspace);
         }
         measurements.map(Comparison::Measured)
     }

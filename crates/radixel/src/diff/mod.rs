@@ -32,7 +32,7 @@ mod operands;
 mod pair;
 mod picture;
 mod queue;
-mod uploads;
+mod workspace;
 
 pub use differ::{Comparison, Differ};
 pub use metric::{Measurement, Metric};
@@ -43,4 +43,4 @@ pub use queue::Ticket;
 #[doc(inline)]
 pub use radixel_codegen::compare::{BuiltIn, PixelFormat};
 #[doc(hidden)]
-pub use uploads::Uploads;
+pub use workspace::Workspace;

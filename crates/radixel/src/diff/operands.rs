@@ -1,9 +1,13 @@
 //! A pair as a metric is given it.
 
+use std::sync::Mutex;
+
 use radixel_codegen::compare::{Compare, Side, Strip, Tally};
 
+use super::workspace::Kept;
 use super::{BuiltIn, PixelFormat};
-use crate::{Context, Error, Image, View, native};
+use crate::host_memory::zeroed;
+use crate::{Context, Error, Layout, View, ViewMut, lock, native};
 
 /// Two images of one size, in the memory of the differ's context.
 #[derive(Debug)]
@@ -14,6 +18,7 @@ pub struct Operands<'a> {
     pub(super) wants_mask: bool,
     pub(super) strip: Option<Strip>,
     pub(super) context: &'a Context,
+    pub(super) outputs: &'a Mutex<[Kept; 2]>,
 }
 
 impl<'a> Operands<'a> {
@@ -60,11 +65,28 @@ impl<'a> Operands<'a> {
         let inputs = || self.views.into_iter().chain(self.ignored);
         let compiled =
             self.context.compile(compare, inputs().map(|view| view.desc).collect::<Vec<_>>())?;
-        let outputs = compiled.outputs().iter().map(|&desc| self.context.zeros(desc));
-        let mut outputs = outputs.collect::<Result<Vec<_>, _>>()?;
-        compiled.run(inputs(), outputs.iter_mut().map(Image::view_mut))?;
-        let mut words = [0; 16];
-        outputs[0].view().download_into(&mut words)?;
-        Ok((Tally::from_words(words), outputs.get(1).map(Image::download).transpose()?))
+        let (descs, mut words) = (compiled.outputs(), [0; 16]);
+        let mut mask = descs.get(1).map(|desc| zeroed::<u8>(desc.bytes())).transpose()?;
+        let layout = |i: usize| Layout::packed(descs[i]);
+        if self.context.device().is_none() {
+            let mask = mask.as_mut().map(|mask| ViewMut::from_slice(mask, descs[1], layout(1)));
+            let tally = ViewMut::from_slice(&mut words, descs[0], layout(0))?;
+            compiled.run(inputs(), [tally].into_iter().chain(mask.transpose()?))?;
+        } else {
+            let mut kept = lock(self.outputs);
+            let images =
+                kept.iter_mut().zip(descs).map(|(kept, &desc)| kept.holding(self.context, desc));
+            let mut images = images.collect::<Result<Vec<_>, _>>()?;
+            let views = images
+                .iter_mut()
+                .enumerate()
+                .map(|(i, image)| image.view_mut_as(descs[i], layout(i)));
+            compiled.run(inputs(), views.collect::<Result<Vec<_>, _>>()?)?;
+            images[0].view().download_into(&mut words)?;
+            if let Some(mask) = &mut mask {
+                images[1].view_as(descs[1], layout(1))?.download_into(mask)?;
+            }
+        }
+        Ok((Tally::from_words(words), mask))
     }
 }

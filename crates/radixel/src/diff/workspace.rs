@@ -1,17 +1,33 @@
 //! Bringing a pair into a context's memory.
 
+use std::sync::Mutex;
+
 use radixel_codegen::compare::Side;
 
 use super::{Operands, Pair, Picture};
 use crate::view::Memory;
-use crate::{Context, Error, Image, Layout, View};
+use crate::{Context, Desc, Error, Image, Layout, View};
 
-/// Memory for a baseline, a test and a mask, kept from one pair to the next: allocating on a GPU
-/// stalls its other work. Unstable.
+/// A device's memory, kept from one pair to the next: allocating on a GPU stalls its other work.
+/// Unstable.
 #[derive(Debug, Default)]
-pub struct Uploads([Option<Image>; 3]);
+pub struct Workspace {
+    inputs: [Kept; 3],
+    outputs: Mutex<[Kept; 2]>,
+}
 
-impl Uploads {
+/// Room for one image, which only grows.
+#[derive(Debug, Default)]
+pub(super) struct Kept(Option<Image>);
+
+impl Kept {
+    pub(super) fn holding(&mut self, context: &Context, desc: Desc) -> Result<&mut Image, Error> {
+        let image = self.0.take().filter(|image| image.desc().bytes() >= desc.bytes());
+        Ok(self.0.insert(image.map_or_else(|| context.zeros(desc), Ok)?))
+    }
+}
+
+impl Workspace {
     /// Calls `work` with `pair` as `context` can read it. The two images must be of one size.
     pub fn with<R>(
         &mut self,
@@ -22,7 +38,7 @@ impl Uploads {
         let ([baseline, test], ignored) = (&pair.pictures, pair.ignored()?);
         let sides =
             [Side::new(baseline.desc(), baseline.format)?, Side::new(test.desc(), test.format)?];
-        let [first, second, third] = &mut self.0;
+        let [first, second, third] = &mut self.inputs;
         work(&Operands {
             views: [resident(context, baseline, first)?, resident(context, test, second)?],
             sides,
@@ -30,6 +46,7 @@ impl Uploads {
             wants_mask: pair.wants_masks,
             strip: pair.strip.clone(),
             context,
+            outputs: &self.outputs,
         })
     }
 }
@@ -37,7 +54,7 @@ impl Uploads {
 fn resident<'a>(
     context: &Context,
     picture: &'a Picture<'_>,
-    kept: &'a mut Option<Image>,
+    kept: &'a mut Kept,
 ) -> Result<View<'a>, Error> {
     let (view, desc) = (picture.view()?, picture.desc());
     match (view.memory, context.opencl()) {
@@ -45,10 +62,7 @@ fn resident<'a>(
         (Memory::Device(_), _) => return view.on_device(context).map(|_| view),
         (Memory::Host(_), Some(_)) => {}
     }
-    let image = match kept.take().filter(|image| image.desc().bytes() >= desc.bytes()) {
-        Some(image) => kept.insert(image),
-        None => kept.insert(context.zeros(desc)?),
-    };
+    let image = kept.holding(context, desc)?;
     image.view_mut_as(desc, Layout::packed(desc))?.write_bytes(&view.packed_bytes()?)?;
     image.view_as(desc, Layout::packed(desc))
 }
