@@ -1,19 +1,15 @@
 //! Pairing inputs with outputs, and working through them.
 
 use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::console;
 use crate::engine::{self, Engine};
 use crate::files::{self, Format, ReadOptions, Reading};
 use crate::pipeline::{self, Job, Task};
-
-/// Each file in progress holds a few frames, so memory bounds this more than cores do.
-const MAX_FILES_AT_ONCE: usize = 8;
+use crate::{console, parallel};
 
 #[derive(clap::Args)]
 pub(crate) struct Files {
@@ -34,8 +30,7 @@ pub(crate) fn run(job: &impl Job, files: &Files, options: &engine::Options) -> R
     let extension = files.ext.as_deref().map(|extension| extension.trim_start_matches('.'));
     let format = extension.map(Format::named).transpose().context("--ext")?;
     let reading = files.read.settle(job.raw_format())?;
-    let ends_in_separator = files.output.to_string_lossy().ends_with(std::path::is_separator);
-    if ends_in_separator || files.output.is_dir() {
+    if files::names_folder(&files.output) {
         return run_batch(job, files, &reading, extension, options);
     }
     let output = &files.output;
@@ -65,29 +60,18 @@ fn run_batch(
     let engine = Engine::new(options, pairs.len())?;
     fs::create_dir_all(&files.output).with_context(|| files.output.display().to_string())?;
 
-    let (next, failures) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let progress = console::progress_bar(pairs.len());
-    let worker = || {
-        while let Some((input, output)) = pairs.get(next.fetch_add(1, Ordering::Relaxed)) {
-            // Raw frames have no usual extension, so whichever they came with stays raw.
-            let format = if reading.is_raw() {
-                Format::of(output).or(Ok(Format::Raw))
-            } else {
-                Format::of(output)
-            };
-            let task = format.map(|format| Task { input, output, format });
-            if let Err(error) = task.and_then(|task| pipeline::run(job, &task, reading, &engine)) {
-                console::error(&error);
-                failures.fetch_add(1, Ordering::Relaxed);
-            }
-            progress.inc(1);
-        }
-    };
-    let workers =
-        thread::available_parallelism().map_or(1, usize::from).clamp(2, MAX_FILES_AT_ONCE);
-    thread::scope(|scope| (0..workers).for_each(|_| _ = scope.spawn(worker)));
-    progress.finish_and_clear();
-    let failures = failures.into_inner();
+    let outcomes = parallel::each(&pairs, parallel::threads().max(2), |_, (input, output), ()| {
+        // Raw frames have no usual extension, so whichever they came with stays raw.
+        let format = if reading.is_raw() {
+            Format::of(output).or(Ok(Format::Raw))
+        } else {
+            Format::of(output)
+        };
+        let task = format.map(|format| Task { input, output, format });
+        task.and_then(|task| pipeline::run(job, &task, reading, &engine))
+            .map_err(|error| console::error(&error))
+    });
+    let failures = outcomes.into_iter().filter(Result::is_err).count();
     ensure!(failures == 0, "{failures} of {} files failed", pairs.len());
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Messages on standard error, kept clear of the progress bar.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::io::Write;
 use std::sync::{Mutex, OnceLock};
 
@@ -25,11 +26,27 @@ pub(crate) fn say(line: &str) {
     }
 }
 
+/// Fails a command whose one error has been reported.
+#[derive(Debug)]
+pub(crate) struct AlreadySaid;
+
+impl fmt::Display for AlreadySaid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("see above")
+    }
+}
+
 pub(crate) fn error(error: &anyhow::Error) {
+    if !error.is::<AlreadySaid>() {
+        say(&format!("error: {}", message_of(error)));
+    }
+}
+
+pub(crate) fn message_of(error: &anyhow::Error) -> String {
     let mut causes: Vec<String> = error.chain().map(ToString::to_string).collect();
     // Some decoders put their cause in their own message too.
     causes.dedup_by(|cause, outer| outer.contains(cause.as_str()));
-    say(&format!("error: {}", causes.join(": ")));
+    causes.join(": ")
 }
 
 /// Says `text` once, however many files and frames it applies to.

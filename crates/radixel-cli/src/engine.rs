@@ -1,6 +1,6 @@
 //! Choosing a back end, and running operations on frames.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -83,8 +83,13 @@ impl<'a> Engine<'a> {
         input: &Frame,
         resident: &mut Option<Resident>,
     ) -> Result<Frame> {
-        let mut state = self.state.lock().map_err(|_| anyhow!("another file's thread failed"))?;
-        let context = state.context.get_or_insert_with(|| self.choose(&work, input)).clone();
+        let mut state = self.state()?;
+        let context = state
+            .context
+            .get_or_insert_with(|| {
+                self.choose(work.nanoseconds_per_pixel, input.desc, input.origin.frames)
+            })
+            .clone();
         // Whoever times keeps the lock, and so has the back end alone.
         let timing = state.wants_times.then_some(state);
 
@@ -117,14 +122,51 @@ impl<'a> Engine<'a> {
         Ok(output)
     }
 
+    /// For a command that runs its operations itself.
+    pub(crate) fn context(&self, nanoseconds_per_pixel: f64, first: Desc) -> Result<Context> {
+        let mut state = self.state()?;
+        Ok(state
+            .context
+            .get_or_insert_with(|| self.choose(nanoseconds_per_pixel, first, 1))
+            .clone())
+    }
+
+    pub(crate) fn wants_times(&self) -> bool {
+        self.options.time
+    }
+
+    /// Does `action` on `context`. With `auto`, what the device cannot do is done natively.
+    pub(crate) fn with_fallback<T>(
+        &self,
+        context: &Context,
+        mut action: impl FnMut(&Context) -> Result<T, radixel::Error>,
+    ) -> Result<T> {
+        match action(context) {
+            Err(error) if error.is_unsupported_on_device() && self.is_auto => {
+                if self.options.verbose {
+                    console::notice(&format!("running on native: {error}"));
+                }
+                Ok(action(&Context::native())?)
+            }
+            Err(error) if error.is_unsupported_on_device() => {
+                Err(anyhow!("{error} (--device native)"))
+            }
+            result => Ok(result?),
+        }
+    }
+
+    fn state(&self) -> Result<MutexGuard<'_, State>> {
+        self.state.lock().map_err(|_| anyhow!("another file's thread failed"))
+    }
+
     /// Supposes that every frame and file is like the first.
-    fn choose(&self, work: &Work, first: &Frame) -> Context {
-        let frames = self.files as f64 * first.origin.frames as f64;
+    fn choose(&self, nanoseconds_per_pixel: f64, first: Desc, frames: usize) -> Context {
+        let frames = self.files as f64 * frames as f64;
         let cores = thread::available_parallelism().map_or(1, usize::from) as f64;
-        let pixels = frames * first.desc.width as f64 * first.desc.height as f64;
-        let native = pixels * work.nanoseconds_per_pixel * 1e-9 / cores;
-        let gpu = GPU_START_SECONDS
-            + frames * 2.0 * first.desc.bytes() as f64 / TRANSFER_BYTES_PER_SECOND;
+        let pixels = frames * first.width as f64 * first.height as f64;
+        let native = pixels * nanoseconds_per_pixel * 1e-9 / cores;
+        let gpu =
+            GPU_START_SECONDS + frames * 2.0 * first.bytes() as f64 / TRANSFER_BYTES_PER_SECOND;
         let context = if native > gpu { Context::auto() } else { Context::native() };
         if self.options.verbose {
             let reason = match context.device() {
@@ -138,18 +180,9 @@ impl<'a> Engine<'a> {
     }
 
     fn compile(&self, graph: Graph, inputs: &[Desc], context: Context) -> Result<Resident> {
-        let compiled = match context.compile(graph.clone(), inputs) {
-            Err(error) if error.is_unsupported_on_device() && self.is_auto => {
-                if self.options.verbose {
-                    console::notice(&format!("running on native: {error}"));
-                }
-                return self.compile(graph, inputs, Context::native());
-            }
-            Err(error) if error.is_unsupported_on_device() => {
-                return Err(anyhow!("{error} (--device native)"));
-            }
-            compiled => compiled?,
-        };
+        let compile =
+            |context: &Context| Ok((context.compile(graph.clone(), inputs)?, context.clone()));
+        let (compiled, context) = self.with_fallback(&context, compile)?;
         Resident::new(graph, compiled, context)
     }
 }

@@ -3,10 +3,12 @@
 mod batch;
 mod commands;
 mod console;
+mod diff;
 mod engine;
 mod files;
 mod frame;
 mod kernel_text;
+mod parallel;
 mod pipeline;
 mod resident;
 
@@ -14,6 +16,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+const EXIT_DIFFERENT: u8 = 1;
 const EXIT_ERROR: u8 = 2;
 
 /// Image and signal operations with OpenCV's results, on any OpenCL device or natively
@@ -36,10 +39,14 @@ enum Command {
     Devices(commands::devices::Arguments),
     /// The discrete Fourier transform, as OpenCV's dft
     Dft(commands::dft::Arguments),
+    /// Compare two pictures, or two folders of them
+    Diff(Box<commands::diff::Arguments>),
     /// A linear filter, as OpenCV's filter2D and its kin
     Filter(commands::filter::Arguments),
     /// The integral image, as OpenCV's integral
     Integral(commands::sums::IntegralArguments),
+    /// Compare pictures with skpdiff's flags and outputs
+    Skpdiff(commands::skpdiff::Arguments),
     /// The centred log-magnitude spectrum of a picture, as a picture
     Spectrum(commands::spectrum::Arguments),
     /// Exchange rows with columns
@@ -54,8 +61,13 @@ fn main() -> ExitCode {
         Command::ColumnSum(job) => batch::run(job, &job.files, &engine),
         Command::Devices(arguments) => commands::devices::run(arguments, &engine),
         Command::Dft(job) => batch::run(job, &job.files, &engine),
+        Command::Diff(arguments) => match commands::diff::run(arguments, &engine) {
+            Ok(false) => return ExitCode::from(EXIT_DIFFERENT),
+            passed => passed.map(drop),
+        },
         Command::Filter(arguments) => commands::filter::run(arguments, &engine),
         Command::Integral(job) => batch::run(job, &job.files, &engine),
+        Command::Skpdiff(arguments) => commands::skpdiff::run(arguments, &engine),
         Command::Spectrum(job) => batch::run(job, &job.files, &engine),
         Command::Transpose(job) => batch::run(job, &job.files, &engine),
     };

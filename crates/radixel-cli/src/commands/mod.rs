@@ -3,7 +3,9 @@
 pub(crate) mod color;
 pub(crate) mod devices;
 pub(crate) mod dft;
+pub(crate) mod diff;
 pub(crate) mod filter;
+pub(crate) mod skpdiff;
 pub(crate) mod spectrum;
 pub(crate) mod sums;
 pub(crate) mod transpose;

@@ -14,7 +14,7 @@ const OPEN_FILES: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/s
 /// A temporary file that becomes the output when published, and vanishes if dropped.
 pub(crate) struct Draft {
     file: NamedTempFile,
-    pub(super) name: String,
+    pub(crate) name: String,
     destination: Destination,
     _listed: Listed,
 }
@@ -22,7 +22,7 @@ pub(crate) struct Draft {
 enum Destination {
     File(PathBuf),
     /// A pipe or a device, which cannot be replaced by renaming.
-    Stream(Box<dyn Write>),
+    Stream(Box<dyn Write + Send + Sync>),
 }
 
 /// A draft's entry in the list that an interrupt clears up.
@@ -36,6 +36,14 @@ pub(super) fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
 impl Draft {
     pub(crate) fn new(path: &Path) -> Result<Self> {
         Self::open(path).with_context(|| super::name_of(path, "standard output"))
+    }
+
+    /// Also makes the folders that lead to it.
+    pub(crate) fn with_folders(path: &Path) -> Result<Self> {
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder).with_context(|| folder.display().to_string())?;
+        }
+        Self::new(path)
     }
 
     fn open(path: &Path) -> Result<Self> {
@@ -74,7 +82,7 @@ impl Draft {
         Ok(Self { file, name, destination, _listed })
     }
 
-    pub(super) fn file(&mut self) -> &mut File {
+    pub(crate) fn file(&mut self) -> &mut File {
         self.file.as_file_mut()
     }
 
@@ -84,6 +92,12 @@ impl Draft {
             Destination::Stream(stream) => stream,
             Destination::File(_) => self.file.as_file_mut(),
         }
+    }
+
+    /// Publishes `bytes` as the whole file.
+    pub(crate) fn publish_bytes(mut self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.file().write_all(bytes.as_ref()).with_context(|| self.name.clone())?;
+        self.publish()
     }
 
     pub(crate) fn publish(self) -> Result<()> {

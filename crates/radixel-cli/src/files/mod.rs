@@ -8,6 +8,7 @@ mod npy_read;
 mod npy_write;
 mod picture_read;
 mod picture_write;
+mod png_rows;
 mod raw_format;
 mod raw_layout;
 mod raw_read;
@@ -24,8 +25,9 @@ use image::ImageFormat;
 use radixel::Desc;
 
 pub(crate) use self::draft::Draft;
-pub(crate) use self::format::Format;
+pub(crate) use self::format::{Format, Picture};
 pub(crate) use self::interrupt::discard_drafts_on_interrupt;
+pub(crate) use self::png_rows::PngRows;
 pub(crate) use self::raw_format::RawFormat;
 use self::raw_layout::{RawLayout, RawOptions};
 use crate::frame::Frame;
@@ -74,6 +76,11 @@ pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+/// Whether an output is to be a folder.
+pub(crate) fn names_folder(path: &Path) -> bool {
+    path.to_string_lossy().ends_with(std::path::is_separator) || path.is_dir()
+}
+
 /// The path as messages show it.
 pub(crate) fn name_of(path: &Path, standard_stream: &str) -> String {
     if is_standard_stream(path) { standard_stream.into() } else { path.display().to_string() }
@@ -86,17 +93,35 @@ pub(crate) fn read(path: &Path, reading: &Reading) -> Result<Frames> {
     }
     // Raw values can start as any picture does.
     ensure!(Format::of(path).ok() != Some(Format::Raw), "raw frames need --size WxH");
+    decode(path, reading.stack, "; raw frames need --size WxH")
+}
+
+/// The same for a command that takes no raw frames.
+pub(crate) fn read_picture(path: &Path) -> Result<Frames> {
+    decode(path, false, "")
+}
+
+/// The format that a file's first bytes show, if it is a picture.
+pub(crate) fn picture_format(path: &Path) -> Option<ImageFormat> {
+    format_of(BufReader::with_capacity(64, File::open(path).ok()?).fill_buf().ok()?)
+}
+
+fn format_of(start: &[u8]) -> Option<ImageFormat> {
+    let is_big_tiff = start.starts_with(b"II+\0") || start.starts_with(b"MM\0+");
+    if is_big_tiff { Some(ImageFormat::Tiff) } else { image::guess_format(start).ok() }
+}
+
+fn decode(path: &Path, stack: bool, advice: &str) -> Result<Frames> {
     let mut input = Input::open(path)?;
     let start = input.stream.fill_buf()?;
     ensure!(!start.is_empty(), "it is empty");
     if start.starts_with(npy_write::MAGIC) {
-        return npy_read::frames(input, reading.stack);
+        return npy_read::frames(input, stack);
     }
-    let is_big_tiff = start.starts_with(b"II+\0") || start.starts_with(b"MM\0+");
-    match if is_big_tiff { Ok(ImageFormat::Tiff) } else { image::guess_format(start) } {
-        Ok(ImageFormat::Tiff) => tiff_read::frames(input),
-        Ok(format) if format.reading_enabled() => picture_read::frames(input, format),
-        _ => bail!("it is not PNG, JPEG, TIFF, BMP, WebP, PNM or .npy; raw frames need --size WxH"),
+    match format_of(start) {
+        Some(ImageFormat::Tiff) => tiff_read::frames(input),
+        Some(format) if format.reading_enabled() => picture_read::frames(input, format),
+        _ => bail!("it is not PNG, JPEG, TIFF, BMP, WebP, PNM or .npy{advice}"),
     }
 }
 

@@ -14,7 +14,7 @@ mod tally;
 pub(crate) use launches::plan;
 pub use metric::{BuiltIn, Kind};
 pub use operation::{Compare, Comparison};
-pub use pixel_format::{PixelFormat, Side, full_scale};
+pub use pixel_format::{PixelFormat, Side, deeper, full_scale};
 pub use strip::{Strip, widened};
 pub use tally::Tally;
 

@@ -2,7 +2,7 @@
 
 use radixel_plan::{Depth, Desc};
 
-use super::{BuiltIn, Kind, NAME, PixelFormat, Side, Strip, Tally};
+use super::{BuiltIn, Kind, NAME, PixelFormat, Side, Strip, Tally, deeper};
 use crate::Error;
 
 /// Takes the baseline, the test and perhaps a u8 image whose nonzero pixels are ignored.
@@ -68,7 +68,7 @@ impl Compare {
         {
             sides = sides.map(|side| Side { format: PixelFormat::Plain, ..side });
         }
-        let depth = std::cmp::max_by_key(sides[0].desc.depth, sides[1].desc.depth, |d| d.bytes());
+        let depth = deeper(sides[0].desc.depth, sides[1].desc.depth);
         Ok(Comparison {
             metric,
             sides,

@@ -56,6 +56,11 @@ impl Side {
     }
 }
 
+/// The depth at which two images are compared.
+pub fn deeper(a: Depth, b: Depth) -> Depth {
+    std::cmp::max_by_key(a, b, |depth| depth.bytes())
+}
+
 /// The value of white, and of an opaque alpha.
 pub fn full_scale(depth: Depth) -> f32 {
     match depth {

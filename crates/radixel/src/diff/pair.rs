@@ -62,8 +62,7 @@ impl<'a> Pair<'a> {
     }
 
     /// The mask and the rectangles together, if there are any.
-    #[doc(hidden)]
-    pub fn ignored(&self) -> Result<Option<Picture<'a>>, Error> {
+    pub(super) fn ignored(&self) -> Result<Option<Picture<'a>>, Error> {
         let (width, height) = self.pictures[0].size();
         let desc = Desc::new(width, height, 1, Depth::U8);
         if let Some(got) = self.ignored_mask.as_ref().map(Picture::desc).filter(|&got| got != desc)

@@ -1,0 +1,240 @@
+//! `radixel diff`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::diff::comparer::Comparer;
+use crate::diff::entry::{Entry, Status};
+use crate::diff::pairing::{self, Pairing};
+use crate::diff::report::Report;
+use crate::diff::run::{Drawings, PNG, Run, as_png};
+use crate::diff::{gates, ignoring, json, junit, summary, text, update};
+use crate::engine::{self, Engine};
+use crate::files::{self, Draft, Format};
+use crate::{console, parallel};
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 if every pair matches, 1 if any does not, 2 for any error.")]
+pub(crate) struct Arguments {
+    /// The picture as it should be, or a folder of them
+    baseline: PathBuf,
+    /// The picture to check, or a folder of them
+    test: PathBuf,
+    #[command(flatten)]
+    gates: gates::Options,
+    #[command(flatten)]
+    ignoring: ignoring::Options,
+    /// Let a picture pass that has no baseline
+    #[arg(long)]
+    allow_new: bool,
+    /// Let a baseline pass that has no picture
+    #[arg(long)]
+    allow_missing: bool,
+    /// Draw the changes into this file, or for folders into this folder
+    #[arg(short, long, value_name = "DIFF")]
+    output: Option<PathBuf>,
+    /// Print the verdicts as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write a page that shows the changes, as FOLDER/index.html
+    #[arg(long, value_name = "FOLDER")]
+    report: Option<PathBuf>,
+    /// Write the verdicts as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Copy changed and new pictures from TEST over BASELINE
+    #[arg(long)]
+    update: bool,
+    /// With --update, also delete the baselines that have no picture
+    #[arg(long, requires = "update")]
+    prune: bool,
+}
+
+/// Returns whether the run passed.
+pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<bool> {
+    let pairing = arguments.find_pairs()?;
+    let (gates, ignoring) = (arguments.gates.gates(), arguments.ignoring.settle()?);
+    let metrics: Vec<_> = gates.iter().map(|gate| gate.metric).collect();
+    let comparer =
+        Comparer { metrics: &metrics, engine: Engine::new(options, pairing.pairs.len())? };
+    let drawings = arguments.drawings(pairing.is_of_folders)?;
+    let junit_file = arguments.junit.as_deref().map(Draft::with_folders).transpose()?;
+    let report = arguments.report.as_deref().map(Report::start).transpose()?;
+
+    let run = Run { comparer, gates: &gates, ignoring, drawings, report: report.as_ref() };
+    let judged = parallel::each(&pairing.pairs, parallel::threads(), |index, pair, workspace| {
+        run.judge(index, pair, workspace)
+    });
+    let (mut entries, pictures): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
+    let measured = pairing.pairs.iter().zip(&entries).find(|(_, entry)| !entry.metrics.is_empty());
+    if let Some(paths) =
+        measured.and_then(|(pair, _)| pair.both()).filter(|_| run.comparer.engine.wants_times())
+    {
+        run.comparer.time(paths)?;
+    }
+    if arguments.output.is_some()
+        && entries.iter().any(|entry| entry.status == Status::SizeMismatch)
+    {
+        console::notice("a pair of unequal sizes has no diff image");
+    }
+
+    let passed = entries.iter().all(|entry| arguments.lets_pass(entry));
+    if let Some(file) = junit_file {
+        file.publish_bytes(junit::render(&entries, |entry| arguments.lets_pass(entry))?)?;
+    }
+    if let Some(report) = report {
+        let title =
+            format!("{} against {}", text::of(&arguments.test), text::of(&arguments.baseline));
+        report.publish(&title, &entries, &pictures, passed)?;
+    }
+    if !arguments.json {
+        arguments.tell(&summary::render(&entries, pairing.is_of_folders))?;
+    }
+    let failed_updates =
+        if arguments.update { arguments.accept(&pairing, &mut entries)? } else { 0 };
+    if arguments.json {
+        print(&json::render(&entries, passed)?)?;
+    }
+
+    let errors = entries.iter().filter(|entry| entry.status == Status::Error).count();
+    ensure!(errors == 0 || pairing.is_of_folders, console::AlreadySaid);
+    ensure!(errors == 0, "{errors} of {} pairs could not be compared", entries.len());
+    ensure!(failed_updates == 0, "{failed_updates} baseline(s) could not be updated");
+    Ok(passed || arguments.update)
+}
+
+impl Arguments {
+    fn outputs(&self) -> Vec<&Path> {
+        [&self.output, &self.junit, &self.report].into_iter().filter_map(Option::as_deref).collect()
+    }
+
+    fn find_pairs(&self) -> Result<Pairing> {
+        let streams =
+            self.outputs().into_iter().filter(|path| files::is_standard_stream(path)).count();
+        ensure!(streams + usize::from(self.json) <= 1, "only one output can go to standard output");
+        let left_out: Vec<_> =
+            self.outputs().into_iter().chain(self.ignoring.mask.as_deref()).collect();
+        let pairing =
+            pairing::find(&self.baseline, &self.test, &left_out, self.update || self.allow_new)?;
+        let (baseline, test) = (text::of(&self.baseline), text::of(&self.test));
+        ensure!(!pairing.pairs.is_empty(), "there are no pictures in {baseline} or {test}");
+        let has_tests = pairing.pairs.iter().any(|pair| pair.test.is_some());
+        ensure!(
+            has_tests || !self.prune,
+            "{test} has no pictures, so --prune would delete every baseline"
+        );
+        let is_piped = files::is_standard_stream(&self.baseline)
+            || self.baseline.exists() && !self.baseline.is_file() && !pairing.is_of_folders;
+        ensure!(
+            !(self.update && is_piped),
+            "--update needs a baseline that is a file, and {baseline} is not"
+        );
+
+        let real = |path: &Path| path.canonicalize().ok();
+        let inputs: Vec<_> = [&self.baseline, &self.test]
+            .into_iter()
+            .chain(&self.ignoring.mask)
+            .filter_map(|path| real(path))
+            .collect();
+        for output in self.outputs() {
+            ensure!(
+                !real(output).is_some_and(|output| inputs.contains(&output)),
+                "{} is an input, and would be overwritten",
+                text::of(output)
+            );
+        }
+        if let Some(folder) = self.output.as_deref().and_then(real).filter(|folder| folder.is_dir())
+        {
+            let is_input = |pair: &pairing::Paired| {
+                let drawing = real(&folder.join(as_png(&pair.name)));
+                drawing.is_some_and(|drawing| {
+                    inputs
+                        .iter()
+                        .any(|input| drawing.starts_with(input) && !folder.starts_with(input))
+                })
+            };
+            ensure!(
+                !pairing.pairs.iter().any(is_input),
+                "diff images in {} would overwrite inputs",
+                text::of(&folder)
+            );
+        }
+        Ok(pairing)
+    }
+
+    fn drawings(&self, is_of_folders: bool) -> Result<Option<Drawings>> {
+        let Some(path) = self.output.clone() else { return Ok(None) };
+        let is_stream = files::is_standard_stream(&path);
+        if is_of_folders || files::names_folder(&path) {
+            let names_picture = !files::names_folder(&path) && Format::of(&path).is_ok();
+            ensure!(
+                !is_stream && !names_picture,
+                "two folders need a folder for their diff images: end `-o {}` with /",
+                text::of(&path)
+            );
+            return Ok(Some(Drawings::Folder(path)));
+        }
+        let format = if is_stream {
+            PNG
+        } else {
+            Format::of(&path).ok().with_context(|| {
+                format!(
+                    "{}: name a picture, such as diff.png, or end with / for a folder",
+                    text::of(&path)
+                )
+            })?
+        };
+        Ok(Some(Drawings::File(path, format)))
+    }
+
+    fn lets_pass(&self, entry: &Entry) -> bool {
+        match entry.status {
+            Status::New => self.allow_new,
+            Status::Missing => self.allow_missing,
+            status => status == Status::Match,
+        }
+    }
+
+    /// Does `--update`, and returns how many baselines it failed on.
+    fn accept(&self, pairing: &Pairing, entries: &mut [Entry]) -> Result<usize> {
+        let (mut failures, mut done) = (0, String::new());
+        for (pair, entry) in pairing.pairs.iter().zip(entries) {
+            let destination = if pairing.is_of_folders {
+                self.baseline.join(&pair.name)
+            } else {
+                self.baseline.clone()
+            };
+            match update::accept(pair, entry.status, &destination, self.prune) {
+                Ok(None) => {}
+                Ok(Some(deed)) => {
+                    entry.updated = true;
+                    done += &format!("{deed} {}\n", text::printable(&text::of(&destination)));
+                }
+                Err(error) => {
+                    console::error(&error);
+                    failures += 1;
+                }
+            }
+        }
+        self.tell(&done).map(|()| failures)
+    }
+
+    /// Prints lines for a person, on standard error if standard output is taken.
+    fn tell(&self, lines: &str) -> Result<()> {
+        if self.json || self.outputs().into_iter().any(files::is_standard_stream) {
+            lines.lines().for_each(console::say);
+            return Ok(());
+        }
+        print(lines)
+    }
+}
+
+/// A reader that has seen enough, as `head` has, must not change the verdict.
+fn print(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("standard output"),
+    }
+}

@@ -1,0 +1,109 @@
+//! skpdiff's three pictures of a pair that differs.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use radixel::diff::Workspace;
+
+use super::Named;
+use crate::diff::comparer::{Comparer, Marks, Painter};
+use crate::diff::highlight::each_pixel;
+use crate::diff::ignoring::Ignored;
+use crate::diff::row_writer::{RowWriter, Samples};
+use crate::diff::run::PNG;
+use crate::diff::text;
+
+#[derive(clap::Args)]
+pub(super) struct Folders {
+    /// Write masks here that are opaque where the pictures are equal
+    #[arg(long = "alphaDir", value_name = "FOLDER")]
+    alpha: Option<PathBuf>,
+    /// Write each channel's absolute difference here
+    #[arg(long = "rgbDiffDir", value_name = "FOLDER")]
+    rgb: Option<PathBuf>,
+    /// Write the changed pixels here, white on black
+    #[arg(long = "whiteDiffDir", value_name = "FOLDER")]
+    white: Option<PathBuf>,
+}
+
+type Brush = fn(&Marks<'_>) -> Vec<u8>;
+
+/// In the order of [`Folders::all`].
+const KINDS: [(Samples, Brush); 3] =
+    [(Samples::Rgba, alpha_mask), (Samples::Rgb, rgb_difference), (Samples::Rgb, white_on_black)];
+
+impl Folders {
+    fn all(&self) -> [Option<&PathBuf>; 3] {
+        [&self.alpha, &self.rgb, &self.white].map(Option::as_ref)
+    }
+
+    /// The pictures take their inputs' names, so each kind needs a folder of its own.
+    pub(super) fn check(&self, pairs: &[Named]) -> Result<()> {
+        let real = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path));
+        let inputs: HashSet<_> = pairs.iter().flat_map(|pair| &pair.paths).flat_map(real).collect();
+        let mut seen = HashSet::new();
+        for folder in self.all().into_iter().flatten() {
+            ensure!(
+                seen.insert(real(folder)?),
+                "two kinds of picture would share {}",
+                text::of(folder)
+            );
+            let mut outputs = pairs.iter().flat_map(|pair| real(&folder.join(&pair.common_name)));
+            ensure!(
+                !outputs.any(|output| inputs.contains(&output)),
+                "pictures in {} would overwrite inputs",
+                text::of(folder)
+            );
+        }
+        Ok(())
+    }
+
+    /// Returns the path of each kind that was asked for.
+    pub(super) fn draw(
+        &self,
+        comparer: &Comparer<'_>,
+        pair: &Named,
+        frame: usize,
+        workspace: &mut Workspace,
+    ) -> Result<[Option<PathBuf>; 3]> {
+        let paths = self.all().map(|folder| Some(folder?.join(&pair.common_name)));
+        let mut writers = Vec::new();
+        for (path, (samples, brush)) in paths.iter().zip(KINDS) {
+            if let Some(path) = path {
+                writers.push((RowWriter::new(path, PNG, samples)?, brush));
+            }
+        }
+        if !writers.is_empty() {
+            let paint = &mut |marks: &Marks<'_>| {
+                writers.iter_mut().for_each(|(writer, brush)| {
+                    writer.write((marks.width, marks.height), brush(marks))
+                });
+            };
+            comparer.compare(
+                pair.paths(),
+                &Ignored::default(),
+                workspace,
+                Some(Painter { frame, paint }),
+            )?;
+        }
+        writers.into_iter().try_for_each(|(writer, _)| writer.publish()).map(|()| paths)
+    }
+}
+
+fn alpha_mask(marks: &Marks<'_>) -> Vec<u8> {
+    marks.counted.iter().flat_map(|&counted| [0, 0, 0, !counted]).collect()
+}
+
+fn white_on_black(marks: &Marks<'_>) -> Vec<u8> {
+    marks.counted.iter().flat_map(|&counted| [counted; 3]).collect()
+}
+
+fn rgb_difference(marks: &Marks<'_>) -> Vec<u8> {
+    let [baseline, test] = marks.sides.map(|(desc, bytes)| {
+        let mut pixels = vec![[0; 3]; marks.counted.len()];
+        each_pixel(desc, bytes, &mut pixels, |[red, green, blue, _]| [red, green, blue]);
+        pixels.into_flattened()
+    });
+    baseline.into_iter().zip(test).map(|(a, b)| a.abs_diff(b)).collect()
+}

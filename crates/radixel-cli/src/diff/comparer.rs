@@ -1,0 +1,267 @@
+//! Comparing two files as they are decoded.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+use std::thread;
+
+use anyhow::Result;
+use radixel::diff::{BuiltIn, Operands, Pair, Workspace};
+use radixel::{Context, Desc};
+use radixel_codegen::compare::{Compare, Strip, Tally, deeper, full_scale};
+
+use super::ignoring::Ignored;
+use super::source::{self, InStrips, Piece, STRIP_BYTES, Shape, Source};
+use crate::engine::{Engine, Work};
+use crate::files::PngRows;
+use crate::frame::Frame;
+
+/// Each strip costs a device a few launches and a wait.
+const DEVICE_STRIP_BYTES: usize = 16 << 20;
+/// A strip is at least this many times as tall as the margin that it repeats on each side.
+const ROWS_PER_REACH: usize = 12;
+
+pub(crate) struct Comparer<'a> {
+    pub(crate) metrics: &'a [BuiltIn],
+    pub(crate) engine: Engine<'a>,
+}
+
+pub(crate) enum Outcome {
+    Measured(Findings),
+    /// The baseline's shape and the test's.
+    Mismatch([Shape; 2]),
+}
+
+#[derive(Default)]
+pub(crate) struct Findings {
+    /// Of every change, whatever the metrics make of it.
+    pub(crate) exact: Tally,
+    /// One for each metric.
+    pub(crate) tallies: Vec<Tally>,
+    /// The value of white, in which the largest differences are given.
+    pub(crate) white: f32,
+    /// The first frame with a pixel that counts, or else with any change.
+    pub(crate) telling_frame: usize,
+}
+
+/// What was found in the judged rows of a strip. Masks are 255 where they hold, or for `ignored` nonzero.
+pub(crate) struct Marks<'a> {
+    pub(crate) width: usize,
+    /// Of the whole frame.
+    pub(crate) height: usize,
+    /// The description of each side, and its bytes.
+    pub(crate) sides: [(Desc, &'a [u8]); 2],
+    pub(crate) changed: &'a [u8],
+    /// By any counting metric. Without one, every change.
+    pub(crate) counted: &'a [u8],
+    pub(crate) ignored: Option<&'a [u8]>,
+}
+
+/// Is shown the marks of one frame, from the top down.
+pub(crate) struct Painter<'a> {
+    pub(crate) frame: usize,
+    pub(crate) paint: &'a mut dyn FnMut(&Marks<'_>),
+}
+
+/// The tallies of a strip, and its masks if they were wanted.
+struct Measured {
+    exact: Tally,
+    tallies: Vec<Tally>,
+    changed: Option<Vec<u8>>,
+    counted: Option<Vec<u8>>,
+    ignored: Option<Vec<u8>>,
+}
+
+impl Comparer<'_> {
+    /// Also gives the baseline's shape.
+    pub(crate) fn compare(
+        &self,
+        paths: [&Path; 2],
+        ignored: &Ignored<'_>,
+        workspace: &mut Workspace,
+        mut painter: Option<Painter<'_>>,
+    ) -> Result<(Shape, Outcome)> {
+        let mut findings =
+            Findings { tallies: vec![Tally::default(); self.metrics.len()], ..Findings::default() };
+        // Most pairs in CI are one file twice, and decoding is most of the work.
+        if painter.is_none() && are_same_bytes(paths).unwrap_or(false) {
+            let shape = source::inspect(paths[0])?;
+            ignored.check(shape)?;
+            return Ok((shape, Outcome::Measured(findings)));
+        }
+        let [first, second] = self.in_strips(paths)?;
+        thread::scope(|scope| {
+            let mut sources =
+                [Source::start(scope, paths[0], first), Source::start(scope, paths[1], second)];
+            let mut unequal_frames = None;
+            while let (Some(baseline), Some(test)) = (sources[0].next()?, sources[1].next()?) {
+                if baseline.shape() != test.shape() {
+                    unequal_frames = Some([baseline.shape(), test.shape()]);
+                    break;
+                }
+                let painter = painter.as_mut().filter(|painter| painter.frame == baseline.frame);
+                let found = self.measure([&baseline, &test], ignored, workspace, painter)?;
+                findings.add(&found, baseline.frame, self.metrics);
+                findings.white =
+                    full_scale(deeper(baseline.pixels.desc.depth, test.pixels.desc.depth));
+                sources[0].recycle(baseline);
+                sources[1].recycle(test);
+            }
+            let [baseline, test] = sources.map(Source::finish);
+            let shapes @ [baseline, test] = [baseline?, test?];
+            Ok((
+                baseline,
+                match unequal_frames {
+                    _ if baseline != test => Outcome::Mismatch(shapes),
+                    Some(later) => {
+                        Outcome::Mismatch(later.map(|shape| Shape { frames: test.frames, ..shape }))
+                    }
+                    None => Outcome::Measured(findings),
+                },
+            ))
+        })
+    }
+
+    /// Prints what `--time` asks for: the first metric, on the first frames whole.
+    pub(crate) fn time(&self, paths: [&Path; 2]) -> Result<()> {
+        let both = Frame {
+            chroma: vec![source::frame_of(paths[1], 0)?],
+            ..source::frame_of(paths[0], 0)?
+        };
+        let work = Work {
+            graph: Compare::new(self.metrics[0]).into(),
+            nanoseconds_per_pixel: self.cost(),
+        };
+        self.engine.run(work, &both, &mut None).map(drop)
+    }
+
+    /// Roughly a core's nanoseconds for a pixel, where a fifth of them have changed. The other
+    /// metrics take less natively than an upload does.
+    fn cost(&self) -> f64 {
+        let costs = [(BuiltIn::SSIM, 8.0), (BuiltIn::PERCEPTUAL, 40.0)];
+        let is_asked =
+            |metric: &BuiltIn| self.metrics.iter().any(|own| own.name() == metric.name());
+        costs.iter().filter_map(|(metric, cost)| is_asked(metric).then_some(cost)).sum()
+    }
+
+    fn context(&self, first: Desc) -> Result<Context> {
+        self.engine.context(self.cost(), first)
+    }
+
+    /// Both files in the same strips, or neither.
+    fn in_strips(&self, paths: [&Path; 2]) -> Result<[Option<InStrips>; 2]> {
+        let [Some(baseline), Some(test)] = paths.map(PngRows::open) else {
+            return Ok([None, None]);
+        };
+        let Desc { width, height, .. } = baseline.desc;
+        let bytes =
+            self.context(baseline.desc)?.device().map_or(STRIP_BYTES, |_| DEVICE_STRIP_BYTES);
+        let reach =
+            self.metrics.iter().map(|metric| metric.reach(width, height)).max().unwrap_or(0);
+        let rows = bytes
+            .div_ceil(baseline.desc.row_bytes().max(test.desc.row_bytes()))
+            .max(ROWS_PER_REACH * reach);
+        Ok([baseline, test].map(|png| {
+            let strips = Strip::all(png.desc.height, rows, reach).collect();
+            Some((png, strips))
+        }))
+    }
+
+    fn measure(
+        &self,
+        [baseline, test]: [&Piece; 2],
+        ignored: &Ignored<'_>,
+        workspace: &mut Workspace,
+        painter: Option<&mut Painter<'_>>,
+    ) -> Result<Measured> {
+        let (strip, desc) = (&baseline.strip, baseline.pixels.desc);
+        let pair =
+            Pair::new(baseline.pixels.views()?[0], test.pixels.views()?[0]).strip(strip.clone());
+        let pair = ignored.apply(pair, baseline.shape(), &strip.held)?;
+        let found = self.engine.with_fallback(
+            &self.context(desc.with_size(desc.width, strip.height))?,
+            |context| {
+                workspace.with(context, &pair, |operands| self.tally(operands, painter.is_some()))
+            },
+        )?;
+        if let (Some(painter), Some(changed)) = (painter, &found.changed) {
+            (painter.paint)(&Marks {
+                width: desc.width,
+                height: strip.height,
+                sides: [baseline, test].map(|piece| {
+                    (piece.pixels.desc, judged_rows(piece.pixels.values.bytes(), strip))
+                }),
+                changed,
+                counted: found.counted.as_ref().unwrap_or(changed),
+                ignored: found.ignored.as_ref().map(|mask| judged_rows(mask, strip)),
+            });
+        }
+        Ok(found)
+    }
+
+    fn tally(
+        &self,
+        operands: &Operands<'_>,
+        wants_masks: bool,
+    ) -> Result<Measured, radixel::Error> {
+        let (exact, changed) = operands.tally(BuiltIn::EXACT, wants_masks)?;
+        let is_exact = |metric: &BuiltIn| metric.kind() == BuiltIn::EXACT.kind();
+        let counts_less = wants_masks && !self.metrics.iter().any(is_exact);
+        let ignored =
+            operands.ignored().filter(|_| wants_masks).map(|mask| mask.download()).transpose()?;
+        let mut found = Measured { exact, tallies: Vec::new(), changed, counted: None, ignored };
+        for metric in self.metrics {
+            // No metric counts a pixel that has not changed.
+            if is_exact(metric) || metric.is_counting() && exact.different == 0 {
+                found.tallies.push(exact);
+                continue;
+            }
+            let (tally, mask) = operands.tally(*metric, counts_less && metric.is_counting())?;
+            found.tallies.push(tally);
+            found.counted = [found.counted, mask].into_iter().flatten().reduce(|mut all, more| {
+                all.iter_mut().zip(more).for_each(|(all, more)| *all |= more);
+                all
+            });
+        }
+        Ok(found)
+    }
+}
+
+impl Findings {
+    fn add(&mut self, found: &Measured, frame: usize, metrics: &[BuiltIn]) {
+        let gravity = |this: &Self| {
+            let counts =
+                |(metric, tally): (&BuiltIn, &Tally)| metric.is_counting() && tally.different > 0;
+            (metrics.iter().zip(&this.tallies).any(counts), this.exact.different > 0)
+        };
+        let before = gravity(self);
+        self.exact = self.exact.merge(found.exact);
+        self.tallies.iter_mut().zip(&found.tallies).for_each(|(all, &more)| *all = all.merge(more));
+        if gravity(self) > before {
+            self.telling_frame = frame;
+        }
+    }
+}
+
+fn judged_rows<'a>(held: &'a [u8], strip: &Strip) -> &'a [u8] {
+    let row = held.len() / strip.held.len();
+    &held[(strip.judged.start - strip.held.start) * row..][..strip.judged.len() * row]
+}
+
+fn are_same_bytes(paths: [&Path; 2]) -> io::Result<bool> {
+    const BLOCK: usize = 64 << 10;
+    let (first, mut second) = (File::open(paths[0])?, File::open(paths[1])?);
+    if first.metadata()?.len() != second.metadata()?.len() {
+        return Ok(false);
+    }
+    let (mut first, mut block) = (BufReader::with_capacity(BLOCK, first), vec![0; BLOCK]);
+    loop {
+        let ours = first.fill_buf()?;
+        let theirs = &mut block[..ours.len()];
+        second.read_exact(theirs)?;
+        if ours.is_empty() || ours != theirs {
+            return Ok(ours.is_empty());
+        }
+        first.consume(theirs.len());
+    }
+}

@@ -1,0 +1,179 @@
+//! Finding the pairs in two files or two folder trees.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use tempfile::NamedTempFile;
+use walkdir::WalkDir;
+
+use super::text;
+use crate::{console, files};
+
+/// Some of these cannot be read. That must be an error, and not a picture that nobody compared.
+const EXTENSIONS: [&str; 24] = [
+    "apng", "avif", "bmp", "exr", "gif", "hdr", "heic", "ico", "jfif", "jpe", "jpeg", "jpg", "jxl",
+    "npy", "pam", "pbm", "pgm", "png", "pnm", "ppm", "svg", "tif", "tiff", "webp",
+];
+
+/// A name, and the files that have it: at least one.
+pub(crate) struct Paired {
+    /// Within the folders.
+    pub(crate) name: PathBuf,
+    pub(crate) baseline: Option<PathBuf>,
+    pub(crate) test: Option<PathBuf>,
+}
+
+pub(crate) struct Pairing {
+    pub(crate) pairs: Vec<Paired>,
+    pub(crate) is_of_folders: bool,
+    /// Copies of pipes, which could be read only once.
+    _spooled: Vec<NamedTempFile>,
+}
+
+impl Paired {
+    pub(crate) fn both(&self) -> Option<[&Path; 2]> {
+        Some([self.baseline.as_ref()?, self.test.as_ref()?])
+    }
+}
+
+/// `outputs` are left out of the trees. With `may_be_new`, the baseline need not exist.
+pub(crate) fn find(
+    baseline: &Path,
+    test: &Path,
+    outputs: &[&Path],
+    may_be_new: bool,
+) -> Result<Pairing> {
+    let is_folder = |path: &Path| match files::is_standard_stream(path) {
+        true => Ok(false),
+        false => fs::metadata(path).map(|metadata| metadata.is_dir()),
+    };
+    let is_of_folders = is_folder(test).with_context(|| text::of(test))?;
+    let baseline = match is_folder(baseline) {
+        Err(error) if may_be_new && error.kind() == io::ErrorKind::NotFound => None,
+        Ok(is_folder) if is_folder != is_of_folders => {
+            bail!("{} and {} must be two files or two folders", text::of(baseline), text::of(test))
+        }
+        found => found.map(|_| Some(baseline)).with_context(|| text::of(baseline))?,
+    };
+    let mut _spooled = Vec::new();
+    let pairs = if is_of_folders {
+        let list = |folder, other: Option<&Path>| {
+            pictures_in(folder, usize::MAX, &[outputs, other.as_slice()].concat())
+        };
+        let baselines = baseline.map(|folder| list(folder, Some(test))).transpose()?;
+        pair_up(baselines.unwrap_or_default(), list(test, baseline)?)
+    } else {
+        let is_input = |path: Option<&Path>| path.is_some_and(files::is_standard_stream);
+        ensure!(
+            !(is_input(baseline) && is_input(Some(test))),
+            "standard input can be only one of the two"
+        );
+        let mut readable = |path| rereadable(path, &mut _spooled).with_context(|| text::of(path));
+        let name = test.file_name().unwrap_or_default().into();
+        vec![Paired {
+            name,
+            baseline: baseline.map(&mut readable).transpose()?,
+            test: Some(readable(test)?),
+        }]
+    };
+    Ok(Pairing { pairs, is_of_folders, _spooled })
+}
+
+/// Each picture down to `depth`, by its name within `folder`.
+pub(crate) fn pictures_in(
+    folder: &Path,
+    depth: usize,
+    left_out: &[&Path],
+) -> Result<BTreeMap<PathBuf, PathBuf>> {
+    let real_folder = folder.canonicalize().with_context(|| text::of(folder))?;
+    let inside = |path: &&Path| {
+        Some(folder.join(path.canonicalize().ok()?.strip_prefix(&real_folder).ok()?))
+    };
+    let left_out: Vec<_> = left_out.iter().filter_map(inside).collect();
+    let is_wanted = |path: &Path| {
+        let is_hidden =
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        !is_hidden && !left_out.iter().any(|other| other == path)
+    };
+    let (mut pictures, mut others) = (BTreeMap::new(), Vec::new());
+    let walk = WalkDir::new(folder).min_depth(1).max_depth(depth).follow_links(true).into_iter();
+    for entry in walk.filter_entry(|entry| is_wanted(entry.path())) {
+        let path = match entry {
+            Ok(entry) if entry.file_type().is_dir() => continue,
+            Ok(entry) => entry.into_path(),
+            // A broken link is an error for its own pair, if it is a picture at all.
+            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
+                Some(link) if is_wanted(link) => link.into(),
+                Some(_) => continue,
+                None => return Err(error.into()),
+            },
+        };
+        if is_picture(&path) {
+            pictures.insert(path.strip_prefix(folder)?.into(), path);
+        } else {
+            others.push(path);
+        }
+    }
+    if let Some(first) = others.iter().min() {
+        let first = text::printable(&text::of(first));
+        console::notice(&format!(
+            "left out {} file(s) that are not pictures, such as {first}",
+            others.len()
+        ));
+    }
+    Ok(pictures)
+}
+
+fn is_picture(path: &Path) -> bool {
+    let is_known =
+        |own: &std::ffi::OsStr| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known));
+    // Opening a pipe would wait for ever.
+    (path.is_file() || !path.exists())
+        && (path.extension().is_some_and(is_known) || files::picture_format(path).is_some())
+}
+
+/// By name, and what is left by name with the extension in any letter case.
+pub(crate) fn pair_up(
+    baselines: BTreeMap<PathBuf, PathBuf>,
+    mut tests: BTreeMap<PathBuf, PathBuf>,
+) -> Vec<Paired> {
+    let mut pairs: Vec<_> = baselines
+        .into_iter()
+        .map(|(name, baseline)| Paired {
+            test: tests.remove(&name),
+            baseline: Some(baseline),
+            name,
+        })
+        .collect();
+    let folded = |name: &Path| {
+        name.with_extension(name.extension().unwrap_or_default().to_ascii_lowercase())
+    };
+    let mut unpaired: BTreeMap<_, _> =
+        tests.keys().map(|name| (folded(name), name.clone())).collect();
+    for pair in pairs.iter_mut().filter(|pair| pair.test.is_none()) {
+        pair.test = unpaired.remove(&folded(&pair.name)).and_then(|name| tests.remove(&name));
+    }
+    pairs.extend(tests.into_iter().map(|(name, test)| Paired {
+        name,
+        baseline: None,
+        test: Some(test),
+    }));
+    pairs.sort_by(|a, b| a.name.cmp(&b.name));
+    pairs
+}
+
+fn rereadable(path: &Path, spooled: &mut Vec<NamedTempFile>) -> io::Result<PathBuf> {
+    let mut pipe: Box<dyn io::Read> = match files::is_standard_stream(path) {
+        true => Box::new(io::stdin()),
+        false if path.is_file() => return Ok(path.into()),
+        false => Box::new(File::open(path)?),
+    };
+    let mut copy = NamedTempFile::with_prefix("radixel-pipe-")?;
+    io::copy(&mut pipe, &mut copy)?;
+    let path = copy.path().into();
+    spooled.push(copy);
+    Ok(path)
+}

@@ -1,0 +1,177 @@
+//! Decoding a file on a thread of its own, in pieces.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
+use std::thread::Scope;
+
+use anyhow::{Context, Result, ensure};
+use radixel::{Depth, Desc};
+use radixel_codegen::compare::Strip;
+use serde::Serialize;
+
+use super::text;
+use crate::files::{self, PngRows};
+use crate::frame::{Frame, Origin};
+
+/// How far a decoder may run ahead, so that neither file's waits on the other's slow passage.
+const STRIPS_AHEAD: usize = 4;
+/// Of a strip that stays in the cache.
+pub(super) const STRIP_BYTES: usize = 512 << 10;
+
+/// A file's size, which is its first frame's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) struct Shape {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    #[serde(skip_serializing_if = "is_one")]
+    pub(crate) frames: usize,
+}
+
+fn is_one(frames: &usize) -> bool {
+    *frames == 1
+}
+
+/// A whole frame, or some rows of an only one.
+pub(super) struct Piece {
+    pub(super) frame: usize,
+    pub(super) strip: Strip,
+    pub(super) pixels: Frame,
+}
+
+pub(super) struct Source<'a> {
+    path: &'a Path,
+    pieces: Receiver<Result<Piece>>,
+    spent: Sender<Frame>,
+    /// Of the pieces so far.
+    shape: Option<Shape>,
+}
+
+/// A PNG, and the strips to read it in.
+pub(super) type InStrips = (PngRows, Vec<Strip>);
+
+impl<'a> Source<'a> {
+    /// Without `strips`, the file comes in whole frames.
+    pub(super) fn start(
+        scope: &'a Scope<'a, '_>,
+        path: &'a Path,
+        strips: Option<InStrips>,
+    ) -> Self {
+        let (send, pieces) = sync_channel(if strips.is_some() { STRIPS_AHEAD } else { 0 });
+        let (spent, spare) = channel();
+        scope.spawn(move || {
+            let deliver = |piece| send.send(Ok(piece)).is_ok();
+            let read = match strips {
+                Some((png, strips)) => read_strips(png, strips, &spare, deliver),
+                None => read_frames(path, spare, deliver),
+            };
+            // Whoever has stopped listening has no use for an error either.
+            if let Err(error) = read {
+                _ = send.send(Err(error));
+            }
+        });
+        Self { path, pieces, spent, shape: None }
+    }
+
+    pub(super) fn next(&mut self) -> Result<Option<Piece>> {
+        let piece = self.pieces.recv().ok().transpose().with_context(|| text::of(self.path))?;
+        if let Some(piece) = &piece {
+            self.shape.get_or_insert(piece.shape()).frames = piece.frame + 1;
+        }
+        Ok(piece)
+    }
+
+    /// Lets the decoder use a piece's memory again.
+    pub(super) fn recycle(&self, piece: Piece) {
+        _ = self.spent.send(piece.pixels);
+    }
+
+    /// Decodes what is left, since damage there is an error too.
+    pub(super) fn finish(mut self) -> Result<Shape> {
+        while let Some(piece) = self.next()? {
+            self.recycle(piece);
+        }
+        self.shape.context("it holds no picture").with_context(|| text::of(self.path))
+    }
+}
+
+/// Decodes all of a file, and keeps only its shape.
+pub(crate) fn inspect(path: &Path) -> Result<Shape> {
+    let strips = PngRows::open(path).map(|png| {
+        let strips = Strip::all(png.desc.height, STRIP_BYTES.div_ceil(png.desc.row_bytes()), 0);
+        (png, strips.collect())
+    });
+    std::thread::scope(|scope| Source::start(scope, path, strips).finish())
+}
+
+/// One frame of a file, whole.
+pub(crate) fn frame_of(path: &Path, index: usize) -> Result<Frame> {
+    let read =
+        || comparable(files::read_picture(path)?.nth(index).context("it holds no picture")??);
+    read().with_context(|| text::of(path))
+}
+
+fn read_strips(
+    mut png: PngRows,
+    strips: Vec<Strip>,
+    spare: &Receiver<Frame>,
+    deliver: impl Fn(Piece) -> bool,
+) -> Result<()> {
+    // The rows that the next strip holds too.
+    let mut shared = Vec::new();
+    let mut strips = strips.into_iter().peekable();
+    while let Some(strip) = strips.next() {
+        let desc = png.desc.with_size(png.desc.width, strip.held.len());
+        let recycled = spare.try_iter().find(|frame| frame.desc == desc);
+        let mut pixels = recycled.map_or_else(|| Frame::zeros(desc, Origin::picture(1)), Ok)?;
+        let bytes = pixels.values.bytes_mut();
+        bytes[..shared.len()].copy_from_slice(&shared);
+        png.read(&mut bytes[shared.len()..])?;
+        if let Some(next) = strips.peek() {
+            bytes[(next.held.start - strip.held.start) * desc.row_bytes()..]
+                .clone_into(&mut shared);
+        }
+        if !deliver(Piece { frame: 0, strip, pixels }) {
+            return Ok(());
+        }
+    }
+    png.finish()
+}
+
+fn read_frames(path: &Path, spare: Receiver<Frame>, deliver: impl Fn(Piece) -> bool) -> Result<()> {
+    // The decoders allocate for themselves, so spent frames must not pile up here.
+    drop(spare);
+    for (frame, pixels) in files::read_picture(path)?.enumerate() {
+        let pixels = comparable(pixels?)?;
+        if !deliver(Piece { frame, strip: Strip::whole(pixels.desc.height), pixels }) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn comparable(frame: Frame) -> Result<Frame> {
+    let frame = if frame.desc.depth == Depth::F16 { frame.into_float()? } else { frame };
+    let Desc { depth, .. } = frame.desc;
+    ensure!(
+        matches!(depth, Depth::U8 | Depth::U16 | Depth::F32),
+        "it holds {depth} values, and only u8, u16, f16 and f32 can be compared"
+    );
+    Ok(frame)
+}
+
+impl Piece {
+    /// Of its frame, as the last of so many.
+    pub(super) fn shape(&self) -> Shape {
+        Shape { width: self.pixels.desc.width, height: self.strip.height, frames: self.frame + 1 }
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.frames != 1 {
+            write!(f, "{} frames of ", self.frames)?;
+        }
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
