@@ -1,4 +1,4 @@
-//! Installing an OpenCL driver for the processor, and a checker for kernels.
+//! Installing an OpenCL driver for the processor, a checker for kernels, and a browser.
 
 use std::process::Command;
 
@@ -6,14 +6,15 @@ use anyhow::Result;
 
 use crate::execute;
 
-const PACKAGES: [&str; 3] = ["ocl-icd-libopencl1", "pocl-opencl-icd", "oclgrind"];
+const PACKAGES: [&str; 4] = ["ocl-icd-libopencl1", "pocl-opencl-icd", "oclgrind", "chromium"];
 
 /// Returns whether the packages are now there. Without apt it only says what to install.
 pub(crate) fn install() -> Result<bool> {
     if output_of("apt-get", &["--version"]).is_none() {
         eprintln!(
             "There is no apt here. Unless you have them already, install an OpenCL loader and a \
-             driver (your GPU's, or PoCL: portablecl.org), and for the race checks Oclgrind."
+             driver (your GPU's, or PoCL: portablecl.org), for the race checks Oclgrind, and for the \
+             report's page Chromium."
         );
         return Ok(false);
     }

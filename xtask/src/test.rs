@@ -9,7 +9,7 @@ use crate::{drivers, execute, workspace_root};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Install PoCL and Oclgrind first, or say how to
+    /// Install PoCL, Oclgrind and Chromium first, or say how to
     #[arg(long)]
     install_drivers: bool,
     /// Also run the exhaustive sweeps
@@ -23,7 +23,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     cargo.current_dir(workspace_root()).env("RADIXEL_REQUIRE_OPENCL", "1");
     if arguments.install_drivers && drivers::install()? {
-        cargo.env("RADIXEL_REQUIRE_OCLGRIND", "1");
+        cargo.envs([("RADIXEL_REQUIRE_OCLGRIND", "1"), ("RADIXEL_REQUIRE_CHROMIUM", "1")]);
     }
     cargo
         .args(["test", "--workspace", "--locked", "--no-fail-fast", "--"])

@@ -43,13 +43,13 @@ impl Recipe {
 
     /// Roughly what a native recipe keeps: a few of its longest lines, and a block, for each thread.
     pub(crate) fn host_bytes(&self) -> usize {
-        let Step::Native(_) = self.step else { return 0 };
+        let Step::Native(operation) = &self.step else { return 0 };
         let of_image = |desc: &Desc| {
             let line = desc.width.max(desc.height).saturating_mul(desc.pixel_bytes());
             let threads = rayon::current_num_threads();
             line.saturating_add(1 << 18).saturating_mul(threads).min(desc.bytes()).saturating_mul(4)
         };
-        self.outputs.iter().map(of_image).max().unwrap_or(0)
+        self.outputs.iter().map(of_image).fold(operation.workspace_bytes(), usize::max)
     }
 
     pub(crate) fn opencl(

@@ -93,6 +93,11 @@ impl Context {
         Ok(Compiled { recipe, context: self.clone() })
     }
 
+    /// The same for an operation that will not be asked for again, and should not crowd the cache.
+    pub(crate) fn compile_once(&self, graph: &Graph, inputs: &[Desc]) -> Result<Compiled, Error> {
+        Ok(Compiled { recipe: Arc::new(self.prepare(graph, inputs)?), context: self.clone() })
+    }
+
     /// Blocks until everything started in this context has finished.
     pub fn finish(&self) -> Result<(), Error> {
         Ok(self.opencl().map_or(Ok(()), radixel_runtime::Context::finish)?)

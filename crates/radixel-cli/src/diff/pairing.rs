@@ -10,7 +10,8 @@ use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
 use super::text;
-use crate::{console, files};
+use crate::console;
+use crate::files::{self, Listed};
 
 /// Some of these cannot be read. That must be an error, and not a picture that nobody compared.
 const EXTENSIONS: [&str; 24] = [
@@ -19,21 +20,35 @@ const EXTENSIONS: [&str; 24] = [
 ];
 
 /// A name, and the files that have it: at least one.
+#[derive(Default)]
 pub(crate) struct Paired {
     /// Within the folders.
     pub(crate) name: PathBuf,
     pub(crate) baseline: Option<PathBuf>,
     pub(crate) test: Option<PathBuf>,
+    spooled: Vec<Spooled>,
 }
 
 pub(crate) struct Pairing {
     pub(crate) pairs: Vec<Paired>,
     pub(crate) is_of_folders: bool,
-    /// Copies of pipes, which could be read only once.
-    _spooled: Vec<NamedTempFile>,
+}
+
+/// A copy of a pipe, which could be read only once.
+struct Spooled {
+    copy: NamedTempFile,
+    name: String,
+    _listed: Listed,
 }
 
 impl Paired {
+    /// `message`, with pipes called what the user called them.
+    pub(crate) fn in_given_names(&self, message: String) -> String {
+        self.spooled
+            .iter()
+            .fold(message, |message, pipe| message.replace(&text::of(pipe.copy.path()), &pipe.name))
+    }
+
     pub(crate) fn both(&self) -> Option<[&Path; 2]> {
         Some([self.baseline.as_ref()?, self.test.as_ref()?])
     }
@@ -58,11 +73,21 @@ pub(crate) fn find(
         }
         found => found.map(|_| Some(baseline)).with_context(|| text::of(baseline))?,
     };
-    let mut _spooled = Vec::new();
     let pairs = if is_of_folders {
         let list = |folder, other: Option<&Path>| {
             pictures_in(folder, usize::MAX, &[outputs, other.as_slice()].concat())
         };
+        // What both trees have is a part of them, and no earlier run's output.
+        for (tree, other) in
+            baseline.into_iter().flat_map(|baseline| [(baseline, test), (test, baseline)])
+        {
+            let is_shared = |output: &&&Path| {
+                name_within(tree, output).is_some_and(|name| other.join(name).exists())
+            };
+            if let Some(output) = outputs.iter().find(is_shared) {
+                bail!("{} is an input, and would be overwritten", text::of(output));
+            }
+        }
         let baselines = baseline.map(|folder| list(folder, Some(test))).transpose()?;
         pair_up(baselines.unwrap_or_default(), list(test, baseline)?)
     } else {
@@ -71,15 +96,18 @@ pub(crate) fn find(
             !(is_input(baseline) && is_input(Some(test))),
             "standard input can be only one of the two"
         );
-        let mut readable = |path| rereadable(path, &mut _spooled).with_context(|| text::of(path));
-        let name = test.file_name().unwrap_or_default().into();
-        vec![Paired {
-            name,
-            baseline: baseline.map(&mut readable).transpose()?,
-            test: Some(readable(test)?),
-        }]
+        let mut spooled = Vec::new();
+        let mut readable = |path| rereadable(path, &mut spooled).with_context(|| text::of(path));
+        let name = baseline
+            .filter(|path| path.is_file())
+            .unwrap_or(test)
+            .file_name()
+            .unwrap_or_default()
+            .into();
+        let (baseline, test) = (baseline.map(&mut readable).transpose()?, Some(readable(test)?));
+        vec![Paired { name, baseline, test, spooled }]
     };
-    Ok(Pairing { pairs, is_of_folders, _spooled })
+    Ok(Pairing { pairs, is_of_folders })
 }
 
 /// Each picture down to `depth`, by its name within `folder`.
@@ -88,10 +116,7 @@ pub(crate) fn pictures_in(
     depth: usize,
     left_out: &[&Path],
 ) -> Result<BTreeMap<PathBuf, PathBuf>> {
-    let real_folder = folder.canonicalize().with_context(|| text::of(folder))?;
-    let inside = |path: &&Path| {
-        Some(folder.join(path.canonicalize().ok()?.strip_prefix(&real_folder).ok()?))
-    };
+    let inside = |path: &&Path| Some(folder.join(name_within(folder, path)?));
     let left_out: Vec<_> = left_out.iter().filter_map(inside).collect();
     let is_wanted = |path: &Path| {
         let is_hidden =
@@ -127,6 +152,10 @@ pub(crate) fn pictures_in(
     Ok(pictures)
 }
 
+fn name_within(folder: &Path, path: &Path) -> Option<PathBuf> {
+    Some(path.canonicalize().ok()?.strip_prefix(folder.canonicalize().ok()?).ok()?.into())
+}
+
 fn is_picture(path: &Path) -> bool {
     let is_known =
         |own: &std::ffi::OsStr| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known));
@@ -146,6 +175,7 @@ pub(crate) fn pair_up(
             test: tests.remove(&name),
             baseline: Some(baseline),
             name,
+            ..Paired::default()
         })
         .collect();
     let folded = |name: &Path| {
@@ -158,22 +188,22 @@ pub(crate) fn pair_up(
     }
     pairs.extend(tests.into_iter().map(|(name, test)| Paired {
         name,
-        baseline: None,
         test: Some(test),
+        ..Paired::default()
     }));
     pairs.sort_by(|a, b| a.name.cmp(&b.name));
     pairs
 }
 
-fn rereadable(path: &Path, spooled: &mut Vec<NamedTempFile>) -> io::Result<PathBuf> {
+fn rereadable(path: &Path, spooled: &mut Vec<Spooled>) -> io::Result<PathBuf> {
     let mut pipe: Box<dyn io::Read> = match files::is_standard_stream(path) {
         true => Box::new(io::stdin()),
         false if path.is_file() => return Ok(path.into()),
         false => Box::new(File::open(path)?),
     };
     let mut copy = NamedTempFile::with_prefix("radixel-pipe-")?;
+    let (readable, _listed) = (copy.path().into(), Listed::new(copy.path()));
     io::copy(&mut pipe, &mut copy)?;
-    let path = copy.path().into();
-    spooled.push(copy);
-    Ok(path)
+    spooled.push(Spooled { copy, name: files::name_of(path, "standard input"), _listed });
+    Ok(readable)
 }

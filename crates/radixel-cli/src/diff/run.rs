@@ -43,7 +43,7 @@ impl Run<'_> {
         workspace: &mut Workspace,
     ) -> (Entry, Pictures) {
         self.try_judge(index, pair, workspace).unwrap_or_else(|error| {
-            let message = console::message_of(&error);
+            let message = pair.in_given_names(console::message_of(&error));
             console::say(&format!("error: {}", text::printable(&message)));
             let mut entry = Entry::new(text::of(&pair.name), Status::Error, None);
             entry.error = Some(message);

@@ -1,11 +1,12 @@
 //! Decoding a file on a thread of its own, in pieces.
 
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
 use std::thread::Scope;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use radixel::{Depth, Desc};
 use radixel_codegen::compare::Strip;
 use serde::Serialize;
@@ -14,8 +15,8 @@ use super::text;
 use crate::files::{self, PngRows};
 use crate::frame::{Frame, Origin};
 
-/// How far a decoder may run ahead, so that neither file's waits on the other's slow passage.
-const STRIPS_AHEAD: usize = 4;
+/// How far a decoder may run ahead, so that it keeps a core busy while a changed passage is measured.
+const BYTES_AHEAD: usize = 8 << 20;
 /// Of a strip that stays in the cache.
 pub(super) const STRIP_BYTES: usize = 512 << 10;
 
@@ -57,14 +58,20 @@ impl<'a> Source<'a> {
         path: &'a Path,
         strips: Option<InStrips>,
     ) -> Self {
-        let (send, pieces) = sync_channel(if strips.is_some() { STRIPS_AHEAD } else { 0 });
+        let ahead = |(png, strips): &InStrips| {
+            BYTES_AHEAD.div_ceil(png.desc.row_bytes() * strips[0].held.len())
+        };
+        let (send, pieces) = sync_channel(strips.as_ref().map_or(0, ahead));
         let (spent, spare) = channel();
         scope.spawn(move || {
             let deliver = |piece| send.send(Ok(piece)).is_ok();
-            let read = match strips {
+            let read = || match strips {
                 Some((png, strips)) => read_strips(png, strips, &spare, deliver),
                 None => read_frames(path, spare, deliver),
             };
+            // One file must not end a run of thousands.
+            let read = catch_unwind(AssertUnwindSafe(read))
+                .unwrap_or_else(|_| Err(anyhow!("its decoder failed")));
             // Whoever has stopped listening has no use for an error either.
             if let Err(error) = read {
                 _ = send.send(Err(error));

@@ -25,8 +25,8 @@ enum Destination {
     Stream(Box<dyn Write + Send + Sync>),
 }
 
-/// A draft's entry in the list that an interrupt clears up.
-struct Listed(PathBuf);
+/// A temporary file's or folder's entry in the list that an interrupt clears up.
+pub(crate) struct Listed(PathBuf);
 
 pub(super) fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
@@ -112,6 +112,13 @@ impl Draft {
                 .and_then(|_| stream.flush()),
         }
         .context(name)
+    }
+}
+
+impl Listed {
+    pub(crate) fn new(path: &Path) -> Self {
+        unfinished().insert(path.into());
+        Self(path.into())
     }
 }
 

@@ -10,7 +10,9 @@ pub(crate) fn discard_drafts_on_interrupt() {
         // Without the handler the outputs are still safe, and only a hidden draft may be left.
         let _ = ctrlc::set_handler(|| {
             let drafts = super::draft::unfinished();
-            drafts.iter().for_each(|draft| _ = fs::remove_file(draft));
+            drafts.iter().for_each(|draft| {
+                _ = fs::remove_file(draft).or_else(|_| fs::remove_dir_all(draft))
+            });
             std::process::exit(EXIT_INTERRUPTED);
         });
     });

@@ -24,7 +24,7 @@ use anyhow::{Context, Result, bail, ensure};
 use image::ImageFormat;
 use radixel::Desc;
 
-pub(crate) use self::draft::Draft;
+pub(crate) use self::draft::{Draft, Listed};
 pub(crate) use self::format::{Format, Picture};
 pub(crate) use self::interrupt::discard_drafts_on_interrupt;
 pub(crate) use self::png_rows::PngRows;

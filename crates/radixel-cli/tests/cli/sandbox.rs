@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use npyz::{Deserialize, NpyFile};
@@ -17,7 +17,7 @@ impl Sandbox {
         Self(tempfile::tempdir().unwrap())
     }
 
-    pub(crate) fn path(&self, name: &str) -> PathBuf {
+    pub(crate) fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.0.path().join(name)
     }
 
@@ -33,6 +33,24 @@ impl Sandbox {
     #[track_caller]
     pub(crate) fn run(&self, arguments: &str) -> String {
         expect_status(self.command(arguments).output().unwrap(), 0)
+    }
+
+    /// Asserts the exit status, and returns standard output.
+    #[track_caller]
+    pub(crate) fn prints(&self, arguments: &str, status: i32) -> String {
+        let mut output = self.command(arguments).output().unwrap();
+        let printed = String::from_utf8(std::mem::take(&mut output.stdout)).unwrap();
+        expect_status(output, status);
+        printed
+    }
+
+    /// The `pairs` of `radixel diff --json`.
+    #[track_caller]
+    pub(crate) fn diff(&self, arguments: &str, status: i32) -> serde_json::Value {
+        let mut json: serde_json::Value =
+            self.prints(&format!("diff --json {arguments}"), status).parse().unwrap();
+        assert!(json["passed"] == (status == 0) || arguments.contains("--update"), "{json}");
+        json["pairs"].take()
     }
 
     /// Asserts an error whose message holds every one of `words`, and that no file appeared.
@@ -52,7 +70,8 @@ impl Sandbox {
         names
     }
 
-    pub(crate) fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+    pub(crate) fn write(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+        let name = name.as_ref();
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
     }
@@ -98,11 +117,25 @@ pub(crate) fn expect_status(output: Output, status: i32) -> String {
 pub(crate) fn has_opencl() -> bool {
     let found = !radixel::Device::all().is_empty();
     if !found {
-        assert!(std::env::var_os("RADIXEL_REQUIRE_OPENCL").is_none(), "there is no OpenCL device");
-        let test = std::thread::current();
-        let line = format!("skipped {}: there is no OpenCL device\n", test.name().unwrap());
-        // Unlike `eprintln!`, this is not captured by the test harness.
-        std::io::stderr().write_all(line.as_bytes()).unwrap();
+        skip("there is no OpenCL device", "RADIXEL_REQUIRE_OPENCL");
     }
     found
+}
+
+/// A folder of outside test data. Without it, says that the test is skipped.
+pub(crate) fn test_data(name: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os("RADIXEL_TEST_DATA").map(|data| PathBuf::from(data).join(name));
+    let found = folder.and_then(|folder| folder.canonicalize().ok());
+    if found.is_none() {
+        skip(&format!("RADIXEL_TEST_DATA has no {name}"), "RADIXEL_REQUIRE_TEST_DATA");
+    }
+    found
+}
+
+/// Reports that this test is skipped, or fails it if the variable `forbidden_by` is set.
+pub(crate) fn skip(reason: &str, forbidden_by: &str) {
+    assert!(std::env::var_os(forbidden_by).is_none(), "{reason}");
+    let line = format!("skipped {}: {reason}\n", std::thread::current().name().unwrap());
+    // Unlike `eprintln!`, this is not captured by the test harness.
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
 }

@@ -63,8 +63,13 @@ impl<'a> Operands<'a> {
         let compare =
             Compare { metric, formats: self.formats(), writes_mask, strip: self.strip.clone() };
         let inputs = || self.views.into_iter().chain(self.ignored);
-        let compiled =
-            self.context.compile(compare, inputs().map(|view| view.desc).collect::<Vec<_>>())?;
+        let sources: Vec<_> = inputs().map(|view| view.desc).collect();
+        let compiled = match &self.strip {
+            Some(strip) if strip.judged.len() < strip.height => {
+                self.context.compile_once(&compare.into(), &sources)
+            }
+            _ => self.context.compile(compare, sources),
+        }?;
         let (descs, mut words) = (compiled.outputs(), [0; 16]);
         let mut mask = descs.get(1).map(|desc| zeroed::<u8>(desc.bytes())).transpose()?;
         let layout = |i: usize| Layout::packed(descs[i]);

@@ -28,6 +28,11 @@ pub(crate) trait Operation: Send + Sync {
         false
     }
 
+    /// The memory that it keeps, where that does not follow from the size of its output.
+    fn workspace_bytes(&self) -> usize {
+        0
+    }
+
     /// # Safety
     /// 1. The images have the descriptions that the operation was compiled for.
     /// 2. The outputs are writable, and nothing else uses their pixels until this returns, except

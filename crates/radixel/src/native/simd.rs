@@ -27,3 +27,25 @@ pub(super) fn nearest(value: f32) -> i32 {
     const ROUNDER: f32 = (3 << 22) as f32;
     (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32
 }
+
+/// `map` for three values. A closure may not be inlined, and then its loop does not vectorise.
+macro_rules! each {
+    ($three:expr, |$item:pat_param| $result:expr) => {{
+        let [first, second, third] = $three;
+        [
+            {
+                let $item = first;
+                $result
+            },
+            {
+                let $item = second;
+                $result
+            },
+            {
+                let $item = third;
+                $result
+            },
+        ]
+    }};
+}
+pub(super) use each;

@@ -28,6 +28,11 @@ impl<T: Pod + Send> Workers<T> {
         Ok(Self { jobs, workers, workspace_len, idle: Mutex::new(idle) })
     }
 
+    /// The memory that it keeps.
+    pub(super) fn bytes(&self) -> usize {
+        self.workers * self.workspace_len * size_of::<T>()
+    }
+
     /// Calls `work` once with each job's number. It allocates only when runs overlap.
     pub(super) fn run(&self, work: impl Fn(usize, &mut [T]) + Sync) -> Result<(), Error> {
         let next = AtomicUsize::new(0);

@@ -13,7 +13,7 @@ use super::entry::{Entry, Status};
 use super::pairing::Paired;
 use super::run::PNG;
 use super::{source, text};
-use crate::files::{self, Draft};
+use crate::files::{self, Draft, Listed};
 
 const PAGE: &str = "index.html";
 const PICTURES: &str = "radixel-pictures";
@@ -25,6 +25,7 @@ pub(crate) struct Report {
     folder: PathBuf,
     staged: TempDir,
     page: Draft,
+    _listed: Listed,
 }
 
 /// A pair's files within the folder of pictures. They are numbered, so no name needs escaping.
@@ -66,7 +67,7 @@ impl Report {
         let staged =
             TempDir::with_prefix_in(".radixel-", folder).with_context(|| text::of(folder))?;
         fs::create_dir(staged.path().join(PICTURES)).with_context(|| text::of(folder))?;
-        Ok(Self { folder: folder.into(), staged, page })
+        Ok(Self { folder: folder.into(), _listed: Listed::new(staged.path()), staged, page })
     }
 
     pub(super) fn highlight_path(&self, index: usize) -> PathBuf {

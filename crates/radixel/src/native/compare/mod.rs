@@ -1,5 +1,6 @@
 //! Comparing two images, tile by tile. Work is spent only where they differ.
 
+mod colour;
 mod pair;
 mod perceptual;
 mod pixelmatch;
@@ -64,14 +65,20 @@ impl Compare {
                 scan(pair, tile, mask, |_, _, _| true).merge(ssim::tally(pair, tile, workspace))
             }
             Kind::Pixelmatch | Kind::PixelmatchYiq => {
-                let pixelmatch = Pixelmatch::new(pair);
-                scan(pair, tile, mask, |x, y, pixels| pixelmatch.is_noticeable(x, y, pixels))
+                let mut pixelmatch = Pixelmatch::new(pair);
+                scan(
+                    pair,
+                    tile,
+                    mask,
+                    #[inline(always)]
+                    |x, y, pixels| pixelmatch.is_noticeable(x, y, pixels),
+                )
             }
             Kind::Perceptual => {
-                let levels =
+                let mut levels =
                     tile.changed_part(pair).map(|part| self.yee.levels(pair, &part, workspace));
                 scan(pair, tile, mask, |x, y, pixels| {
-                    levels.as_ref().is_some_and(|levels| levels.is_visible(x, y, pixels))
+                    levels.as_mut().is_some_and(|levels| levels.is_visible(x, y, pixels))
                 })
             }
         }
@@ -79,6 +86,10 @@ impl Compare {
 }
 
 impl Operation for Compare {
+    fn workspace_bytes(&self) -> usize {
+        self.workers.bytes()
+    }
+
     unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
         // SAFETY: this operation does not run in place, so nothing writes the inputs.
         let pair = unsafe { Pair::new(&self.comparison, inputs) };

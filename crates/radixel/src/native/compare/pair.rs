@@ -1,5 +1,6 @@
 //! Reading the two images as RGBA at the deeper one's depth.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use radixel_codegen::compare::{Comparison, FLOAT_LIMIT, full_scale};
@@ -73,8 +74,8 @@ impl<'a> Pair<'a> {
     pub(super) fn shown(&self, pixel: Pixel) -> Pixel {
         match self.comparison.depth {
             Depth::U8 => pixel,
-            Depth::U16 => pixel.map(|value| value / 257.0),
-            _ => pixel.map(|value| 255.0 * bounded(value).clamp(0.0, 1.0)),
+            Depth::U16 => from_fn(|c| pixel[c] / 257.0),
+            _ => from_fn(|c| 255.0 * bounded(pixel[c]).clamp(0.0, 1.0)),
         }
     }
 }
@@ -83,14 +84,4 @@ impl<'a> Pair<'a> {
 #[inline(always)]
 pub(super) fn bounded(value: f32) -> f32 {
     if value.is_nan() { 0.0 } else { value.clamp(-FLOAT_LIMIT, FLOAT_LIMIT) }
-}
-
-#[inline(always)]
-pub(super) fn dot(row: [f32; 3], vector: [f32; 3]) -> f32 {
-    row[0] * vector[0] + row[1] * vector[1] + row[2] * vector[2]
-}
-
-#[inline(always)]
-pub(super) fn transform(matrix: [[f32; 3]; 3], vector: [f32; 3]) -> [f32; 3] {
-    [dot(matrix[0], vector), dot(matrix[1], vector), dot(matrix[2], vector)]
 }

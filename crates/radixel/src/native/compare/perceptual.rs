@@ -8,12 +8,13 @@ use radixel_codegen::compare::perceptual::{
 };
 
 use super::TILE;
-use super::pair::{Pair, dot, transform};
+use super::colour::{Memo, Triple, dot, transform};
+use super::pair::Pair;
 use super::pixels::Pixel;
 use super::tile::Tile;
 use crate::Depth;
 use crate::native::roots::root;
-use crate::native::simd::vectorised;
+use crate::native::simd::{each, vectorised};
 
 /// The baseline's lightness, and the test's.
 type Both = [f32; 2];
@@ -35,6 +36,7 @@ pub(super) struct Levels<'a> {
     pair: Pair<'a>,
     area: Tile,
     values: &'a [Both],
+    memo: Memo,
 }
 
 impl Yee {
@@ -72,27 +74,37 @@ impl Yee {
                 }
             },
         );
-        Levels { yee: self, pair, area, values }
+        Levels { yee: self, pair, area, values, memo: Memo::new() }
     }
 }
 
 impl Levels<'_> {
-    pub(super) fn is_visible(&self, x: usize, y: usize, pixels: [Pixel; 2]) -> bool {
+    pub(super) fn is_visible(&mut self, x: usize, y: usize, [a, b]: [Pixel; 2]) -> bool {
+        let (a, b) = (self.roots_of(a), self.roots_of(b));
+        let [dx, dy, dz] = each!([0, 1, 2], |i| a[i] - b[i]);
         let Tile { columns, rows } = &self.area;
         let level = |n: usize| {
             self.values[(n * rows.len() + y - rows.start) * columns.len() + x - columns.start]
         };
         let (lightness, surround) = (level(0), level(self.yee.count - 1));
         let adaptation = (0.5 * (surround[0] + surround[1])).max(FLOOR);
-        let [a, b] = pixels.map(|pixel| {
-            let [x, y, z] = transform(TO_XYZ, light(self.pair, pixel)).map(compress);
-            [500.0 * (x - y), 200.0 * (y - z)]
-        });
-        let colour =
-            ((a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2)) * (0.1 * adaptation).min(1.0).powi(2);
+        let chroma = (500.0 * (dx - dy)).powi(2) + (200.0 * (dy - dz)).powi(2);
         // In thresholds. The other levels matter only between the least elevation and the most.
+        let colour = chroma * (0.1 * adaptation).min(1.0).powi(2);
+        if colour > MAX_ELEVATION {
+            return true;
+        }
         let change = colour.max((lightness[0] - lightness[1]).abs() / threshold_at(adaptation));
         change > MAX_ELEVATION || change > 1.0 && change > self.elevation(level, adaptation)
+    }
+
+    /// X, Y and Z as CIELAB compresses them.
+    #[inline(always)]
+    fn roots_of(&mut self, pixel: Pixel) -> Triple {
+        let pair = self.pair;
+        self.memo.get(pair.shown(pixel), || {
+            each!(transform(TO_XYZ, light(pair, pixel)), |value| compress(value))
+        })
     }
 
     /// By how much the detail around a pixel raises its threshold.
@@ -156,13 +168,13 @@ fn weigh(taps: [&[Both]; 2 * BLUR_RADIUS + 1], to: &mut [Both]) {
 }
 
 #[inline(always)]
-fn light(pair: Pair<'_>, pixel: Pixel) -> [f32; 3] {
+fn light(pair: Pair<'_>, pixel: Pixel) -> Triple {
     if pair.comparison.depth == Depth::U8 {
         let table = &*LIGHT_OF_BYTES;
-        return from_fn(|c| table[usize::from(pixel[c] as u8)]);
+        return each!([0, 1, 2], |c| table[usize::from(pixel[c] as u8)]);
     }
     let shown = pair.shown(pixel);
-    from_fn(|c| light_of(shown[c]))
+    each!([0, 1, 2], |c| light_of(shown[c]))
 }
 
 fn light_of(shown: f32) -> f32 {

@@ -11,27 +11,7 @@ use crate::native::simd::nearest;
 /// Three channels, red first if they are colours, and alpha.
 pub(super) type Pixel<N> = [N; 4];
 
-/// `map` for three values. A closure may not be inlined, and then its loop does not vectorise.
-macro_rules! each {
-    ($three:expr, |$item:pat_param| $result:expr) => {{
-        let [first, second, third] = $three;
-        [
-            {
-                let $item = first;
-                $result
-            },
-            {
-                let $item = second;
-                $result
-            },
-            {
-                let $item = third;
-                $result
-            },
-        ]
-    }};
-}
-pub(super) use each;
+pub(super) use crate::native::simd::each;
 
 /// A [`Number`], or a vector of them.
 pub(super) trait Value:
