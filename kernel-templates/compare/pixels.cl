@@ -68,7 +68,7 @@ INLINE pixel_t distances(pixel_t a, pixel_t b)
 {% if FLOAT %}
     // NaN equals NaN, and is infinitely far from any number.
     const float4 distance = fabs(a - b);
-    return a == b | isnan(a) & isnan(b) ? 0 : isnan(distance) ? INFINITY : distance;
+    return ((a == b) | (isnan(a) & isnan(b))) ? 0 : isnan(distance) ? INFINITY : distance;
 {% else %}
     return as_int4(abs(a - b));
 {% endif %}

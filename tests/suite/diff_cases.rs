@@ -13,6 +13,7 @@ on_both_back_ends!(
     alpha_and_low_bits_and_one_channel_count,
     black_is_black_however_it_is_stored,
     ssim_is_right_on_small_and_flat_images,
+    ssim_sees_a_border_that_is_all_there_is,
     alpha_only_and_rgb565,
     nan_equals_only_nan,
     host_rows_may_be_padded,
@@ -104,6 +105,11 @@ fn ssim_is_right_on_small_and_flat_images(cx: &Context) {
         let expected = (2.0 * a * b + c1) / (a * a + b * b + c1);
         assert_abs_diff_eq!(measure(cx, BuiltIn::SSIM, &pair).score, expected, epsilon = 2e-6);
     }
+}
+
+fn ssim_sees_a_border_that_is_all_there_is(cx: &Context) {
+    let pair = Pair::new(flat(20, 20, &[0_u8; 4]), flat(20, 20, &[255_u8; 4])).with_masks();
+    assert_eq!(measure(cx, BuiltIn::SSIM, &pair.ignore(Rect::new(5, 5, 10, 10))).score, 0.0);
 }
 
 fn alpha_only_and_rgb565(cx: &Context) {

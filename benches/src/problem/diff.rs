@@ -46,7 +46,8 @@ impl DiffProblem {
         let (baseline, test) = values.split_at_mut(bytes);
         for (i, (a, b)) in baseline.iter_mut().zip(test).enumerate() {
             let (x, y) = (i / channels % width, i / channels / width);
-            let is_changed = self.is_all_changed || (x / BLOCK + 37 * (y / BLOCK)) % 100 == 0;
+            let is_changed =
+                self.is_all_changed || (x / BLOCK + 37 * (y / BLOCK)).is_multiple_of(100);
             *a = (20 + (x + 2 * y) / 8 % 180) as u8 + *a % 32;
             let change = if i % 64 < channels { 1 + *b % 24 } else { 1 + *b % 6 };
             *b = if is_changed { *a - change.min(*a) } else { *a };

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::diff::comparer::Comparer;
 use crate::diff::entry::{Entry, Status};
-use crate::diff::pairing::{self, Pairing};
-use crate::diff::report::Report;
+use crate::diff::pairing::{self, Paired, Pairing};
+use crate::diff::report::{self, Report};
 use crate::diff::run::{Drawings, PNG, Run, as_png};
 use crate::diff::{gates, ignoring, json, junit, summary, text, update};
 use crate::engine::{self, Engine};
@@ -110,6 +110,27 @@ impl Arguments {
         [&self.output, &self.junit, &self.report].into_iter().filter_map(Option::as_deref).collect()
     }
 
+    fn inputs<'a>(&'a self, pairing: &'a Pairing) -> impl Iterator<Item = &'a Path> {
+        let named = [&self.baseline, &self.test].into_iter().chain(&self.ignoring.mask);
+        named.map(PathBuf::as_path).chain(pairing.pairs.iter().flat_map(Paired::files))
+    }
+
+    /// Every file that may be written, but for the report's pictures.
+    fn output_files(&self, pairing: &Pairing) -> Vec<PathBuf> {
+        let mut paths: Vec<_> = self.outputs().into_iter().map(PathBuf::from).collect();
+        if let Some(folder) =
+            self.output.as_ref().filter(|path| pairing.is_of_folders || files::names_folder(path))
+        {
+            paths.extend(pairing.pairs.iter().map(|pair| folder.join(as_png(&pair.name))));
+        }
+        // The report's folder may also be that of the diff images.
+        if let Some(folder) = &self.report {
+            paths.retain(|path| path != folder);
+            paths.extend([folder.clone(), folder.join(report::PAGE)]);
+        }
+        paths
+    }
+
     fn find_pairs(&self) -> Result<Pairing> {
         let streams =
             self.outputs().into_iter().filter(|path| files::is_standard_stream(path)).count();
@@ -132,34 +153,9 @@ impl Arguments {
             "--update needs a baseline that is a file, and {baseline} is not"
         );
 
-        let real = |path: &Path| path.canonicalize().ok();
-        let inputs: Vec<_> = [&self.baseline, &self.test]
-            .into_iter()
-            .chain(&self.ignoring.mask)
-            .filter_map(|path| real(path))
-            .collect();
-        for output in self.outputs() {
-            ensure!(
-                !real(output).is_some_and(|output| inputs.contains(&output)),
-                "{} is an input, and would be overwritten",
-                text::of(output)
-            );
-        }
-        if let Some(folder) = self.output.as_deref().and_then(real).filter(|folder| folder.is_dir())
-        {
-            let is_input = |pair: &pairing::Paired| {
-                let drawing = real(&folder.join(as_png(&pair.name)));
-                drawing.is_some_and(|drawing| {
-                    inputs
-                        .iter()
-                        .any(|input| drawing.starts_with(input) && !folder.starts_with(input))
-                })
-            };
-            ensure!(
-                !pairing.pairs.iter().any(is_input),
-                "diff images in {} would overwrite inputs",
-                text::of(&folder)
-            );
+        files::check_collisions(self.inputs(&pairing), &self.output_files(&pairing))?;
+        if pairing.is_of_folders && !has_tests {
+            console::notice(&format!("{test} has no pictures, so nothing is compared"));
         }
         Ok(pairing)
     }
@@ -200,13 +196,17 @@ impl Arguments {
     /// Does `--update`, and returns how many baselines it failed on.
     fn accept(&self, pairing: &Pairing, entries: &mut [Entry]) -> Result<usize> {
         let (mut failures, mut done) = (0, String::new());
+        // What could not be read may be just what the missing baselines belong to.
+        let prunes = self.prune && entries.iter().all(|entry| entry.status != Status::Error);
+        if self.prune && !prunes {
+            console::notice("nothing is pruned while there are errors");
+        }
         for (pair, entry) in pairing.pairs.iter().zip(entries) {
-            let destination = if pairing.is_of_folders {
-                self.baseline.join(&pair.name)
-            } else {
-                self.baseline.clone()
+            let (destination, folder) = match pairing.is_of_folders {
+                true => (self.baseline.join(&pair.name), Some(self.baseline.as_path())),
+                false => (self.baseline.clone(), None),
             };
-            match update::accept(pair, entry.status, &destination, self.prune) {
+            match update::accept(pair, entry.status, &destination, folder, prunes) {
                 Ok(None) => {}
                 Ok(Some(deed)) => {
                     entry.updated = true;

@@ -84,9 +84,9 @@ impl Comparer<'_> {
         let mut findings =
             Findings { tallies: vec![Tally::default(); self.metrics.len()], ..Findings::default() };
         // Most pairs in CI are one file twice, and decoding is most of the work.
-        if painter.is_none() && are_same_bytes(paths).unwrap_or(false) {
+        if painter.is_none() && ignored.is_nothing() && are_same_bytes(paths).unwrap_or(false) {
             let shape = source::inspect(paths[0])?;
-            ignored.check(shape)?;
+            findings.exact.compared = shape.pixels();
             return Ok((shape, Outcome::Measured(findings)));
         }
         let [first, second] = self.in_strips(paths)?;

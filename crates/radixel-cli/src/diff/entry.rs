@@ -33,6 +33,8 @@ pub(crate) struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     bounding_box: Option<Bounds>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    ignored_pixels: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     baseline_size: Option<Shape>,
     #[serde(skip_serializing_if = "Option::is_none")]
     test_size: Option<Shape>,
@@ -81,6 +83,7 @@ impl Entry {
             shape,
             metrics: Vec::new(),
             bounding_box: None,
+            ignored_pixels: None,
             baseline_size: None,
             test_size: None,
             error: None,
@@ -109,10 +112,18 @@ impl Entry {
         Self {
             metrics,
             bounding_box: bounds.map(|Rect { x, y, width, height }| Bounds { x, y, width, height }),
+            ignored_pixels: shape
+                .pixels()
+                .checked_sub(exact.compared)
+                .filter(|&ignored| ignored > 0),
             has_changes: exact.different > 0,
             frame: *telling_frame,
             ..Self::new(name, status, Some(shape))
         }
+    }
+
+    pub(crate) fn is_all_ignored(&self) -> bool {
+        self.shape.is_some_and(|shape| self.ignored_pixels == Some(shape.pixels()))
     }
 
     /// What a person wants to know beyond the status.
@@ -123,6 +134,10 @@ impl Entry {
             (Status::New, _) => "there is no baseline".into(),
             (_, Some((baseline, test))) => {
                 format!("the baseline is {baseline}, and the test {test}")
+            }
+            _ if self.is_all_ignored() => "every pixel is ignored".into(),
+            _ if !self.has_changes && self.ignored_pixels.is_some() => {
+                "identical outside the ignored area".into()
             }
             _ if !self.has_changes => "identical".into(),
             _ => self.metrics.iter().map(Score::to_string).collect::<Vec<_>>().join(", "),

@@ -59,7 +59,11 @@ impl Ignoring<'_> {
 }
 
 impl Ignored<'_> {
-    pub(super) fn check(&self, Shape { width, height, .. }: Shape) -> Result<()> {
+    pub(super) fn is_nothing(&self) -> bool {
+        self.rects.is_empty() && self.mask.is_none()
+    }
+
+    fn check(&self, Shape { width, height, .. }: Shape) -> Result<()> {
         if let Some(Mask { name, size, .. }) = self.mask.as_deref() {
             ensure!(
                 *size == (width, height),

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
-use super::text;
+use super::{report, text};
 use crate::console;
 use crate::files::{self, Listed};
 
@@ -42,6 +42,10 @@ struct Spooled {
 }
 
 impl Paired {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        [&self.baseline, &self.test].into_iter().filter_map(Option::as_deref)
+    }
+
     /// `message`, with pipes called what the user called them.
     pub(crate) fn in_given_names(&self, message: String) -> String {
         self.spooled
@@ -67,7 +71,13 @@ pub(crate) fn find(
     };
     let is_of_folders = is_folder(test).with_context(|| text::of(test))?;
     let baseline = match is_folder(baseline) {
-        Err(error) if may_be_new && error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) if may_be_new && error.kind() == io::ErrorKind::NotFound => {
+            console::notice(&format!(
+                "{} does not exist, so nothing is compared",
+                text::of(baseline)
+            ));
+            None
+        }
         Ok(is_folder) if is_folder != is_of_folders => {
             bail!("{} and {} must be two files or two folders", text::of(baseline), text::of(test))
         }
@@ -121,7 +131,9 @@ pub(crate) fn pictures_in(
     let is_wanted = |path: &Path| {
         let is_hidden =
             path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        !is_hidden && !left_out.iter().any(|other| other == path)
+        !is_hidden
+            && !path.ends_with(report::PICTURES)
+            && !left_out.iter().any(|other| other == path)
     };
     let (mut pictures, mut others) = (BTreeMap::new(), Vec::new());
     let walk = WalkDir::new(folder).min_depth(1).max_depth(depth).follow_links(true).into_iter();
@@ -129,7 +141,7 @@ pub(crate) fn pictures_in(
         let path = match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
             Ok(entry) => entry.into_path(),
-            // A broken link is an error for its own pair, if it is a picture at all.
+            // A broken link may have led to pictures, so it is an error as a pair of its own.
             Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
                 Some(link) if is_wanted(link) => link.into(),
                 Some(_) => continue,
@@ -160,8 +172,9 @@ fn is_picture(path: &Path) -> bool {
     let is_known =
         |own: &std::ffi::OsStr| EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known));
     // Opening a pipe would wait for ever.
-    (path.is_file() || !path.exists())
-        && (path.extension().is_some_and(is_known) || files::picture_format(path).is_some())
+    !path.exists()
+        || path.is_file()
+            && (path.extension().is_some_and(is_known) || files::picture_format(path).is_some())
 }
 
 /// By name, and what is left by name with the extension in any letter case.

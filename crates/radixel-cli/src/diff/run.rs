@@ -69,6 +69,12 @@ impl Run<'_> {
                 pair.baseline.as_deref().and_then(|path| source::inspect(path).ok()),
             ),
         };
+        if entry.is_all_ignored() {
+            console::notice(&format!(
+                "every pixel of {} is ignored, so it cannot fail",
+                text::printable(&entry.name)
+            ));
+        }
         let pictures =
             self.report.map(|report| report.keep_pictures(index, pair, &entry)).transpose()?;
         Ok((entry, pictures.unwrap_or_default()))

@@ -1,10 +1,10 @@
 //! Decoding a file on a thread of its own, in pieces.
 
-use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
 use std::thread::Scope;
+use std::{fmt, io};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use radixel::{Depth, Desc};
@@ -27,6 +27,12 @@ pub(crate) struct Shape {
     pub(crate) height: usize,
     #[serde(skip_serializing_if = "is_one")]
     pub(crate) frames: usize,
+}
+
+impl Shape {
+    pub(super) fn pixels(self) -> u64 {
+        self.width as u64 * self.height as u64 * self.frames as u64
+    }
 }
 
 fn is_one(frames: &usize) -> bool {
@@ -74,7 +80,7 @@ impl<'a> Source<'a> {
                 .unwrap_or_else(|_| Err(anyhow!("its decoder failed")));
             // Whoever has stopped listening has no use for an error either.
             if let Err(error) = read {
-                _ = send.send(Err(error));
+                _ = send.send(Err(in_plain_words(error)));
             }
         });
         Self { path, pieces, spent, shape: None }
@@ -155,6 +161,22 @@ fn read_frames(path: &Path, spare: Receiver<Frame>, deliver: impl Fn(Piece) -> b
         }
     }
     Ok(())
+}
+
+fn in_plain_words(error: anyhow::Error) -> anyhow::Error {
+    // Some decoders keep only the text of the error that they met.
+    let is_early_end = |cause: &(dyn std::error::Error + 'static)| {
+        cause
+            .downcast_ref::<io::Error>()
+            .is_some_and(|error| error.kind() == io::ErrorKind::UnexpectedEof)
+            || ["failed to fill whole buffer", "unexpected end of file"]
+                .iter()
+                .any(|text| cause.to_string().contains(text))
+    };
+    match error.chain().any(is_early_end) {
+        true => anyhow!("it is truncated: the file ends before the picture does"),
+        false => error,
+    }
 }
 
 fn comparable(frame: Frame) -> Result<Frame> {

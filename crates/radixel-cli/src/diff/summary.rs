@@ -7,7 +7,7 @@ use super::text::printable;
 pub(crate) fn render(entries: &[Entry], is_of_folders: bool) -> String {
     let is_of_note = |entry: &&Entry| match entry.status {
         Status::Error => false,
-        Status::Match => entry.has_changes || !is_of_folders,
+        Status::Match => entry.has_changes || entry.is_all_ignored() || !is_of_folders,
         _ => true,
     };
     let line = |entry: &Entry| {

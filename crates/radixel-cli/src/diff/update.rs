@@ -4,31 +4,44 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::entry::Status;
 use super::pairing::Paired;
 use super::text;
-use crate::files::Draft;
+use crate::files::{self, Draft};
 
 /// Copies a changed or new test to `destination`, or with `prunes` deletes a baseline that has none.
-/// Returns what was done, if anything.
+/// `folder` is the tree that it lies in, if any. Returns what was done, if anything.
 pub(crate) fn accept(
     pair: &Paired,
     status: Status,
     destination: &Path,
+    folder: Option<&Path>,
     prunes: bool,
 ) -> Result<Option<&'static str>> {
-    match (status, &pair.test) {
-        (Status::Different | Status::SizeMismatch, Some(test)) => {
-            copy(test, destination).map(|()| Some("updated"))
-        }
-        (Status::New, Some(test)) => copy(test, destination).map(|()| Some("added")),
-        (Status::Missing, _) if prunes => fs::remove_file(destination)
-            .with_context(|| text::of(destination))
-            .map(|()| Some("deleted")),
-        _ => Ok(None),
+    let deed = match status {
+        Status::Different | Status::SizeMismatch => "updated",
+        Status::New => "added",
+        Status::Missing if prunes => "deleted",
+        _ => return Ok(None),
+    };
+    if let Some(folder) = folder {
+        // Other baselines, or other projects, may lead to the same file.
+        let real = files::real(destination);
+        let is_its_own = real == files::real(folder).join(&pair.name);
+        ensure!(
+            is_its_own,
+            "{} is a link to {}, which is left as it is",
+            text::of(destination),
+            text::of(&real)
+        );
     }
+    match &pair.test {
+        Some(test) => copy(test, destination)?,
+        None => fs::remove_file(destination).with_context(|| text::of(destination))?,
+    }
+    Ok(Some(deed))
 }
 
 pub(super) fn copy(from: &Path, to: &Path) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Files as series of frames.
 
+mod collisions;
 mod draft;
 mod format;
 mod interrupt;
@@ -24,6 +25,7 @@ use anyhow::{Context, Result, bail, ensure};
 use image::ImageFormat;
 use radixel::Desc;
 
+pub(crate) use self::collisions::{check_collisions, real};
 pub(crate) use self::draft::{Draft, Listed};
 pub(crate) use self::format::{Format, Picture};
 pub(crate) use self::interrupt::discard_drafts_on_interrupt;
@@ -93,12 +95,12 @@ pub(crate) fn read(path: &Path, reading: &Reading) -> Result<Frames> {
     }
     // Raw values can start as any picture does.
     ensure!(Format::of(path).ok() != Some(Format::Raw), "raw frames need --size WxH");
-    decode(path, reading.stack, "; raw frames need --size WxH")
+    decode(path, Some(reading))
 }
 
-/// The same for a command that takes no raw frames.
+/// The same for a command that takes no raw frames, and needs white to be the top of the depth.
 pub(crate) fn read_picture(path: &Path) -> Result<Frames> {
-    decode(path, false, "")
+    decode(path, None)
 }
 
 /// The format that a file's first bytes show, if it is a picture.
@@ -111,16 +113,19 @@ fn format_of(start: &[u8]) -> Option<ImageFormat> {
     if is_big_tiff { Some(ImageFormat::Tiff) } else { image::guess_format(start).ok() }
 }
 
-fn decode(path: &Path, stack: bool, advice: &str) -> Result<Frames> {
+fn decode(path: &Path, reading: Option<&Reading>) -> Result<Frames> {
+    let advice = if reading.is_some() { "; raw frames need --size WxH" } else { "" };
     let mut input = Input::open(path)?;
     let start = input.stream.fill_buf()?;
     ensure!(!start.is_empty(), "it is empty");
     if start.starts_with(npy_write::MAGIC) {
-        return npy_read::frames(input, stack);
+        return npy_read::frames(input, reading.is_some_and(|reading| reading.stack));
     }
     match format_of(start) {
         Some(ImageFormat::Tiff) => tiff_read::frames(input),
-        Some(format) if format.reading_enabled() => picture_read::frames(input, format),
+        Some(format) if format.reading_enabled() => {
+            picture_read::frames(input, format, reading.is_none())
+        }
         _ => bail!("it is not PNG, JPEG, TIFF, BMP, WebP, PNM or .npy{advice}"),
     }
 }

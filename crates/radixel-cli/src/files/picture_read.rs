@@ -14,7 +14,8 @@ use super::format::PAM_TUPLE_TYPES;
 use super::{Frames, Input, check_plausible, jpeg};
 use crate::frame::{Frame, Origin};
 
-pub(super) fn frames(input: Input, format: ImageFormat) -> Result<Frames> {
+/// With `stretches`, a PNM's maximum becomes the top of its depth.
+pub(super) fn frames(input: Input, format: ImageFormat, stretches: bool) -> Result<Frames> {
     let Input { mut stream, len } = input;
     // WebP packs a flat picture into next to nothing, but its format bounds the size.
     let len = if format == ImageFormat::WebP { u64::MAX } else { len };
@@ -38,7 +39,9 @@ pub(super) fn frames(input: Input, format: ImageFormat) -> Result<Frames> {
                     stream.consume(1);
                 }
                 let is_over = stream.fill_buf()?.is_empty();
-                (!is_over).then(|| decode_pnm(PnmDecoder::new(&mut stream)?, len)).transpose()
+                (!is_over)
+                    .then(|| decode_pnm(PnmDecoder::new(&mut stream)?, len, stretches))
+                    .transpose()
             };
             return Ok(Box::new(std::iter::from_fn(move || next().transpose())));
         }
@@ -82,9 +85,9 @@ fn decode(mut decoder: impl ImageDecoder, file_len: u64) -> Result<Frame> {
 
 /// `image` stretches samples over their depth's range. It is shown a header that claims that whole
 /// range, so that a 10-bit camera's values stay its own, as in OpenCV. A bitmap stays 0 and 255.
-fn decode_pnm(decoder: PnmDecoder<impl BufRead>, file_len: u64) -> Result<Frame> {
+fn decode_pnm(decoder: PnmDecoder<impl BufRead>, file_len: u64, stretches: bool) -> Result<Frame> {
     let Desc { width, height, channels, depth, .. } = describe(&decoder, file_len)?;
-    if decoder.header().maximal_sample() == 1 {
+    if stretches || decoder.header().maximal_sample() == 1 {
         return decode(decoder, file_len);
     }
     let max = if depth == Depth::U8 { 255 } else { 65535 };

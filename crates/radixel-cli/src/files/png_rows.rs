@@ -1,7 +1,7 @@
 //! Reading a PNG a few rows at a time.
 
 use std::fs::File;
-use std::io::{BufReader, ErrorKind};
+use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
@@ -54,9 +54,7 @@ impl PngRows {
 
 fn explain(error: DecodingError) -> anyhow::Error {
     match error {
-        DecodingError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => {
-            anyhow!("it is truncated: the file ends before the picture does")
-        }
+        DecodingError::IoError(error) => error.into(),
         DecodingError::Format(fault) => anyhow!("it is a damaged PNG: {fault}"),
         error => error.into(),
     }

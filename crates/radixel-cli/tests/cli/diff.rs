@@ -168,6 +168,12 @@ fn rectangles_and_white_mask_pixels_are_ignored() {
         count("--mask mask.png --ignore 2,1,3,900 --ignore 9,0,1,1")["different_pixels"],
         11
     );
+    assert!(
+        sandbox
+            .run("diff a.png b.png --ignore 0,0,99,99")
+            .contains("every pixel of a.png is ignored")
+    );
+    assert_eq!(sandbox.diff("a.png b.png --ignore 0,0,10,2", 0)[0]["ignored_pixels"], 20);
     sandbox.write("small.png", dotted(3, 3, 0));
     for test in ["a.png", "b.png"] {
         sandbox
@@ -195,7 +201,7 @@ fn the_diff_image_tells_counted_from_tolerated_and_ignored() {
 fn bad_arguments_are_explained_and_harm_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write_trees();
-    let mistakes: [(&str, &[&str]); 15] = [
+    let mistakes: [(&str, &[&str]); 17] = [
         ("old/same.png none.png", &["none.png"]),
         ("none old", &["none"]),
         ("old new/same.png", &["two files or two folders"]),
@@ -209,7 +215,9 @@ fn bad_arguments_are_explained_and_harm_nothing() {
         ("old new -o new", &["overwritten"]),
         ("old new -o new/deep", &["overwritten"]),
         ("old/worst.png new/worst.png -o old/worst.png", &["overwritten"]),
-        ("old/worst.png new/worst.png -o old/", &["overwrite"]),
+        ("old/worst.png new/worst.png -o old/", &["overwritten"]),
+        ("old new --report r --junit r/index.html", &["share"]),
+        ("old/worst.png new/worst.png -o j.png --junit ./j.png", &["share"]),
         ("old new --json --junit -", &["standard output"]),
     ];
     for (arguments, words) in mistakes {

@@ -98,6 +98,20 @@ fn the_same_pixels_saved_differently_match() {
 }
 
 #[test]
+fn a_pnm_is_white_at_its_own_maximum() {
+    let sandbox = Sandbox::new();
+    for (name, bytes) in [
+        ("ten.pgm", &b"P5 1 1 1023\n\x03\xff"[..]),
+        ("four.pgm", b"P5 1 1 15\n\x0f"),
+        ("dark.pgm", b"P5 1 1 255\n\x0f"),
+    ] {
+        sandbox.write(name, bytes);
+    }
+    assert_eq!(sandbox.diff("ten.pgm four.pgm", 0)[0]["status"], "match");
+    assert_eq!(sandbox.diff("dark.pgm four.pgm", 1)[0]["status"], "different");
+}
+
+#[test]
 fn orientation_is_applied() {
     const QUARTER_TURN: &[u8] = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0";
     fn turned(mut encoder: impl ImageEncoder) {
@@ -141,8 +155,10 @@ fn damage_is_an_error_for_its_own_pair() {
     let (sandbox, whole) = (Sandbox::new(), png(photo()));
     let mut flipped = whole.clone();
     flipped[whole.len() / 2] ^= 1;
-    let jpeg = encoded(photo(), ImageFormat::Jpeg);
-    let damaged: [(&str, &[u8], &str); 7] = [
+    let [jpeg, bitmap] =
+        [ImageFormat::Jpeg, ImageFormat::Bmp].map(|format| encoded(photo(), format));
+    let damaged: [(&str, &[u8], &str); 8] = [
+        ("bits.bmp", &bitmap[..9000], "truncated"),
         ("cut.png", &whole[..whole.len() / 2], "truncated"),
         ("empty.png", b"", "empty"),
         ("endless.png", &whole[..whole.len() - 12], "truncated"),

@@ -56,7 +56,7 @@ fn every_status_is_reported() {
         (sandbox.list("new/diffs"), sandbox.list("new/diffs/deep/er")),
         (vec!["deep".into(), "worst.png".into()], vec!["slight.png".into()])
     );
-    let summary = sandbox.prints("diff old new -o new/diffs --report new/report", 1);
+    let summary = sandbox.prints("diff old new -o new/diffs", 1);
     assert!(
         summary.ends_with("6 pair(s): 1 match, 1 new, 1 missing, 2 different, 1 size_mismatch\n"),
         "{summary}"
@@ -118,6 +118,26 @@ fn update_accepts_the_tests_and_deletes_only_with_prune() {
 
     sandbox.prints("diff first/a.png new/worst.png --update", 0);
     assert_eq!(sandbox.read("first/a.png"), dotted(8, 6, 30));
+}
+
+#[test]
+#[cfg(unix)]
+fn update_changes_nothing_through_a_link() {
+    let sandbox = Sandbox::new();
+    let link = |target, name| std::os::unix::fs::symlink(target, sandbox.path(name)).unwrap();
+    for (name, dots) in [("shared/a.png", 0), ("old/sub/b.png", 0), ("new/a.png", 1)] {
+        sandbox.write(name, dotted(2, 2, dots));
+    }
+    link("../shared/a.png", "old/a.png");
+    link("../unmounted", "new/sub");
+    sandbox.fails(
+        "diff old new --update --prune",
+        &["old/a.png is a link", "new/sub", "nothing is pruned"],
+    );
+    assert_eq!(
+        [sandbox.read("shared/a.png"), sandbox.read("old/sub/b.png")],
+        [0, 0].map(|dots| dotted(2, 2, dots))
+    );
 }
 
 #[test]

@@ -86,7 +86,9 @@ fn differs_are_listed_and_mistakes_explained() {
     sandbox.write_trees();
     sandbox.fails("skpdiff -f old new -d fuzzy", &["different_pixels"]);
     sandbox.fails("skpdiff -f old none", &["none"]);
-    sandbox.fails("skpdiff -f old new --rgbDiffDir new", &["overwrite"]);
+    sandbox.fails("skpdiff -f old new --rgbDiffDir new", &["overwritten"]);
+    sandbox.fails("skpdiff -f old new --csv old/same.png", &["overwritten"]);
+    sandbox.fails("skpdiff -f old new --csv x -o x", &["share"]);
     sandbox.fails("skpdiff -f old new --rgbDiffDir d --alphaDir d", &["share"]);
     sandbox.write("new/same.png", "damaged");
     assert!(sandbox.prints("skpdiff -f old new", 2).contains("same.png, -1.000000, -1.000000\n"));
@@ -111,6 +113,7 @@ fn awkward_names_stay_text() {
     ] {
         assert!(csv.contains(&format!("\n{cell}, 1.000000\n")), "{csv}");
     }
+    assert_eq!(sandbox.prints("skpdiff -p old/*.png n*/* -d different_pixels", 0), csv);
     let all = records(&sandbox, "out.json");
     assert!(names.iter().enumerate().all(|(i, (_, shown))| all[i]["commonName"] == *shown));
     assert!(!sandbox.read("out.json").contains(&b'<'));

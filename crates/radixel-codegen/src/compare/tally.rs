@@ -44,7 +44,8 @@ impl Tally {
         let channels = if self.is_translucent { 4.0 } else { 3.0 };
         let mean = |sum: f64, count: u64| sum / count.max(1) as f64;
         match metric.kind {
-            Kind::Ssim => 1.0 - mean(self.loss, self.windows) / channels,
+            // With every window ignored, a change in the border must not pass for no change.
+            Kind::Ssim if self.windows > 0 => 1.0 - mean(self.loss, self.windows) / channels,
             Kind::Psnr => -10.0 * (mean(self.loss, self.compared) / channels).log10() + 0.0,
             _ => 1.0 - mean(self.different as f64, self.compared),
         }

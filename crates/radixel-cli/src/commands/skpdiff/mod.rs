@@ -1,5 +1,6 @@
 //! `radixel skpdiff`: the comparison of `radixel diff`, with the flags and outputs of Skia's tool.
 
+mod patterns;
 mod pictures;
 mod records;
 
@@ -10,13 +11,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use radixel::diff::{BuiltIn, Workspace};
 
+use self::patterns::matches_of;
 use self::records::Record;
 use crate::diff::comparer::{Comparer, Outcome};
 use crate::diff::ignoring::Ignored;
 use crate::diff::run::as_png;
 use crate::diff::{pairing, text};
 use crate::engine::{self, Engine};
-use crate::files::Draft;
+use crate::files::{self, Draft};
 use crate::{console, parallel};
 
 const DIFFERS: [(&str, BuiltIn); 2] =
@@ -82,7 +84,9 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()
     };
     let (names, metrics): (Vec<_>, Vec<_>) = DIFFERS.into_iter().filter(is_chosen).unzip();
     let comparer = Comparer { metrics: &metrics, engine: Engine::new(options, pairs.len())? };
-    arguments.pictures.check(&pairs)?;
+    let mut outputs = arguments.pictures.paths_for(&pairs);
+    outputs.extend([&arguments.output, &arguments.csv].into_iter().flatten().cloned());
+    files::check_collisions(pairs.iter().flat_map(Named::paths), &outputs)?;
     let draft = |path: &Option<PathBuf>| path.as_deref().map(Draft::with_folders).transpose();
     let (json, csv) = (draft(&arguments.output)?, draft(&arguments.csv)?);
 
@@ -174,17 +178,6 @@ impl Named {
     fn paths(&self) -> [&Path; 2] {
         self.paths.each_ref().map(PathBuf::as_path)
     }
-}
-
-fn matches_of(pattern: &str) -> Result<Vec<PathBuf>> {
-    let options =
-        glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-    let mut paths = glob::glob_with(pattern, options)
-        .context(pattern.to_owned())?
-        .collect::<Result<Vec<_>, _>>()?;
-    paths.retain(|path| !path.is_dir());
-    paths.sort();
-    Ok(paths)
 }
 
 /// By what the two names start with, or with `is_long` by both. No two pairs get one name, or their

@@ -1,9 +1,8 @@
 //! skpdiff's three pictures of a pair that differs.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use radixel::diff::Workspace;
 
 use super::Named;
@@ -12,7 +11,6 @@ use crate::diff::highlight::each_pixel;
 use crate::diff::ignoring::Ignored;
 use crate::diff::row_writer::{RowWriter, Samples};
 use crate::diff::run::PNG;
-use crate::diff::text;
 
 #[derive(clap::Args)]
 pub(super) struct Folders {
@@ -38,25 +36,10 @@ impl Folders {
         [&self.alpha, &self.rgb, &self.white].map(Option::as_ref)
     }
 
-    /// The pictures take their inputs' names, so each kind needs a folder of its own.
-    pub(super) fn check(&self, pairs: &[Named]) -> Result<()> {
-        let real = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path));
-        let inputs: HashSet<_> = pairs.iter().flat_map(|pair| &pair.paths).flat_map(real).collect();
-        let mut seen = HashSet::new();
-        for folder in self.all().into_iter().flatten() {
-            ensure!(
-                seen.insert(real(folder)?),
-                "two kinds of picture would share {}",
-                text::of(folder)
-            );
-            let mut outputs = pairs.iter().flat_map(|pair| real(&folder.join(&pair.common_name)));
-            ensure!(
-                !outputs.any(|output| inputs.contains(&output)),
-                "pictures in {} would overwrite inputs",
-                text::of(folder)
-            );
-        }
-        Ok(())
+    /// Every picture that may be written.
+    pub(super) fn paths_for(&self, pairs: &[Named]) -> Vec<PathBuf> {
+        let folders = self.all().into_iter().flatten();
+        folders.flat_map(|folder| pairs.iter().map(|pair| folder.join(&pair.common_name))).collect()
     }
 
     /// Returns the path of each kind that was asked for.

@@ -15,8 +15,8 @@ use super::run::PNG;
 use super::{source, text};
 use crate::files::{self, Draft, Listed};
 
-const PAGE: &str = "index.html";
-const PICTURES: &str = "radixel-pictures";
+pub(crate) const PAGE: &str = "index.html";
+pub(super) const PICTURES: &str = "radixel-pictures";
 /// By which a page is known to be an earlier report, and safe to replace.
 const SIGNATURE: &str = r#"<meta name="generator" content="radixel">"#;
 

@@ -86,7 +86,7 @@ function describe(pair) {
   byId("status").textContent = label(pair?.status ?? "");
   byId("name").textContent = pair?.name;
   byId("details").textContent = facts.filter(Boolean).join(" · ");
-  const reasons = { match: "No pixel has changed, so the report keeps no pictures.", error: "This pair could not be compared." };
+  const reasons = { match: "No compared pixel has changed, so the report keeps no pictures.", error: "This pair could not be compared." };
   byId("nothing").textContent = pair ? (reasons[pair.status] ?? "The file could not be read.") : "No pair fits the filter.";
 }
 
@@ -115,7 +115,10 @@ const KEYS = {
   0: () => viewer.fit(),
   a: () => viewer.zoomTo(1),
   c: () => viewer.goToChange(),
-  "/": () => search.focus(),
+  "/": () => {
+    search.focus();
+    search.select();
+  },
   ...Object.fromEntries(VIEWS.map((view, i) => [i + 1, () => viewer.setView(view)])),
 };
 
