@@ -45,18 +45,33 @@ def page(is_changed: bool) -> str:
 def screenshot(file: Path, is_changed: bool, width: int, height: int) -> None:
     html = file.with_suffix(".html")
     html.write_text(page(is_changed))
-    flags = ["--headless", "--disable-gpu", "--disable-background-networking", "--hide-scrollbars"]
-    flags += ["--force-device-scale-factor=2", f"--window-size={width // 2},{height // 2}"]
+    flags = [
+        "--headless",
+        "--disable-gpu",
+        "--disable-background-networking",
+        "--hide-scrollbars",
+    ]
+    flags += [
+        "--force-device-scale-factor=2",
+        f"--window-size={width // 2},{height // 2}",
+    ]
     flags += ["--no-sandbox"] if os.geteuid() == 0 else []
     with tempfile.TemporaryDirectory() as profile:
-        command = ["chromium", *flags, f"--user-data-dir={profile}", f"--screenshot={file}"]
+        command = [
+            "chromium",
+            *flags,
+            f"--user-data-dir={profile}",
+            f"--screenshot={file}",
+        ]
         subprocess.run([*command, html.as_uri()], check=True, capture_output=True)
 
 
 def run(command: list[str]) -> tuple[float, float]:
     """Seconds, and the peak of resident memory in MB."""
     start = time.perf_counter()
-    done = subprocess.run(["time", "--format=%M", *command], capture_output=True, text=True)
+    done = subprocess.run(
+        ["time", "--format=%M", *command], capture_output=True, text=True
+    )
     seconds = time.perf_counter() - start
     # Both tools say that the images differ: radixel with 1, and odiff with 22.
     if done.returncode not in (1, 22):
@@ -84,7 +99,14 @@ def main(radixel: str, odiff: str, folder: Path) -> None:
         for metric in ["exact", "pixelmatch-yiq", "pixelmatch", "ssim", "perceptual"]:
             commands[f"{metric}{drawn}"] = [*ours, a, b, "--metric", metric, *flags]
     print("| RGB, as Chromium wrote them | | |")
-    report({name: commands[name] for name in commands if "odiff" in name or "exact" in name}, RUNS)
+    report(
+        {
+            name: commands[name]
+            for name in commands
+            if "odiff" in name or "exact" in name
+        },
+        RUNS,
+    )
     print("| RGBA, as Pillow writes them | | |")
     for file in [a, b]:
         Image.open(file).convert("RGBA").save(file)
@@ -97,7 +119,16 @@ def main(radixel: str, odiff: str, folder: Path) -> None:
             (folder / side).mkdir(exist_ok=True)
             for index in range(count):
                 shutil.copy(file, folder / side / f"{index}.png")
-        report({f"{count} changed pairs": [*ours, str(folder / "old"), str(folder / "new")]}, 3)
+        report(
+            {
+                f"{count} changed pairs": [
+                    *ours,
+                    str(folder / "old"),
+                    str(folder / "new"),
+                ]
+            },
+            3,
+        )
 
 
 if __name__ == "__main__":

@@ -35,7 +35,15 @@ def record(file):
     ssim = structural_similarity(
         a, b, gaussian_weights=True, use_sample_covariance=False, channel_axis=-1
     )
-    node = ["node", "--input-type=module", "-e", PIXELMATCH, file.resolve(), width, height]
+    node = [
+        "node",
+        "--input-type=module",
+        "-e",
+        PIXELMATCH,
+        file.resolve(),
+        width,
+        height,
+    ]
     counts = subprocess.check_output([str(word) for word in node], cwd="target/npm")
     return {
         "width": width,
@@ -47,5 +55,7 @@ def record(file):
     }
 
 
-scenes = [json.dumps(record(file)) for file in sorted(Path("target/tmp/scenes").iterdir())]
+scenes = [
+    json.dumps(record(file)) for file in sorted(Path("target/tmp/scenes").iterdir())
+]
 Path("tests/data/diff-peers.json").write_text("[\n" + ",\n".join(scenes) + "\n]\n")
