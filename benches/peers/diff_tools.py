@@ -19,7 +19,22 @@ from pathlib import Path
 from PIL import Image
 
 PHOTO = Path(__file__).resolve().parents[2] / "samples" / "coffee.png"
-WORDS = "the a of image kernel frame colour device baseline renders compares with every fast".split()
+WORDS = [
+    "the",
+    "a",
+    "of",
+    "image",
+    "kernel",
+    "frame",
+    "colour",
+    "device",
+    "baseline",
+    "renders",
+    "compares",
+    "with",
+    "every",
+    "fast",
+]
 RUNS = 15
 
 
