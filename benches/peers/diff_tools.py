@@ -85,7 +85,7 @@ def run(command: list[str]) -> tuple[float, float]:
     """Seconds, and the peak of resident memory in MB."""
     start = time.perf_counter()
     done = subprocess.run(
-        ["time", "--format=%M", *command], capture_output=True, text=True
+        ["time", "--format=%M", *command], check=False, capture_output=True, text=True
     )
     seconds = time.perf_counter() - start
     # Both tools say that the images differ: radixel with 1, and odiff with 22.
