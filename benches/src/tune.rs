@@ -55,15 +55,16 @@ pub(crate) fn read_table(path: &Path) -> Result<Vec<Tuned>> {
     }
 }
 
-/// Each pass that would have a table entry of its own, with the first case that has it.
+/// Each plain pass that would have a table entry of its own, with the first case that has it.
 fn distinct_passes(selection: &Selection) -> Result<Vec<(DftProblem, usize)>> {
     let (mut seen, mut distinct) = (Vec::<Tuned>::new(), Vec::new());
     for problem in selection.transforms()? {
         let transform = problem.transform()?;
-        let schedules = dft::schedules(&transform, &Target::portable())?;
-        for (index, (pass, schedule)) in transform.passes().iter().zip(schedules).enumerate() {
+        let target = Target::nvidia_sm90();
+        let (passes, schedules) = (transform.passes(&target), dft::schedules(&transform, &target)?);
+        for (index, (pass, schedule)) in passes.iter().zip(schedules).enumerate() {
             let entry = Tuned::new(pass, schedule);
-            if !seen.iter().any(|other| other.same_pass(&entry)) {
+            if pass.is_plain() && !seen.iter().any(|other| other.same_pass(&entry)) {
                 seen.push(entry);
                 distinct.push((problem, index));
             }

@@ -70,7 +70,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         .clone();
     let (mut schedules, table) =
         (dft::schedules(&transform, cx.target())?, read_table(&arguments.table)?);
-    for (pass, schedule) in transform.passes().iter().zip(&mut schedules) {
+    for (pass, schedule) in transform.passes(cx.target()).iter().zip(&mut schedules) {
         let wanted = Tuned::new(pass, schedule.clone());
         if let Some(entry) = table.iter().find(|entry| entry.same_pass(&wanted)) {
             *schedule = entry.schedule.clone();
@@ -87,7 +87,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         problem,
         transform,
     };
-    let pass = transform.passes()[arguments.pass];
+    let pass = transform.passes(search.cx.target())[arguments.pass];
     search.explore(&pass, arguments.shapes)?;
     let winner = search.trials.remove(0);
     data.check(bytemuck::cast_slice(&search.result_of(&winner.plan)?), Author::Radixel)

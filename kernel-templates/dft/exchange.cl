@@ -5,8 +5,8 @@
 // Finished transforms of length {{ to.span }} lie {{ block_pitch }} apart, to spread accesses over the banks.
 INLINE void exchange_{{ number }}(complex_t *v, __local {{ "real_t" if SPLIT_EXCHANGE else "complex_t" }} *shared, uint lane, uint item)
 {
-    __local {{ "real_t" if SPLIT_EXCHANGE else "complex_t" }} *line = shared + lane{{ "" if columns else " * " ~ exchange.line_pitch }};
-    const uint step = {{ "LINES" if columns else 1 }};
+    __local {{ "real_t" if SPLIT_EXCHANGE else "complex_t" }} *line = shared + lane{{ "" if lanes_adjacent else " * " ~ exchange.line_pitch }};
+    const uint step = {{ "LINES" if lanes_adjacent else 1 }};
 {% for part in [".x", ".y"] if SPLIT_EXCHANGE else [""] %}
 {% if number > 1 or not loop.first %}
     barrier(CLK_LOCAL_MEM_FENCE);

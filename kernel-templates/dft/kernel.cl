@@ -30,8 +30,10 @@
 {% endfor %}
 {% for exchange in exchanges %}
 {% set number = loop.index %}
+{% if exchange is not none %}
 
 {% include "dft/exchange.cl" %}
+{% endif %}
 {% endfor %}
 {% if UNTANGLE_OUTPUT %}
 
@@ -46,6 +48,7 @@
 
 // ---- Kernel ----
 
+{% if is_plain %}
 {% set position = "line, i" if columns else "i, line" %}
 INLINE void load_line(complex_t *v, source_t src, int line, uint item)
 {
@@ -65,6 +68,9 @@ INLINE void store_line(const complex_t *v, sink_t dst, int line, uint item, real
             store(dst, {{ position }}, scale * {{ "conjugate(v[slot])" if INVERSE else "v[slot]" }});
     {% </dft.each_value> %}
 }
+{% else %}
+{% include "dft/leg.cl" %}
+{% endif %}
 
 {# NVIDIA ignores a cap on registers for a kernel that fixes its group size. #}
 __kernel{{ "" if caps_registers else " __attribute__((reqd_work_group_size(ITEMS * LINES, 1, 1)))" }}
@@ -72,11 +78,11 @@ void {{ kernel }}(
     {{ <image.parameters name="src" qualifier="const "/> }},
     {{ <image.parameters name="dst"/> }},
     __global const complex_t *restrict twiddles,
-    int4 counts, real_t scale)
+    int4 counts, real_t scale{{ ",\n    __global const complex_t *restrict chirp, __global const complex_t *restrict filter" if CHIRP else "" }}{{ ",\n    __global const complex_t *restrict roots" if leg.span > 1 else "" }})
 {
     const int lines = counts.s0, {{ breadth }} = counts.s1, nonzero_rows = counts.s2;
     const uint id = get_local_id(0);
-{% if columns %}
+{% if lanes_adjacent %}
     // Neighbouring work-items take neighbouring columns, so that they touch adjacent memory.
     const uint lane = id % LINES, item = id / LINES % ITEMS;
 {% else %}
@@ -93,21 +99,30 @@ void {{ kernel }}(
     const int loaded_line = line;
 {% endif %}
     complex_t v[VALUES];
+{% if not is_plain %}
+    // So far a line has meant an FFT of this kernel's length, which may be only a part of one.
+    const leg_t leg = { {{ "loaded_line % counts.s3, loaded_line / counts.s3" if columns and parts > 1 else "(uint)loaded_line / PARTS, (uint)loaded_line % PARTS" }}, {{ "chirp, filter" if CHIRP else "0, 0" }}, {{ "roots" if leg.span > 1 else "0" }} };
+{% endif %}
+{% if source.is_work or sink.is_work %}
+    const ulong work_pitch = sizeof(complex_t) * {{ "((counts.s3 + " ~ (work_alignment - 1) ~ "UL) & -" ~ work_alignment ~ "L)" if columns else leg.whole ~ "UL" }};
+{% endif %}
 
-    source_t src = { {{- <image.frame name="src"/> }}, src_layout.ROW_PITCH, {{ breadth }}, nonzero_rows};
+    source_t src = { {{- <image.frame name="src"/> }}, {{ "work_pitch" if source.is_work else "src_layout.ROW_PITCH" }}, {{ breadth }}, nonzero_rows};
 {% if UNTANGLE_INPUT %}
     src.rotations = twiddles + LENGTH;
 {% endif %}
-    {% <dft.by_alignment image="src" access={source.access}> %}load_line(v, src, loaded_line, item);{% </dft.by_alignment> %}
+    {% <dft.by_alignment image="src" access={source.access}> %}load_line(v, src, {{ "loaded_line" if is_plain else "leg" }}, item);{% </dft.by_alignment> %}
 {% if prefetch %}
     prefetch_columns(src, id);
 {% endif %}
 
 {% for stage in stages %}
-{% if not loop.first %}
+{% if loop.index0 == stages_in_fft %}
+    filter_line(v, leg, item);
+{% elif not loop.first %}
     exchange_{{ loop.index0 }}(v, shared, lane, item);
 {% endif %}
-    fft_radix{{ stage.radix }}_B{{ stage.per_item }}(v, item, {{ stage.span }}, twiddles);
+    fft_radix{{ stage.radix }}_B{{ stage.per_item }}(v, item, {{ stage.span }}, twiddles{{ " + " ~ leg.whole if loop.index0 >= stages_in_fft else "" }});
 {% endfor %}
 {% if UNTANGLE_OUTPUT %}
     untangle_line(v, shared, lane, item, twiddles + LENGTH);
@@ -115,6 +130,6 @@ void {{ kernel }}(
 
     if (line >= lines)
         return;
-    sink_t dst = { {{- <image.frame name="dst"/> }}, dst_layout.ROW_PITCH, {{ breadth }}, nonzero_rows};
-    {% <dft.by_alignment image="dst" access={sink.access}> %}store_line(v, dst, line, item, scale);{% </dft.by_alignment> %}
+    sink_t dst = { {{- <image.frame name="dst"/> }}, {{ "work_pitch" if sink.is_work else "dst_layout.ROW_PITCH" }}, {{ breadth }}, nonzero_rows};
+    {% <dft.by_alignment image="dst" access={sink.access}> %}store_line(v, dst, {{ "line" if is_plain else "leg" }}, item, scale);{% </dft.by_alignment> %}
 }

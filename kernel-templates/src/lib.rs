@@ -46,6 +46,7 @@ pub const TEMPLATES: &[(&str, &str)] = templates![
     "dft/components.cl",
     "dft/exchange.cl",
     "dft/kernel.cl",
+    "dft/leg.cl",
     "dft/load.cl",
     "dft/load_spectrum.cl",
     "dft/sink.cl",

@@ -60,7 +60,7 @@ fn a_split_exchange_untangles_real_rows() {
 
 #[test]
 #[ignore = "exhaustive: cargo xtask test --exhaustive"]
-fn the_portable_target_takes_every_supported_length() {
+fn the_portable_target_takes_every_short_smooth_length() {
     let Some(cx) = opencl_as(Target::portable()) else { return };
     let is_smooth = |&length: &usize| dft::prime_factors(length).iter().all(|&prime| prime <= 13);
     for length in (1..=4096).filter(is_smooth) {
@@ -91,7 +91,7 @@ fn small_case_for(tuned: &Tuned, target: &Target) -> (Case, Vec<Schedule>) {
             (pass.axis, pass.length, pass.load, pass.store)
                 == (tuned.axis, length, tuned.load, tuned.store)
         };
-        if let Some(index) = transform.passes().iter().position(is_it)
+        if let Some(index) = transform.passes(target).iter().position(is_it)
             && let Ok(mut schedules) = dft::schedules(&transform, target)
         {
             schedules[index] = tuned.schedule.clone();

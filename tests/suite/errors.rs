@@ -63,14 +63,9 @@ fn failed_allocation(cx: &Context) {
 #[test]
 fn a_device_refuses_what_it_cannot_do_by_name() {
     let Some(cx) = opencl_as(Target::portable()) else { return };
-    let unsupported = |desc: Desc, words| {
-        let result = cx.compile(Dft::forward(), [desc]);
-        assert!(result.as_ref().is_err_and(Error::is_unsupported_on_device));
-        assert_says(result, words);
-    };
-    unsupported(REAL.with_size(168, 134), "length 134");
-    unsupported(REAL.with_size(4160, 1), "length 4160");
-    unsupported(REAL.with_depth(Depth::F64), "no f64");
+    let result = cx.compile(Dft::forward(), [REAL.with_depth(Depth::F64)]);
+    assert!(result.as_ref().is_err_and(Error::is_unsupported_on_device));
+    assert_says(result, "no f64");
 }
 
 #[test]

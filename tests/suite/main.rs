@@ -7,6 +7,7 @@ mod color_opencv;
 mod color_video;
 mod convert;
 mod dft_cases;
+mod dft_lengths;
 mod dft_matrix;
 mod dft_opencv;
 mod dft_schedules;

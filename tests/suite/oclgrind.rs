@@ -74,6 +74,8 @@ fn dft_has_no_race_and_no_bad_access() {
         let split = Context::with_target(cx.opencl().unwrap().clone(), cramped);
         Case { batch: 2, in_place: true, ..Case::new(Type::Forward, 64, 60) }.check(&split);
         Case { rows: true, in_place: true, ..Case::new(Type::RealToCcs, 128, 2) }.check(&split);
+        Case { in_place: true, ..Case::new(Type::Forward, 37, 3) }.check(cx);
+        crate::dft_lengths::several_launches(cx);
     });
     assert_eq!(log.unwrap_or_default(), "");
 }

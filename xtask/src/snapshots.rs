@@ -25,6 +25,8 @@ pub(crate) fn generate() -> Result<Files> {
         portable(Op::IdftHalf, (45, 64)),
         Request { rows: true, ..portable(Op::DftFull, (512, 8)) },
         Request { rows: true, ..portable(Op::IdftCcs, (512, 8)) },
+        portable(Op::Dft, (1009, 1)),
+        portable(Op::Dft, (65536, 1)),
         h100(Op::Dft, (1920, 1080)),
         Request { depth: Depth::F64, ..h100(Op::Dft, (256, 1)) },
     ];

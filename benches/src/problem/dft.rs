@@ -20,6 +20,8 @@ const IMAGE_SIZES: [(usize, usize); 8] = [
     (4096, 4096),
 ];
 const BATCHED_LENGTHS: [usize; 7] = [64, 256, 1024, 1080, 1920, 2187, 4096];
+/// Those that need more than a plain kernel on some device. They are timed only as complex.
+const AWKWARD_LENGTHS: [usize; 6] = [8192, 16384, 65536, 1 << 20, 1009, 4099];
 const BATCHED_POINTS: usize = 1 << 25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,6 +69,13 @@ impl DftProblem {
                 }));
             }
         }
+        all.extend(AWKWARD_LENGTHS.map(|width| Self {
+            shape: Shape::Batched,
+            spectrum: Spectrum::Complex,
+            inverse: false,
+            width,
+            height: BATCHED_POINTS / width,
+        }));
         all
     }
 

@@ -2,6 +2,8 @@
 
 use radixel::{Context, Depth, Desc, Dft, Element, Layout};
 
+use radixel_codegen::dft::prime_factors;
+
 use super::reference;
 
 /// What goes in and what comes out.
@@ -152,6 +154,15 @@ impl Case {
             .collect()
     }
 
+    /// For a case too large for the reference: noise, and the native back end's result in f64.
+    pub fn noise_and_native_result(&self) -> (Vec<f64>, Vec<f64>) {
+        let wide =
+            Self { depth: Depth::F64, in_place: false, placement: Placement::Packed, ..*self };
+        let input = self.noise();
+        let result = wide.run(&Context::native(), &input, |value| value);
+        (input, result)
+    }
+
     /// Runs the case on noise, and asserts that the result is right.
     pub fn check(&self, cx: &Context) {
         let input = self.noise();
@@ -168,9 +179,14 @@ impl Case {
         self.assert_close(&result, expected);
     }
 
-    /// Asserts that the relative L2 error is within the limit for the depth.
+    /// Asserts that the relative L2 error is within the limit for the depth. Other lengths than short,
+    /// smooth ones take more FFTs, and are allowed twice as much.
     pub fn assert_close(&self, result: &[f64], expected: &[f64]) {
-        let limit = if self.depth == Depth::F64 { 2e-15 } else { 4e-7 };
+        let is_plain = |&length: &usize| {
+            length <= 4096 && prime_factors(length).iter().all(|&prime| prime <= 13)
+        };
+        let allowance = if [self.width, self.height].iter().all(is_plain) { 1.0 } else { 2.0 };
+        let limit = allowance * if self.depth == Depth::F64 { 2e-15 } else { 4e-7 };
         let error = relative_error(result, expected);
         assert!(error <= limit, "relative error {error:e} in {self:?}");
     }

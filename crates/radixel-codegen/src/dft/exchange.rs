@@ -26,7 +26,7 @@ pub(super) fn exchanges(pass: &Pass, schedule: &Schedule, target: &Target) -> Ve
     // An eighth more is enough to spread any stride, and more could cost a resident group.
     let max_pitch =
         max_line_pitch(pass, schedule, target).min(pass.length + pass.length / 8 + banks);
-    let rows_share_banks = pass.axis == Axis::Rows && schedule.lines > 1;
+    let rows_share_banks = pass.lanes() == Axis::Rows && schedule.lines > 1;
     let best = |pair: &[Stage]| {
         let blocks = pass.length / pair[1].span;
         let layouts = (0..banks).flat_map(|padding| {
@@ -80,9 +80,9 @@ impl Exchange {
             for start in (0..schedule.group_size()).step_by(banks) {
                 let mut hits = [0; BANK_ROW_BYTES / size_of::<f32>()];
                 for id in start..schedule.group_size().min(start + banks) {
-                    let (lane, item) = schedule.lane_and_item(pass.axis, id);
+                    let (lane, item) = schedule.lane_and_item(pass.lanes(), id);
                     let butterfly = item + round * schedule.items;
-                    let address = match pass.axis {
+                    let address = match pass.lanes() {
                         Axis::Rows => lane * self.line_pitch + first(butterfly),
                         Axis::Columns => first(butterfly) * schedule.lines + lane,
                     };
@@ -105,7 +105,10 @@ mod tests {
 
     #[test]
     fn padding_removes_every_conflict_of_a_power_of_two() {
-        let passes = Dft::forward().resolve(Desc::new(4096, 4096, 2, Depth::F32)).unwrap().passes();
+        let passes = Dft::forward()
+            .resolve(Desc::new(4096, 4096, 2, Depth::F32))
+            .unwrap()
+            .passes(&Target::nvidia_sm90());
         for (pass, lines) in passes.iter().zip([1, 4]) {
             let schedule = Schedule {
                 radices: vec![16; 3],

@@ -5,9 +5,10 @@ use serde::Serialize;
 
 use super::butterfly::Butterfly;
 use super::exchange::{self, Exchange};
+use super::leg::{Leg, Role, WORK_ALIGNMENT};
 use super::pass::Place;
 use super::schedule::Stage;
-use super::{Axis, Hints, Load, Pass, ReadHint, Schedule, Store};
+use super::{Axis, Hints, Load, Pass, ReadHint, Schedule, Store, twiddles};
 use crate::Error;
 use crate::plan_builder::Kernel;
 use crate::render::render;
@@ -17,6 +18,8 @@ struct Context {
     kernel: &'static str,
     summary: String,
     columns: bool,
+    /// Whether neighbouring work-items take neighbouring FFTs.
+    lanes_adjacent: bool,
     /// The name of the signal's extent across the lines.
     breadth: &'static str,
     real: &'static str,
@@ -37,7 +40,16 @@ struct Context {
     butterflies: Vec<Butterfly>,
     stages: Vec<Stage>,
     distinct_stages: Vec<Stage>,
-    exchanges: Vec<Exchange>,
+    /// There is none between a kernel's two FFTs.
+    exchanges: Vec<Option<Exchange>>,
+    stages_in_fft: usize,
+    is_plain: bool,
+    leg: Leg,
+    parts: usize,
+    reads_signal: bool,
+    writes_signal: bool,
+    fine_roots: usize,
+    work_alignment: usize,
 }
 
 /// How inline PTX names a real value's type and register.
@@ -51,6 +63,7 @@ struct Ptx {
 #[derive(Serialize)]
 struct End {
     access: Access,
+    is_work: bool,
     /// For PTX's `ld` or `st`, if aligned pairs go through those.
     qualifiers: Option<&'static str>,
 }
@@ -93,18 +106,18 @@ pub(super) fn generate(pass: &Pass, schedule: &Schedule, target: &Target) -> Res
             fp64: context.fp64,
             inline_ptx: target.inline_ptx,
         },
-        groups: [pass.lines.div_ceil(schedule.lines), pass.frames, 1],
+        groups: [(pass.lines * pass.parts()).div_ceil(schedule.lines), pass.frames, 1],
         group_size: [schedule.group_size(), 1, 1],
     })
 }
 
 fn variants(pass: &Pass, schedule: &Schedule) -> Vec<(&'static str, bool)> {
-    let pairs_columns = pass.axis == Axis::Columns && pass.load != Load::Complex;
+    let pairs_columns = pass.axis == Axis::Columns && is_real(pass);
     vec![
         ("DEPTH_5", pass.depth == Depth::F32),
         ("DEPTH_6", pass.depth == Depth::F64),
         ("INVERSE", pass.inverse),
-        ("ROWS", pass.rows_only && pass.load != Load::Complex),
+        ("ROWS", pass.rows_only && is_real(pass)),
         ("COMPLEX_INPUT", pass.load == Load::Complex),
         ("REAL_INPUT", pass.load == Load::Real),
         ("PAIRED_COLUMNS_INPUT", pass.load == Load::PairedColumns),
@@ -122,6 +135,9 @@ fn variants(pass: &Pass, schedule: &Schedule) -> Vec<(&'static str, bool)> {
         ("NONZERO_OUTPUT_ROWS", pass.zeroes_output_rows),
         ("UNTANGLE_INPUT", pass.halved && pass.inverse),
         ("UNTANGLE_OUTPUT", pass.untangles_output()),
+        ("CHIRP", pass.leg.role != Role::Direct),
+        ("FILTER", pass.uses_filter()),
+        ("FUSED", pass.leg.role == Role::Both),
         ("SPLIT_EXCHANGE", schedule.split_exchange),
         ("DERIVED_TWIDDLES", schedule.derive_twiddles),
     ]
@@ -138,31 +154,47 @@ fn program_name(pass: &Pass, kernel: &str, variants: &[(&str, bool)]) -> String 
     for (variant, _) in variants.iter().filter(|&&(variant, holds)| holds && tells_apart(variant)) {
         name.extend(["_", &variant.to_lowercase()]);
     }
+    if pass.parts() > 1 {
+        let fft = if pass.leg.role == Role::Second { "_second" } else { "" };
+        name += &format!("{fft}_span_{}", pass.leg.span);
+    }
     name
 }
 
+fn is_real(pass: &Pass) -> bool {
+    (pass.load, pass.store) != (Load::Complex, Store::Complex)
+}
+
 fn signal_length(pass: &Pass) -> usize {
-    if pass.halved { 2 * pass.length } else { pass.length }
+    if pass.halved { 2 * pass.length } else { pass.leg.signal }
 }
 
 impl Context {
     fn new(pass: &Pass, schedule: &Schedule, hints: Hints, target: &Target) -> Self {
         let (columns, fp64) = (pass.axis == Axis::Columns, pass.depth == Depth::F64);
-        let stages: Vec<_> = schedule.stages().collect();
+        let mut stages: Vec<_> = schedule.stages().collect();
         let mut distinct_stages = stages.clone();
         distinct_stages.sort_by_key(|stage| stage.radix);
         distinct_stages.dedup_by_key(|stage| stage.radix);
 
-        let exchanges = exchange::exchanges(pass, schedule, target);
+        let reversed = schedule.reversed();
+        let exchanges_of =
+            |schedule| exchange::exchanges(pass, schedule, target).into_iter().map(Some);
+        let mut exchanges: Vec<_> = exchanges_of(schedule).collect();
+        if pass.leg.role == Role::Both {
+            stages.extend(reversed.stages());
+            exchanges.extend([None].into_iter().chain(exchanges_of(&reversed)));
+        }
         let untangle_pitch = if pass.untangles_output() {
             exchange::untangle_pitch(pass, schedule, target)
         } else {
             0
         };
-        let line_pitch = exchanges.iter().map(|e| e.line_pitch).fold(untangle_pitch, usize::max);
+        let line_pitch =
+            exchanges.iter().flatten().map(|e| e.line_pitch).fold(untangle_pitch, usize::max);
 
         let access = |place, packed, real| match place {
-            Place::Scratch => Access::AlignedPairs,
+            Place::Scratch | Place::Work(_) => Access::AlignedPairs,
             _ if packed || (real && !columns && !pass.halved) => Access::Values,
             _ => Access::Pairs,
         };
@@ -173,18 +205,24 @@ impl Context {
                 "{} {} FFT of each {}: length {} = {}.",
                 if pass.inverse { "Inverse" } else { "Forward" },
                 pass.depth,
-                if columns { "column" } else { "row" },
+                match (columns, pass.parts() > 1) {
+                    (true, false) => "column",
+                    (false, false) => "row",
+                    (true, true) => "part of a column",
+                    (false, true) => "part of a row",
+                },
                 pass.length,
                 radices.join(" x "),
             ),
             columns,
+            lanes_adjacent: pass.lanes() == Axis::Columns,
             breadth: if columns { "width" } else { "height" },
             real: if fp64 { "double" } else { "float" },
             fp64,
             ptx: Ptx { r#type: pass.depth.to_string(), register: if fp64 { "d" } else { "f" } },
-            length: pass.length,
+            length: pass.leg.signal,
             width: signal_length(pass),
-            real_rows: !columns && pass.load != Load::Complex,
+            real_rows: !columns && is_real(pass),
             items: schedule.items,
             lines: schedule.lines,
             values: schedule.values(),
@@ -193,6 +231,7 @@ impl Context {
             caps_registers: hints.max_registers.is_some(),
             source: End {
                 access: access(pass.from, pass.load == Load::Ccs, pass.load == Load::Real),
+                is_work: matches!(pass.from, Place::Work(_)),
                 qualifiers: target.inline_ptx.then_some(match hints.read {
                     None => "global",
                     Some(ReadHint::Stream) => "global.cs",
@@ -201,6 +240,7 @@ impl Context {
             },
             sink: End {
                 access: access(pass.to, pass.store == Store::Ccs, pass.store == Store::Real),
+                is_work: matches!(pass.to, Place::Work(_)),
                 qualifiers: hints.stream_writes.then_some("global.cs"),
             },
             prefetch: hints.prefetch_groups.and_then(|ahead| Prefetch::new(pass, schedule, ahead)),
@@ -208,6 +248,14 @@ impl Context {
             stages,
             distinct_stages,
             exchanges,
+            stages_in_fft: schedule.radices.len(),
+            is_plain: pass.is_plain(),
+            leg: pass.leg,
+            parts: pass.parts(),
+            reads_signal: pass.reads_signal(),
+            writes_signal: pass.writes_signal(),
+            fine_roots: twiddles::fine_roots(pass),
+            work_alignment: WORK_ALIGNMENT,
         }
     }
 }
@@ -221,12 +269,14 @@ impl Prefetch {
         let sharers = Self::RUN_BYTES / (schedule.lines * pass.value_bytes());
         let sectors_in_row = Self::RUN_BYTES / Self::SECTOR_BYTES;
         let reads_pairs = matches!(pass.load, Load::Complex | Load::Real);
-        (pass.axis == Axis::Columns && reads_pairs && sharers > 0).then(|| Self {
-            groups_ahead: groups_ahead.next_multiple_of(sharers),
-            sharers,
-            sector_pairs: Self::SECTOR_BYTES / pass.value_bytes(),
-            sectors_in_row,
-            steps: (pass.length * sectors_in_row).div_ceil(sharers * schedule.group_size()),
+        (pass.axis == Axis::Columns && pass.is_plain() && reads_pairs && sharers > 0).then(|| {
+            Self {
+                groups_ahead: groups_ahead.next_multiple_of(sharers),
+                sharers,
+                sector_pairs: Self::SECTOR_BYTES / pass.value_bytes(),
+                sectors_in_row,
+                steps: (pass.length * sectors_in_row).div_ceil(sharers * schedule.group_size()),
+            }
         })
     }
 }

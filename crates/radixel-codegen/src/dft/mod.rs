@@ -1,17 +1,21 @@
 //! The discrete Fourier transform.
 //!
-//! [`Dft`] resolves to a [`Transform`], which is one or two [`Pass`]es. Each pass gets a
+//! [`Dft`] resolves to a [`Transform`], which is a list of [`Pass`]es. Each pass gets a
 //! [`Schedule`], and the two together fix a kernel.
 
 mod butterfly;
+mod chirp;
 mod exchange;
 mod kernel;
+mod leg;
 mod operation;
 mod pass;
 mod schedule;
 mod search;
 mod tuned;
 mod twiddles;
+
+use std::collections::HashMap;
 
 pub use operation::{Dft, Kind, Spectrum, Transform};
 pub use pass::{Axis, Load, Pass, Store};
@@ -20,13 +24,14 @@ pub use schedule::{Hints, ReadHint, Schedule};
 pub use search::candidates;
 pub use tuned::Tuned;
 
+use self::leg::Role;
 use self::pass::Place;
 use crate::Error;
-use crate::plan_builder::{PlanBuilder, image_arguments};
+use crate::plan_builder::{PlanBuilder, image_arguments, int4};
 
 pub(crate) const NAME: &str = "dft";
-const MAX_LENGTH: usize = 4096;
-const MAX_PRIME: usize = 13;
+/// Along one axis, on either back end.
+pub const MAX_LENGTH: usize = 1 << 27;
 
 /// Plans `transform` with the best schedules known for `target`.
 pub fn plan(transform: &Transform, target: &Target) -> Result<Plan, Error> {
@@ -42,7 +47,7 @@ pub fn schedules(transform: &Transform, target: &Target) -> Result<Vec<Schedule>
             unsupported(format!("length {} does not fit its local memory and groups", pass.length))
         })
     };
-    transform.passes().iter().map(choose).collect()
+    transform.passes(target).iter().map(choose).collect()
 }
 
 /// Plans `transform` with the given schedule for each of its passes.
@@ -52,7 +57,7 @@ pub fn plan_with(
     schedules: &[Schedule],
 ) -> Result<Plan, Error> {
     check_support(transform, target)?;
-    let passes = transform.passes();
+    let passes = transform.passes(target);
     if passes.len() != schedules.len()
         || !passes.iter().zip(schedules).all(|(p, s)| s.fits(p, target))
     {
@@ -62,22 +67,49 @@ pub fn plan_with(
     let input = builder.slot(Slot::Input(transform.input));
     let output = builder.slot(Slot::Output(transform.output));
     let scratch = transform.scratch().map_or(output, |desc| builder.scratch(desc).slot);
+    // The passes along both axes share these.
+    let work = [0, 1].map(|index| {
+        let writers = passes.iter().filter(|pass| pass.to == Place::Work(index));
+        writers
+            .map(Pass::work_image)
+            .max_by_key(|desc| desc.height)
+            .map_or(output, |desc| builder.scratch(desc).slot)
+    });
     let slot_of = |place| match place {
         Place::Input => input,
         Place::Output => output,
         Place::Scratch => scratch,
+        Place::Work(index) => work[index],
     };
+    let mut chirps = HashMap::new();
     for (pass, schedule) in passes.iter().zip(schedules) {
         let table = builder.slot(Slot::Table(twiddles::table(pass, schedule)));
-        let counts = [pass.lines, pass.breadth, transform.nonzero_rows, 0];
+        let ffts = pass.lines * pass.parts();
+        if ffts > i32::MAX as usize {
+            return Err(unsupported(format!("{} has too many values in a frame", transform.input)));
+        }
         let scale = match pass.depth {
             Depth::F64 => Constant::F64(pass.scale),
             _ => Constant::F32(pass.scale as f32),
         };
         let mut arguments = [pass.from, pass.to].map(slot_of).map(image_arguments).concat();
         arguments.push(Argument::Buffer(table));
-        arguments.push(Argument::Constant(Constant::Int4(counts.map(|count| count as i32))));
+        arguments.push(int4([ffts, pass.breadth, transform.nonzero_rows, pass.lines]));
         arguments.push(Argument::Constant(scale));
+        if pass.leg.role != Role::Direct {
+            let slots = match chirps.get(&pass.leg.signal) {
+                Some(&slots) => slots,
+                None => chirp::tables(pass.leg)?
+                    .map(|table| builder.slot(Slot::Table(twiddles::bytes_of(&table, pass.depth)))),
+            };
+            chirps.insert(pass.leg.signal, slots);
+            arguments.extend(slots.map(Argument::Buffer));
+        }
+        if pass.leg.span > 1 {
+            arguments.push(Argument::Buffer(
+                builder.slot(Slot::Table(twiddles::between_launches(pass))),
+            ));
+        }
         builder.launch(kernel::generate(pass, schedule, target)?, arguments);
     }
     Ok(builder.finish(transform.input == transform.output))
@@ -91,10 +123,6 @@ fn check_support(transform: &Transform, target: &Target) -> Result<(), Error> {
     for length in [transform.width, column_length] {
         if length > MAX_LENGTH {
             return Err(unsupported(format!("length {length} is above {MAX_LENGTH}")));
-        }
-        if let Some(prime) = prime_factors(length).into_iter().find(|&prime| prime > MAX_PRIME) {
-            let reason = format!("length {length} has the prime factor {prime}, above {MAX_PRIME}");
-            return Err(unsupported(reason));
         }
     }
     Ok(())
@@ -134,23 +162,27 @@ mod tests {
 
     #[test]
     fn refusals_name_their_cause() {
-        assert!(refusal(168, 134, Depth::F32).contains("length 134 has the prime factor 67"));
-        assert!(refusal(8192, 1, Depth::F32).contains("length 8192 is above 4096"));
+        assert!(refusal(1, 1 << 28, Depth::F32).contains("length 268435456 is above 134217728"));
         assert!(refusal(8, 8, Depth::F64).contains("no f64"));
     }
 
     #[test]
-    fn every_supported_length_has_a_schedule_on_the_smallest_targets() {
+    fn lengths_of_every_kind_have_a_schedule_on_the_smallest_targets() {
         let mut with_fp64 = Target::portable();
         with_fp64.fp64 = true;
-        let smooth = |&length: &usize| prime_factors(length).iter().all(|&p| p <= MAX_PRIME);
-        for length in (1..=MAX_LENGTH).filter(smooth) {
+        for length in (1..=600).chain((601..40_000).step_by(397)).chain([4096, 8192, 1 << 20]) {
             for (depth, target) in [(Depth::F32, &Target::portable()), (Depth::F64, &with_fp64)] {
                 for (dft, channels) in [(Dft::forward(), 2), (Dft::forward().rows(), 1)] {
                     let transform =
                         dft.resolve(Desc::new(length, length, channels, depth)).unwrap();
                     let chosen = schedules(&transform, target).unwrap();
-                    assert!(transform.passes().iter().zip(&chosen).all(|(p, s)| s.fits(p, target)));
+                    assert!(
+                        transform
+                            .passes(target)
+                            .iter()
+                            .zip(&chosen)
+                            .all(|(p, s)| s.fits(p, target))
+                    );
                 }
             }
         }

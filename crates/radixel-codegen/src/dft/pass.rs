@@ -1,4 +1,4 @@
-//! A transform as one or two passes over memory, each of them complex FFTs along lines.
+//! A transform as a pass along each axis, each of them complex FFTs along lines.
 //!
 //! Real transforms do half the work of complex ones:
 //! - In two dimensions, neighbouring real columns travel as one complex column, and only rows 0 to
@@ -6,11 +6,12 @@
 //!   sees only the real image and aligned scratch memory, never a packed spectrum.
 //! - By rows, a row of even width travels as half as many complex values. One of odd width has no
 //!   such form, and is transformed whole: pairing it with another row would let one row's size or
-//!   NaN spoil the other.
+//!   NaN spoil the other. So is a row whose half does not fit one plain kernel.
 
-use radixel_plan::{Depth, Desc};
+use radixel_plan::{Depth, Desc, Target};
 use serde::{Deserialize, Serialize};
 
+use super::leg::Leg;
 use super::{Kind, Spectrum, Transform};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +52,8 @@ pub(super) enum Place {
     Input,
     Output,
     Scratch,
+    /// One of two images that the launches of a long line pass it between.
+    Work(usize),
 }
 
 /// One kernel launch: the same FFT along every line.
@@ -60,11 +63,12 @@ pub struct Pass {
     pub load: Load,
     pub store: Store,
     pub depth: Depth,
-    /// Complex values in a line.
+    /// Of the kernel's FFT. It is the line's, if the pass [is plain](Self::is_plain).
     pub length: usize,
     /// Lines in a frame.
     pub lines: usize,
     pub frames: usize,
+    pub(super) leg: Leg,
     /// Whether a line is a real row of twice the length.
     pub(super) halved: bool,
     /// Whether each row is a transform of its own.
@@ -92,8 +96,12 @@ impl Pass {
 }
 
 impl Transform {
-    /// The passes, in the order that they run.
-    pub fn passes(&self) -> Vec<Pass> {
+    /// The launches on `target`, in the order that they run.
+    pub fn passes(&self, target: &Target) -> Vec<Pass> {
+        self.plain_passes(target).into_iter().flat_map(|pass| pass.legs(target)).collect()
+    }
+
+    fn plain_passes(&self, target: &Target) -> Vec<Pass> {
         let Self { width, height, scale, nonzero_rows, .. } = *self;
         let (load, store) = self.ends();
         let has_zero_rows = nonzero_rows < height;
@@ -103,6 +111,7 @@ impl Transform {
             store,
             depth: self.input.depth,
             length: width,
+            leg: Leg::plain(width),
             lines: height,
             frames: self.input.batch,
             halved: false,
@@ -117,13 +126,21 @@ impl Transform {
             to: Place::Output,
         };
         if self.rows_only {
-            let halved = load != Load::Complex && width.is_multiple_of(2);
-            let length = if halved { width / 2 } else { width };
-            let scale = if halved && !rows.inverse { scale / 2.0 } else { scale };
-            return vec![Pass { halved, length, scale, zeroes_input_rows: has_zero_rows, ..rows }];
+            let (rows, length) = (Pass { zeroes_input_rows: has_zero_rows, ..rows }, width / 2);
+            let scale = if rows.inverse { scale } else { scale / 2.0 };
+            let halved = Pass { halved: true, length, leg: Leg::plain(length), scale, ..rows };
+            let halves =
+                load != Load::Complex && width.is_multiple_of(2) && halved.fits_one_kernel(target);
+            return vec![if halves { halved } else { rows }];
         }
-        let columns =
-            Pass { axis: Axis::Columns, length: height, lines: width, breadth: width, ..rows };
+        let columns = Pass {
+            axis: Axis::Columns,
+            length: height,
+            leg: Leg::plain(height),
+            lines: width,
+            breadth: width,
+            ..rows
+        };
         let paired_columns = Pass { lines: width.div_ceil(2), ..columns };
         let upper_rows = Pass { lines: height / 2 + 1, ..rows };
         let into_scratch =
@@ -181,7 +198,7 @@ mod tests {
     fn real_transforms_do_half_the_work() {
         let points = |dft: Dft, channels| -> usize {
             let transform = dft.resolve(Desc::new(640, 480, channels, Depth::F32)).unwrap();
-            transform.passes().iter().map(|pass| pass.length * pass.lines).sum()
+            transform.passes(&Target::portable()).iter().map(|pass| pass.length * pass.lines).sum()
         };
         for dft in [Dft::forward(), Dft::inverse()] {
             assert_eq!(points(dft, 1), points(dft, 2) / 2 + 640);

@@ -88,6 +88,11 @@ impl Schedule {
         self.stages().map(|stage| stage.radix * stage.per_item).max().unwrap_or(0)
     }
 
+    /// For the second FFT of a kernel that has two.
+    pub(super) fn reversed(&self) -> Self {
+        Self { radices: self.radices.iter().rev().copied().collect(), ..self.clone() }
+    }
+
     pub(super) fn stages(&self) -> impl Iterator<Item = Stage> {
         let length: usize = self.radices.iter().product();
         self.radices.iter().scan(1, move |finished, &radix| {

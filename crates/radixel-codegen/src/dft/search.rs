@@ -4,42 +4,47 @@ use radixel_plan::Target;
 
 use super::{Axis, Hints, Pass, Schedule};
 
-const MAX_RADIX: usize = 32;
+pub(super) const MAX_RADIX: usize = 32;
 const MAX_VALUES: usize = 64;
 const MAX_GROUP_SIZE: usize = 1024;
 const LINE_COUNTS: [usize; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
 
 /// The schedules for `pass` that fit `target`, the most promising first.
 pub fn candidates(pass: &Pass, target: &Target) -> Vec<Schedule> {
+    let estimate = |schedule| (estimated_cost(&schedule, pass, target), schedule);
+    let mut found: Vec<_> = fitting(pass, target).map(estimate).collect();
+    found.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+    found.into_iter().map(|(_, schedule)| schedule).collect()
+}
+
+pub(super) fn has_candidate(pass: &Pass, target: &Target) -> bool {
+    fitting(pass, target).next().is_some()
+}
+
+fn fitting(pass: &Pass, target: &Target) -> impl Iterator<Item = Schedule> {
     let mut radix_sets = factorisations(pass.length, MAX_RADIX);
     let fewest_stages = radix_sets.iter().map(Vec::len).min().unwrap_or(0);
     radix_sets.retain(|radices| radices.len() <= fewest_stages + 1);
 
-    let mut found = Vec::new();
-    for radices in radix_sets {
-        for items in item_counts(pass.length, &radices) {
-            for (lines, split_exchange) in
-                LINE_COUNTS.into_iter().flat_map(|n| [(n, false), (n, true)])
-            {
-                let schedule = Schedule {
-                    radices: radices.clone(),
-                    items,
-                    lines,
-                    split_exchange,
-                    derive_twiddles: true,
-                    hints: Hints::default(),
-                };
-                if schedule.group_size() <= MAX_GROUP_SIZE
-                    && schedule.values() <= MAX_VALUES
-                    && schedule.fits(pass, target)
-                {
-                    found.push((estimated_cost(&schedule, pass, target), schedule));
-                }
-            }
-        }
-    }
-    found.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-    found.into_iter().map(|(_, schedule)| schedule).collect()
+    let shapes = radix_sets.into_iter().flat_map(|radices| {
+        item_counts(pass.length, &radices).into_iter().map(move |items| (radices.clone(), items))
+    });
+    let schedules = shapes.flat_map(|(radices, items)| {
+        let groups = LINE_COUNTS.into_iter().flat_map(|lines| [(lines, false), (lines, true)]);
+        groups.map(move |(lines, split_exchange)| Schedule {
+            radices: radices.clone(),
+            items,
+            lines,
+            split_exchange,
+            derive_twiddles: true,
+            hints: Hints::default(),
+        })
+    });
+    schedules.filter(|schedule| {
+        schedule.group_size() <= MAX_GROUP_SIZE
+            && schedule.values() <= MAX_VALUES
+            && schedule.fits(pass, target)
+    })
 }
 
 /// Every way to write `length` as a descending product of radices up to `largest`.
@@ -75,7 +80,7 @@ fn estimated_cost(schedule: &Schedule, pass: &Pass, target: &Target) -> f64 {
     let registers =
         0.25 * doublings_above(held_bytes, 64) + 1.25 * doublings_above(held_bytes, 128);
 
-    let adjacent = match pass.axis {
+    let adjacent = match pass.lanes() {
         Axis::Rows => schedule.items,
         Axis::Columns => schedule.lines,
     };
@@ -86,7 +91,7 @@ fn estimated_cost(schedule: &Schedule, pass: &Pass, target: &Target) -> f64 {
     let idle_lanes = ratio(size.next_multiple_of(32), size) - 1.0;
     let group = idle_lanes
         + 0.2
-            * (doublings_above(if pass.axis == Axis::Rows { 32 } else { 128 }, size)
+            * (doublings_above(if pass.lanes() == Axis::Rows { 32 } else { 128 }, size)
                 + doublings_above(size, 256));
 
     let local_bytes = schedule.unpadded_local_bytes(pass);

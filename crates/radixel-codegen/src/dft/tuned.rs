@@ -52,12 +52,12 @@ pub(super) fn schedule(pass: &Pass, target: &Target) -> Option<Schedule> {
         (tuned.load != pass.load, tuned.store != pass.store, size_percent)
     };
     let usable = |tuned: &&Tuned| {
-        (tuned.axis, tuned.depth) == (pass.axis, pass.depth) && tuned.schedule.fits(pass, target)
+        (tuned.axis, tuned.depth) == (pass.lanes(), pass.depth) && tuned.schedule.fits(pass, target)
     };
     let nearest = Tuned::table(target).iter().filter(usable).min_by_key(unlikeness)?;
     let mut schedule = nearest.schedule.clone();
     // Hints suit one size and one access pattern, and can cost more than they gain on another.
-    if !matches!(unlikeness(&nearest), (false, false, ..150)) {
+    if !pass.is_plain() || !matches!(unlikeness(&nearest), (false, false, ..150)) {
         schedule.hints = super::Hints::default();
     }
     Some(schedule)

@@ -5,6 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use num_complex::Complex;
 use radixel_plan::Depth;
 
+use super::leg::Role;
 use super::{Pass, Schedule};
 
 /// `exp(-2πi · power / order)`, exact at every quarter turn.
@@ -25,7 +26,18 @@ pub(super) fn root_of_unity(power: usize, order: usize) -> Complex<f64> {
 
 /// Each stage's twiddles, laid out so that neighbouring work-items read neighbours, and then, from
 /// the line's length on, the rotations that untangle a real row.
+/// A kernel with two FFTs has the second one's twiddles there.
 pub(super) fn table(pass: &Pass, schedule: &Schedule) -> Vec<u8> {
+    let mut roots = of_stages(schedule);
+    if pass.halved {
+        roots.extend((0..pass.length).map(|i| root_of_unity(i, 2 * pass.length)));
+    } else if pass.leg.role == Role::Both {
+        roots.extend(of_stages(&schedule.reversed()));
+    }
+    bytes_of(&roots, pass.depth)
+}
+
+fn of_stages(schedule: &Schedule) -> Vec<Complex<f64>> {
     // A stage has `(radix - 1) * span` twiddles, so after one spare root each starts at its span.
     let mut roots = vec![Complex::ONE];
     for stage in schedule.stages() {
@@ -35,11 +47,24 @@ pub(super) fn table(pass: &Pass, schedule: &Schedule) -> Vec<u8> {
             );
         }
     }
-    if pass.halved {
-        roots.extend((0..pass.length).map(|i| root_of_unity(i, 2 * pass.length)));
-    }
-    let parts = roots.iter().flat_map(|root| [root.re, root.im]);
-    match pass.depth {
+    roots
+}
+
+/// How many of the roots between two launches are fine ones.
+pub(super) fn fine_roots(pass: &Pass) -> usize {
+    (pass.leg.span * pass.length).isqrt().next_power_of_two()
+}
+
+/// The fine roots, and then the coarse ones. Any twiddle between two launches is one of each.
+pub(super) fn between_launches(pass: &Pass) -> Vec<u8> {
+    let (order, fine) = (pass.leg.span * pass.length, fine_roots(pass));
+    let powers = (0..fine).chain((0..order).step_by(fine));
+    bytes_of(&powers.map(|power| root_of_unity(power, order)).collect::<Vec<_>>(), pass.depth)
+}
+
+pub(super) fn bytes_of(values: &[Complex<f64>], depth: Depth) -> Vec<u8> {
+    let parts = values.iter().flat_map(|value| [value.re, value.im]);
+    match depth {
         Depth::F64 => parts.flat_map(f64::to_le_bytes).collect(),
         _ => parts.flat_map(|part| (part as f32).to_le_bytes()).collect(),
     }

@@ -11,7 +11,7 @@ mod rows;
 
 use std::ops::Range;
 
-use radixel_codegen::dft::{Kind, Spectrum, Transform, prime_factors};
+use radixel_codegen::dft::{Kind, MAX_LENGTH, Spectrum, Transform, prime_factors};
 use rustfft::{FftDirection, FftNum, FftPlanner};
 
 use self::columns::ColumnPass;
@@ -20,8 +20,6 @@ use self::row_pairs::RowPairPass;
 use self::rows::RowPass;
 use super::{Operation, RawImage};
 use crate::{Depth, Element, Error};
-
-const MAX_LENGTH: usize = 1 << 27;
 
 trait Real: FftNum + Element {
     fn from_double(value: f64) -> Self;
