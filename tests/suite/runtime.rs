@@ -19,12 +19,14 @@ fn plan(cx: &Context) -> Plan {
 fn strided_transfers_move_the_view_and_nothing_else() {
     for staging in [false, true] {
         let Some(cx) = open(ContextOptions::default().staging(staging)) else { return };
-        // Contiguous; many short rows; rows longer than a staging chunk; unevenly spaced frames.
+        // Contiguous; many short rows; rows longer than a staging chunk; unevenly spaced frames;
+        // a last row whose padding would lie beyond the buffer.
         let shapes = [
             (5_000_001, 1, 1, 0, 0),
             (1001, 2500, 2, 23, 0),
             (2_500_000, 2, 1, 7, 0),
             (999, 900, 3, 2, 11),
+            (4, 3, 1, 2000, 0),
         ];
         for (width, height, batch, row_gap, frame_gap) in shapes {
             let desc = Desc::new(width, height, 1, Depth::U8).with_batch(batch);

@@ -1,5 +1,6 @@
 //! Commands.
 
+use std::ffi::c_void;
 use std::ptr::{NonNull, null, null_mut};
 
 use opencl_sys as cl;
@@ -32,7 +33,7 @@ impl Region {
     }
 
     const fn is_contiguous(self) -> bool {
-        self.rows == 1 || self.row_pitch == self.row_bytes
+        self.rows <= 1 || self.row_pitch == self.row_bytes
     }
 }
 
@@ -48,9 +49,14 @@ macro_rules! transfer {
                 $plain(*raw, memory, cl::CL_FALSE, offset, bytes, host, 0, null(), &mut event)
             )
         } else {
-            let pitch = region.row_pitch.max(1);
+            let (pitch, last) = (region.row_pitch.max(1), region.rows - 1);
             let (origin, zero) = ([region.offset % pitch, region.offset / pitch, 0], [0; 3]);
-            let extent = [region.row_bytes, region.rows, 1];
+            let extent = [region.row_bytes, last, 1];
+            // NVIDIA refuses a rectangle unless the buffer also holds its last row's padding. So that
+            // row goes by itself, and is waited for, in case the rest is refused.
+            let offset = region.offset.saturating_add(last.saturating_mul(region.row_pitch));
+            let (bytes, row) = (region.row_bytes, host.wrapping_byte_add(last * region.row_bytes));
+            call!(api, $plain(*raw, memory, cl::CL_TRUE, offset, bytes, row, 0, null(), null_mut()))?;
             call!(
                 api,
                 $rect(
@@ -95,7 +101,7 @@ impl Queue {
                 clEnqueueReadBufferRect,
                 memory,
                 region,
-                host.cast()
+                host.cast::<c_void>()
             )
         }
     }
@@ -119,7 +125,7 @@ impl Queue {
                 clEnqueueWriteBufferRect,
                 memory,
                 region,
-                host.cast()
+                host.cast::<c_void>()
             )
         }
     }
