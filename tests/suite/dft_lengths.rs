@@ -67,12 +67,11 @@ fn every_length_to_1024() {
 #[test]
 #[ignore = "exhaustive: cargo xtask test --exhaustive"]
 fn seeded_cases_of_every_size() {
-    use rayon::prelude::*;
     let (Some(own), Some(portable)) = (opencl(), opencl_as(Target::portable())) else { return };
-    (0..300).into_par_iter().for_each(|seed| {
+    let check = |seed: u64| {
         let mut random = fastrand::Rng::with_seed(seed);
         let (kind, cx) =
-            (Type::ALL[seed as usize % 8], if seed % 3 == 0 { &portable } else { &own });
+            (Type::ALL[seed as usize % 8], if seed.is_multiple_of(3) { &portable } else { &own });
         let long = 2_f64.powf(1.0 + 19.0 * random.f64()) as usize;
         // Few lengths are smooth by chance.
         let long = if random.bool() {
@@ -82,7 +81,7 @@ fn seeded_cases_of_every_size() {
         };
         let short = ((1 << 21) as f64 / long as f64).powf(random.f64()) as usize;
         let (width, height) = if random.bool() { (long, short) } else { (short, long) };
-        let has_f64 = seed % 3 != 0 && own.device().unwrap().has_fp64();
+        let has_f64 = !seed.is_multiple_of(3) && own.device().unwrap().has_fp64();
         let case = Case {
             batch: random.usize(1..3),
             depth: if has_f64 && random.bool() { Depth::F64 } else { Depth::F32 },
@@ -95,6 +94,13 @@ fn seeded_cases_of_every_size() {
         };
         let (input, expected) = case.noise_and_native_result();
         case.check_against(cx, &input, &expected);
+    };
+    // Most of the time goes into building kernels.
+    let threads = std::thread::available_parallelism().unwrap().get();
+    std::thread::scope(|scope| {
+        for first in 0..threads as u64 {
+            scope.spawn(move || (first..300).step_by(threads).for_each(check));
+        }
     });
 }
 
