@@ -46,7 +46,7 @@ pub use convert::Convert;
 #[doc(inline)]
 pub use cvt_color::{ColorCode, ColorMatrix, ColorRange, CvtColor};
 #[doc(inline)]
-pub use dft::Dft;
+pub use dft::{Dft, optimal_dft_size};
 pub use error::Error;
 #[doc(inline)]
 pub use filter::{Border, Filter};

@@ -47,7 +47,7 @@ pub use image::Image;
 pub use num_complex::Complex;
 pub use radixel_codegen::{
     Border, ColorCode, ColorMatrix, ColorRange, ColumnSum, Convert, CvtColor, Dft, Filter, Graph,
-    Integral, Transpose,
+    Integral, Transpose, optimal_dft_size,
 };
 pub use radixel_plan::{Depth, Desc, Element, Layout, Rect, ShapeError};
 pub use radixel_runtime::{Device, DeviceKind};

@@ -94,7 +94,13 @@ impl Planner<'_> {
         let own = [arguments_of([levels]), vec![int4(place)]].concat();
         if level == 0 {
             let groups = [across, rows.len().div_ceil(GROUP[1]), 1];
-            return self.on_pair("compare_lightness", "compare/lightness.cl", groups, GROUP, own);
+            return self.on_pair(
+                "compare_lightness",
+                "compare/lightness.cl",
+                groups,
+                (GROUP, 0),
+                own,
+            );
         }
         let draft = Draft {
             name: "compare_blur",
@@ -123,7 +129,8 @@ impl Planner<'_> {
             [columns.len().div_ceil(SSIM_COLUMNS) * channels, rows.len().div_ceil(SSIM_ROWS), 1];
         let centres = int4([columns.start, rows.start, columns.end, rows.end]);
         let own = [self.tallies_for(groups), vec![centres]].concat();
-        self.on_pair("compare_ssim", "compare/ssim.cl", groups, [SSIM_LANES, 1, 1], own)
+        let group = ([SSIM_LANES, 1, 1], SSIM_LANES * SSIM_RUN * size_of::<[f32; 4]>());
+        self.on_pair("compare_ssim", "compare/ssim.cl", groups, group, own)
     }
 
     /// `judging` are the metric's own arguments.
@@ -134,7 +141,7 @@ impl Planner<'_> {
         let groups = [across, rows.len().div_ceil(GROUP[1]).min((most / across).max(1)), 1];
         let rows = int4([rows.start, rows.end, self.comparison.strip.judged.start, 0]);
         let own = [self.tallies_for(groups), arguments_of(self.mask), judging, vec![rows]].concat();
-        self.on_pair("compare_pixels", "compare/pixels.cl", groups, GROUP, own)
+        self.on_pair("compare_pixels", "compare/pixels.cl", groups, (GROUP, 0), own)
     }
 
     fn total(mut self, output: Bound) -> Result<PlanBuilder, Error> {
@@ -179,18 +186,13 @@ impl Planner<'_> {
         name: &'static str,
         template: &'static str,
         groups: [usize; 3],
-        group_size: [usize; 3],
+        (group_size, own_local_bytes): ([usize; 3], usize),
         own: Vec<Argument>,
     ) -> Result<(), Error> {
         let comparison = self.comparison;
         let variants = variants(comparison);
         let options = [("ignoring", comparison.ignores), ("masking", comparison.writes_mask)];
         let options = options.into_iter().filter_map(|(word, holds)| holds.then_some(word));
-        let slab = if template == "compare/ssim.cl" {
-            SSIM_LANES * SSIM_RUN * size_of::<[f32; 4]>()
-        } else {
-            0
-        };
         let draft = Draft {
             name,
             label: [comparison.metric.name()]
@@ -202,7 +204,8 @@ impl Planner<'_> {
             context: PairContext::new(comparison),
             variants: &variants,
             images: comparison.sides.map(|side| side.desc),
-            local_memory: slab + group_size.iter().product::<usize>() * Tally::DESC.bytes(),
+            local_memory: own_local_bytes
+                + group_size.iter().product::<usize>() * Tally::DESC.bytes(),
             groups,
             group_size,
         };

@@ -12,6 +12,7 @@ mod operation;
 mod pass;
 mod schedule;
 mod search;
+mod size;
 mod tuned;
 mod twiddles;
 
@@ -22,6 +23,7 @@ pub use pass::{Axis, Load, Pass, Store};
 use radixel_plan::{Argument, Constant, Depth, Plan, Slot, Target};
 pub use schedule::{Hints, ReadHint, Schedule};
 pub use search::candidates;
+pub use size::optimal_dft_size;
 pub use tuned::Tuned;
 
 use self::leg::Role;
