@@ -23,7 +23,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     cargo.current_dir(workspace_root()).env("RADIXEL_REQUIRE_OPENCL", "1");
     if arguments.install_drivers && drivers::install()? {
-        cargo.envs([("RADIXEL_REQUIRE_OCLGRIND", "1"), ("RADIXEL_REQUIRE_CHROMIUM", "1")]);
+        cargo.envs(
+            ["POCL", "OCLGRIND", "CHROMIUM"].map(|name| (format!("RADIXEL_REQUIRE_{name}"), "1")),
+        );
     }
     cargo
         .args(["test", "--workspace", "--locked", "--no-fail-fast", "--"])

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, expect_status, has_opencl};
+use crate::sandbox::{Sandbox, expect_status, has_opencl, skip};
 
 const NO_LIBRARY: (&str, &str) = ("RADIXEL_OPENCL_LIBRARY", "no-such-library");
 
@@ -52,6 +52,19 @@ fn a_device_answers_to_its_index_and_to_part_of_its_name() {
         let listing: Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!(listing["devices"][0]["default"], true, "{wanted}");
     }
+}
+
+#[test]
+fn a_named_device_refuses_what_it_cannot_do() {
+    if !radixel::Device::all().iter().any(|device| device.platform().starts_with("Portable")) {
+        return skip("only PoCL can be made small", "RADIXEL_REQUIRE_POCL");
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("a.png", crate::pictures::dotted(2, 2, 0));
+    sandbox.write("b.png", crate::pictures::dotted(2, 2, 1));
+    let mut command = sandbox.command("diff a.png b.png --device portable");
+    let said = expect_status(command.env("POCL_MAX_WORK_GROUP_SIZE", "64").output().unwrap(), 2);
+    assert!(said.contains("groups of 256") && said.contains("--device native"), "{said}");
 }
 
 #[test]

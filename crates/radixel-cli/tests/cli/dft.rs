@@ -81,15 +81,11 @@ fn a_picture_is_taken_as_grey_with_a_notice() {
 }
 
 #[test]
-fn a_named_device_refuses_a_length_that_auto_runs_natively() {
-    let sandbox = Sandbox::new();
-    sandbox.write_npy("in.npy", "|u1", &[67], &[1_u8; 67]);
-    sandbox.run("dft in.npy -o out.npy");
-    assert_abs_diff_eq!(sandbox.read_npy::<f32>("out.npy").1[0], 67.0, epsilon = 1e-4);
+fn a_prime_length_runs_on_a_named_device() {
     if has_opencl() {
-        sandbox.fails(
-            "dft in.npy -o x.npy --device opencl",
-            &["in.npy", "length 67", "--device native"],
-        );
+        let sandbox = Sandbox::new();
+        sandbox.write_npy("in.npy", "|u1", &[67], &[1_u8; 67]);
+        sandbox.run("dft in.npy -o out.npy --device opencl");
+        assert_abs_diff_eq!(sandbox.read_npy::<f32>("out.npy").1[0], 67.0, epsilon = 1e-4);
     }
 }
