@@ -48,7 +48,6 @@ impl Context {
             return Err(Error::Unsupported { device: self.device().name().into(), need });
         }
         let bindings = self.bind(&plan.slots)?;
-        self.build_side_by_side(&plan.programs)?;
         let steps = plan.launches.iter().map(|launch| {
             let program = plan.programs.get(launch.program);
             let program = program.ok_or(Error::MalformedPlan("a launch names no program"))?;
