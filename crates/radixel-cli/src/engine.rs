@@ -83,15 +83,9 @@ impl<'a> Engine<'a> {
         input: &Frame,
         resident: &mut Option<Resident>,
     ) -> Result<Frame> {
-        let mut state = self.state()?;
-        let context = state
-            .context
-            .get_or_insert_with(|| {
-                self.choose(work.nanoseconds_per_pixel, input.desc, input.origin.frames)
-            })
-            .clone();
+        let context = self.context(work.nanoseconds_per_pixel, input.desc, input.origin.frames)?;
         // Whoever times keeps the lock, and so has the back end alone.
-        let timing = state.wants_times.then_some(state);
+        let timing = Some(self.state()?).filter(|state| state.wants_times);
 
         let (start, descs) = (Instant::now(), input.descs());
         let resident = match resident.take().filter(|kept| kept.is_for(&work.graph, &descs)) {
@@ -122,12 +116,17 @@ impl<'a> Engine<'a> {
         Ok(output)
     }
 
-    /// For a command that runs its operations itself.
-    pub(crate) fn context(&self, nanoseconds_per_pixel: f64, first: Desc) -> Result<Context> {
+    /// With `auto`, the first call chooses it.
+    pub(crate) fn context(
+        &self,
+        nanoseconds_per_pixel: f64,
+        first: Desc,
+        frames: usize,
+    ) -> Result<Context> {
         let mut state = self.state()?;
         Ok(state
             .context
-            .get_or_insert_with(|| self.choose(nanoseconds_per_pixel, first, 1))
+            .get_or_insert_with(|| self.choose(nanoseconds_per_pixel, first, frames))
             .clone())
     }
 

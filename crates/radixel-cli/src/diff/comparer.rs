@@ -145,7 +145,7 @@ impl Comparer<'_> {
     }
 
     fn context(&self, first: Desc) -> Result<Context> {
-        self.engine.context(self.cost(), first)
+        self.engine.context(self.cost(), first, 1)
     }
 
     /// Both files in the same strips, or neither.

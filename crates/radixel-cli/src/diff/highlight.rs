@@ -30,7 +30,7 @@ pub(crate) fn writer(path: &Path, format: Format) -> Result<RowWriter> {
     RowWriter::new(path, format, Samples::Indexed(&PALETTE))
 }
 
-pub(crate) fn paint(marks: &Marks<'_>, writer: &mut RowWriter) {
+pub(crate) fn paint(marks: &Marks<'_>, writers: &mut [RowWriter]) {
     let ((desc, baseline), mut rows) = (marks.sides[0], vec![0; marks.changed.len()]);
     brightness(desc, baseline, u8::MAX, &mut rows);
     for ((index, &changed), &counted) in rows.iter_mut().zip(marks.changed).zip(marks.counted) {
@@ -40,7 +40,11 @@ pub(crate) fn paint(marks: &Marks<'_>, writer: &mut RowWriter) {
     for (index, &ignored) in rows.iter_mut().zip(marks.ignored.unwrap_or_default()) {
         *index |= if ignored != 0 { IGNORED } else { 0 };
     }
-    writer.write((marks.width, marks.height), rows);
+    let copies = std::iter::repeat_n(rows, writers.len());
+    writers
+        .iter_mut()
+        .zip(copies)
+        .for_each(|(writer, rows)| writer.write((marks.width, marks.height), rows));
 }
 
 /// The rough brightness of each pixel in `bytes`, as it shows over a grey `background`.

@@ -128,9 +128,7 @@ impl Run<'_> {
         writers: &mut [RowWriter],
     ) -> Result<Entry> {
         let is_drawn = !writers.is_empty();
-        let paint = &mut |marks: &Marks<'_>| {
-            writers.iter_mut().for_each(|writer| highlight::paint(marks, writer))
-        };
+        let paint = &mut |marks: &Marks<'_>| highlight::paint(marks, writers);
         let painter = is_drawn.then_some(Painter { frame, paint });
         let (shape, outcome) = self.comparer.compare(paths, ignored, workspace, painter)?;
         Ok(Entry::judged(text::of(&pair.name), shape, &outcome, self.gates))

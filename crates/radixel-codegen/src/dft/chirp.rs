@@ -7,18 +7,17 @@ use rustfft::FftPlanner;
 
 use super::leg::Leg;
 use super::twiddles::root_of_unity;
-use super::unsupported;
+use super::{host_has_room, unsupported};
 use crate::Error;
 
 /// The chirp, and the filter: its conjugate's spectrum, scaled for the way back.
 pub(super) fn tables(Leg { signal, whole, .. }: Leg) -> Result<[Vec<Complex<f64>>; 2], Error> {
-    // rustfft aborts where memory runs out, so room for all of it is asked for first.
     let bytes = 4 * whole * size_of::<Complex<f64>>();
-    let mut room = Vec::<u8>::new();
-    let no_room =
-        |_| unsupported(format!("the tables of length {signal} need {bytes} bytes on the host"));
-    room.try_reserve_exact(bytes).map_err(no_room)?;
-    drop(std::hint::black_box(room));
+    if !host_has_room(bytes) {
+        return Err(unsupported(format!(
+            "the tables of length {signal} need {bytes} bytes on the host"
+        )));
+    }
 
     let angle = |n: usize| (n as u64 * n as u64 % (2 * signal) as u64) as usize;
     let chirp: Vec<_> = (0..signal).map(|n| root_of_unity(angle(n), 2 * signal)).collect();

@@ -134,6 +134,14 @@ fn unsupported(reason: String) -> Error {
     Error::Unsupported { operation: NAME, reason }
 }
 
+/// rustfft aborts if its tables do not fit in memory, so as much is asked for beforehand.
+pub fn host_has_room(bytes: usize) -> bool {
+    let mut room = Vec::<u8>::new();
+    let is_granted = room.try_reserve_exact(bytes).is_ok();
+    std::hint::black_box(room);
+    is_granted
+}
+
 /// In ascending order, with repeats.
 pub fn prime_factors(mut number: usize) -> Vec<usize> {
     let mut factors = Vec::new();
@@ -172,7 +180,9 @@ mod tests {
     fn lengths_of_every_kind_have_a_schedule_on_the_smallest_targets() {
         let mut with_fp64 = Target::portable();
         with_fp64.fp64 = true;
-        for length in (1..=600).chain((601..40_000).step_by(397)).chain([4096, 8192, 1 << 20]) {
+        let smooth = |&length: &usize| prime_factors(length).iter().all(|&p| p <= 13);
+        let short = (1..=600).chain((601..=4096).filter(smooth));
+        for length in short.chain((601..40_000).step_by(397)).chain([8192, 1 << 20]) {
             for (depth, target) in [(Depth::F32, &Target::portable()), (Depth::F64, &with_fp64)] {
                 for (dft, channels) in [(Dft::forward(), 2), (Dft::forward().rows(), 1)] {
                     let transform =

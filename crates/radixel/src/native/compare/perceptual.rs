@@ -12,9 +12,9 @@ use super::colour::{Memo, Triple, dot, transform};
 use super::pair::Pair;
 use super::pixels::Pixel;
 use super::tile::Tile;
-use crate::Depth;
 use crate::native::roots::root;
 use crate::native::simd::{each, vectorised};
+use crate::{Border, Depth};
 
 /// The baseline's lightness, and the test's.
 type Both = [f32; 2];
@@ -141,8 +141,7 @@ fn load_lightness(pair: Pair<'_>, left: usize, y: usize, row: &mut [Both]) {
 #[inline(always)]
 fn blur(from: &[Both], across: &mut [Both], to: &mut [Both], width: usize) {
     let mirror = |place: usize, length: usize| {
-        let i = place.abs_diff(BLUR_RADIUS);
-        i.min(2 * length - 2 - i)
+        Border::Reflect101.locate(place as isize - BLUR_RADIUS as isize, length).unwrap_or_default()
     };
     for (from, to) in from.chunks_exact(width).zip(across.chunks_exact_mut(width)) {
         if width > 2 * BLUR_RADIUS {

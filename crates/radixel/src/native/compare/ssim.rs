@@ -9,6 +9,7 @@ use radixel_codegen::compare::ssim::{RADIUS, TAPS, centres, channels, stabiliser
 use super::TILE;
 use super::pair::{Pair, bounded};
 use super::tile::Tile;
+use crate::Border;
 use crate::native::simd::vectorised;
 
 const LANES: usize = 8;
@@ -156,6 +157,5 @@ fn load(pair: Pair<'_>, columns: &Range<usize>, y: usize, row: &mut Row) {
 
 /// Where `place` − `RADIUS` comes from, on an axis of `length`.
 fn reflect(place: usize, length: usize) -> usize {
-    let phase = (place + 2 * length * RADIUS - RADIUS) % (2 * length);
-    phase.min(2 * length - 1 - phase)
+    Border::Reflect.locate(place as isize - RADIUS as isize, length).unwrap_or_default()
 }

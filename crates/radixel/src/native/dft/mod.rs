@@ -11,7 +11,7 @@ mod rows;
 
 use std::ops::Range;
 
-use radixel_codegen::dft::{Kind, MAX_LENGTH, Spectrum, Transform, prime_factors};
+use radixel_codegen::dft::{Kind, MAX_LENGTH, Spectrum, Transform, host_has_room, prime_factors};
 use rustfft::{FftDirection, FftNum, FftPlanner};
 
 use self::columns::ColumnPass;
@@ -49,17 +49,13 @@ pub(super) fn compile(transform: Transform) -> Result<Box<dyn Operation>, Error>
     })
 }
 
-/// rustfft aborts if its tables do not fit in memory, so as much is asked for beforehand.
 fn check_room_for_tables(length: usize, depth: Depth) -> Result<(), Error> {
     let awkward_part: usize =
         prime_factors(length).into_iter().filter(|&prime| prime > 11).product();
     // A large prime factor is done by convolution, with several arrays of up to four times the length.
     let lines = if awkward_part < 1000 { 3 } else { 16 };
     let bytes = length.saturating_mul(lines * 2 * depth.bytes());
-    let mut room = Vec::<u8>::new();
-    room.try_reserve_exact(bytes).map_err(|_| Error::HostAllocation { bytes })?;
-    std::hint::black_box(room);
-    Ok(())
+    host_has_room(bytes).then_some(()).ok_or(Error::HostAllocation { bytes })
 }
 
 /// The passes, in the order that they run.
