@@ -76,6 +76,21 @@ def on_pixels(name: str, taps: list[str]) -> Operation | None:
     return operations.get("taps" if taps else kind)
 
 
+def spectral(name: str, second: Any, shape: tuple[int, ...]) -> Operation:
+    def register(source: Any, _: Any) -> Any:
+        shift, response = cv2.phaseCorrelate(source, second.reshape(shape))
+        return np.array([*shift, response], np.float32)
+
+    zeros = cv2.BORDER_CONSTANT
+    operations: dict[str, Operation] = {
+        "same63": lambda a, b: cv2.filter2D(a, -1, second.reshape(63, 63), b, borderType=zeros),
+        "dct": cv2.dct,
+        "multiply": lambda a, b: cv2.mulSpectrums(a, second.reshape(shape), 0, b),
+        "register": register,
+    }
+    return operations[name]
+
+
 def prepare(
     order: str, input_path: str, output_path: str
 ) -> Callable[[], object] | None:
@@ -86,6 +101,10 @@ def prepare(
     if family in ("2d", "rows", "batched"):
         operation: Operation | None = dft(family, *words)
         source = np.fromfile(input_path, np.float32).reshape(height, width, -1)
+    elif family in ("convolve", "spectra"):
+        shape = (height, width, 2 if words == ["multiply"] else 1)
+        source, second = np.split(np.fromfile(input_path, np.float32), [np.prod(shape)])
+        source, operation = source.reshape(shape), spectral(words[0], second, shape)
     else:
         name, _, depth, channels, *taps = words
         operation = color(name) if family == "color" else on_pixels(name, taps)

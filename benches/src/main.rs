@@ -16,7 +16,6 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 
 use crate::problem::Problem;
-use crate::problem::dft::DftProblem;
 
 #[derive(Parser)]
 #[command(about = "radixel beside its peers", args_conflicts_with_subcommands = true)]
@@ -61,13 +60,6 @@ impl Selection {
         });
         ensure!(!problems.is_empty(), "no case matches; names look like `{}`", Problem::all()[0]);
         Ok(problems)
-    }
-
-    fn transforms(&self) -> Result<Vec<DftProblem>> {
-        let only_dft = |problem| if let Problem::Dft(dft) = problem { Some(dft) } else { None };
-        let transforms: Vec<_> = self.problems()?.into_iter().filter_map(only_dft).collect();
-        ensure!(!transforms.is_empty(), "no Fourier transform matches");
-        Ok(transforms)
     }
 }
 

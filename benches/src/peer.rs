@@ -15,14 +15,14 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::problem::dft::{DftProblem, Spectrum};
-use crate::problem::{Author, Data, Problem};
+use crate::problem::{Author, Data, Problem, spectral};
 use crate::report::Times;
 
 pub(crate) const SOURCES: [(&str, &str); 7] = [
     ("peer.hpp", include_str!("../peers/peer.hpp")),
     ("cuda_device.hpp", include_str!("../peers/cuda_device.hpp")),
     ("fft_job.hpp", include_str!("../peers/fft_job.hpp")),
-    ("cufft.cpp", include_str!("../peers/cufft.cpp")),
+    ("cufft.cu", include_str!("../peers/cufft.cu")),
     ("npp.cpp", include_str!("../peers/npp.cpp")),
     ("vkfft.cpp", include_str!("../peers/vkfft.cpp")),
     ("opencv.py", include_str!("../peers/opencv.py")),
@@ -67,6 +67,10 @@ impl Library {
         let is_fft = matches!(self, Self::Cufft | Self::VkfftCuda | Self::VkfftOpenCl);
         match problem {
             Problem::Diff(_) => None,
+            Problem::Spectral(spectral) => {
+                let is_circular = spectral.operation == spectral::Operation::Circular;
+                (self == if is_circular { Self::Cufft } else { Self::OpenCv }).then_some(problem)
+            }
             Problem::Pixels(pixels) => (!is_fft && !pixels.is_unaligned).then_some(problem),
             Problem::Dft(dft) if self == Self::OpenCv => {
                 (dft.spectrum != Spectrum::Half).then_some(problem)
@@ -97,7 +101,7 @@ impl Library {
         }
         let device = setting.device.context("there is no device")?;
         let mut command = match self {
-            Self::Cufft => build(&["nvcc"], "cufft.cpp", &["-lcufft"])?,
+            Self::Cufft => build(&["nvcc"], "cufft.cu", &["-arch=native", "-lcufft"])?,
             Self::VkfftCuda => build(
                 &["nvcc"],
                 "vkfft.cpp",

@@ -93,7 +93,7 @@ impl Peers {
             let input = self.folder.path().join(if job == problem { "input" } else { "stand-in" });
             if !written.contains(&job) {
                 let data = if job == problem { data } else { stand_in.insert(job.data()?) };
-                fs::write(&input, &data.input)?;
+                fs::write(&input, data.peers_input.as_ref().unwrap_or(&data.input))?;
                 written.push(job);
             }
             // A peer that has died is reported when its answer is missed.

@@ -1,12 +1,11 @@
 //! Where an operation's time goes.
 
 use anyhow::{Context as _, Result};
-use radixel_codegen::dft;
-use radixel_plan::Layout;
+use radixel_plan::{Launch, Layout};
 use radixel_runtime::{Context, ContextOptions};
 
 use crate::Selection;
-use crate::problem::{Problem, placed};
+use crate::problem::placed;
 
 const RUNS: usize = 21;
 
@@ -17,17 +16,12 @@ pub(crate) fn run(selection: &Selection) -> Result<()> {
     for problem in selection.problems()? {
         let (graph, from) = (problem.graph(), problem.inputs());
         let (plan, to) = (graph.plan(&from, cx.target())?, graph.outputs(&from)?[0]);
-        let schedules: Vec<String> = match problem {
-            Problem::Dft(problem) => {
-                let schedules = dft::schedules(&problem.transform()?, cx.target())?;
-                schedules.iter().map(serde_json::to_string).collect::<Result<_, _>>()?
-            }
-            _ => plan
-                .launches
-                .iter()
-                .map(|launch| plan.programs[launch.program].name.clone())
-                .collect(),
+        let mut ffts = problem.passes(cx.target())?.into_iter();
+        let describe = |launch: &Launch| match launch.kernel.starts_with("fft_multi_radix") {
+            true => serde_json::to_string(&ffts.next().map(|(_, schedule)| schedule)),
+            false => Ok(plan.programs[launch.program].name.clone()),
         };
+        let schedules = plan.launches.iter().map(describe).collect::<Result<Vec<_>, _>>()?;
         // SAFETY: the plan comes unaltered from `radixel-codegen`.
         let plan = unsafe { cx.load(&plan) }?;
         let input = cx.upload(&problem.data()?.input)?;

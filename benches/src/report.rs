@@ -89,8 +89,9 @@ impl Report {
         lines.extend(self.peers.iter().map(|peer| format!("- {}: {}", peer.name, peer.status)));
         lines.extend(self.mean("complex", &[Spectrum::Complex]));
         lines.extend(self.mean("real (CCS and half spectrum)", &[Spectrum::Ccs, Spectrum::Half]));
-        let (transforms, pixels) =
-            self.rows.iter().partition::<Vec<_>, _>(|row| matches!(row.problem, Problem::Dft(_)));
+        let (transforms, pixels) = self.rows.iter().partition::<Vec<_>, _>(|row| {
+            matches!(row.problem, Problem::Dft(_) | Problem::Spectral(_))
+        });
         let tables: [(_, _, [&[Library]; 2]); 2] = [
             (
                 transforms,

@@ -9,11 +9,11 @@ use std::sync::Mutex;
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
-use radixel_codegen::dft::{self, Tuned};
+use radixel_codegen::dft::Tuned;
 use radixel_plan::Target;
 
 use crate::Selection;
-use crate::problem::dft::DftProblem;
+use crate::problem::Problem;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -55,16 +55,15 @@ pub(crate) fn read_table(path: &Path) -> Result<Vec<Tuned>> {
     }
 }
 
-/// Each plain pass that would have a table entry of its own, with the first case that has it.
-fn distinct_passes(selection: &Selection) -> Result<Vec<(DftProblem, usize)>> {
+/// Each pass that would have a table entry of its own, with the first case that has it.
+fn distinct_passes(selection: &Selection) -> Result<Vec<(Problem, usize)>> {
     let (mut seen, mut distinct) = (Vec::<Tuned>::new(), Vec::new());
-    for problem in selection.transforms()? {
-        let transform = problem.transform()?;
-        let target = Target::nvidia_sm90();
-        let (passes, schedules) = (transform.passes(&target), dft::schedules(&transform, &target)?);
-        for (index, (pass, schedule)) in passes.iter().zip(schedules).enumerate() {
-            let entry = Tuned::new(pass, schedule);
-            if pass.is_plain() && !seen.iter().any(|other| other.same_pass(&entry)) {
+    for problem in selection.problems()? {
+        for (index, (pass, schedule)) in
+            problem.passes(&Target::nvidia_sm90())?.into_iter().enumerate()
+        {
+            let entry = Tuned::new(&pass, schedule);
+            if !seen.iter().any(|other| other.same_pass(&entry)) {
                 seen.push(entry);
                 distinct.push((problem, index));
             }
@@ -75,7 +74,7 @@ fn distinct_passes(selection: &Selection) -> Result<Vec<(DftProblem, usize)>> {
 
 fn tune_in_child(
     arguments: &Arguments,
-    problem: DftProblem,
+    problem: Problem,
     pass: usize,
     turns: &Path,
 ) -> Result<Tuned> {
@@ -95,7 +94,7 @@ fn merge(table: &mut Vec<Tuned>, winner: Tuned, path: &Path) -> Result<()> {
     table.retain(|entry| !entry.same_pass(&winner));
     table.push(winner);
     table.sort_by_key(|entry| {
-        (entry.axis as u8, entry.length, entry.load as u8, entry.store as u8, entry.lines)
+        (entry.axis, entry.length, entry.load, entry.store, entry.lines, entry.leg)
     });
     let lines = table.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
     // Other searches read the table meanwhile, and must not see half of it.

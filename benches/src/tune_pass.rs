@@ -6,13 +6,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
-use radixel_codegen::dft::{self, Axis, Hints, Pass, ReadHint, Schedule, Transform, Tuned};
-use radixel_plan::Layout;
-use radixel_runtime::{Buffer, Context, LoadedPlan};
+use radixel_codegen::dft::{self, Axis, Hints, Pass, ReadHint, Schedule, Tuned};
+use radixel_plan::{Desc, Layout};
+use radixel_runtime::{Buffer, Context, LoadedPlan, View};
 
 use crate::Selection;
-use crate::problem::Author;
-use crate::problem::dft::DftProblem;
+use crate::problem::{Author, Problem, placed};
 use crate::timing::round_us;
 use crate::tune::read_table;
 use crate::turns::Turns;
@@ -41,8 +40,8 @@ pub(crate) struct Arguments {
 
 struct Search {
     cx: Context,
-    problem: DftProblem,
-    transform: Transform,
+    problem: Problem,
+    result: Desc,
     index: usize,
     /// For all passes. Only the one at `index` is varied.
     schedules: Vec<Schedule>,
@@ -61,16 +60,17 @@ struct Trial {
 
 /// Prints the winner as JSON, and every timing to standard error.
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let problem = arguments.selection.transforms()?[0];
+    let problem = arguments.selection.problems()?[0];
     let turns = Turns::open(&arguments.turns)?;
-    let (transform, data) = (problem.transform()?, problem.data()?);
+    let (result, data) = (problem.graph().outputs(&problem.inputs())?[0], problem.data()?);
     let cx = radixel::Context::select(&arguments.selection.device)?
         .opencl()
         .context("tuning needs OpenCL")?
         .clone();
-    let (mut schedules, table) =
-        (dft::schedules(&transform, cx.target())?, read_table(&arguments.table)?);
-    for (pass, schedule) in transform.passes(cx.target()).iter().zip(&mut schedules) {
+    let (passes, mut schedules): (Vec<_>, Vec<_>) =
+        problem.passes(cx.target())?.into_iter().unzip();
+    let table = read_table(&arguments.table)?;
+    for (pass, schedule) in passes.iter().zip(&mut schedules) {
         let wanted = Tuned::new(pass, schedule.clone());
         if let Some(entry) = table.iter().find(|entry| entry.same_pass(&wanted)) {
             *schedule = entry.schedule.clone();
@@ -79,15 +79,15 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let mut search = Search {
         schedules,
         input: cx.upload(&data.input)?,
-        output: cx.zeros(transform.output.bytes())?,
+        output: cx.zeros(result.bytes())?,
         turns,
         trials: Vec::new(),
         index: arguments.pass,
         cx,
         problem,
-        transform,
+        result,
     };
-    let pass = transform.passes(search.cx.target())[arguments.pass];
+    let pass = passes[arguments.pass];
     search.explore(&pass, arguments.shapes)?;
     let winner = search.trials.remove(0);
     data.check(bytemuck::cast_slice(&search.result_of(&winner.plan)?), Author::Radixel)
@@ -148,11 +148,16 @@ impl Search {
         for schedule in schedules {
             if self.trials.iter().all(|trial| trial.schedule != schedule) {
                 // Only a transform so short that launching it takes much of its time needs idle cores.
-                let _building = (self.transform.output.bytes() < SHORT_BYTES)
-                    .then(|| self.turns.shared())
-                    .transpose()?;
+                let _building =
+                    (self.input.bytes() < SHORT_BYTES).then(|| self.turns.shared()).transpose()?;
                 self.schedules[self.index] = schedule.clone();
-                let plan = dft::plan_with(&self.transform, self.cx.target(), &self.schedules)?;
+                let mut chosen = self.schedules.iter().cloned();
+                let choose = &mut |_: &Pass, usual| chosen.next().unwrap_or(usual);
+                let plan = self.problem.graph().plan_with(
+                    &self.problem.inputs(),
+                    self.cx.target(),
+                    choose,
+                )?;
                 // SAFETY: the plan comes unaltered from `radixel-codegen`.
                 let plan = unsafe { self.cx.load(&plan) }?;
                 self.trials.push(Trial { schedule, plan, us: f64::INFINITY });
@@ -165,8 +170,7 @@ impl Search {
 
     /// Times the trials from `first` on, by their best rounds.
     fn time(&mut self, first: usize, rounds: usize) -> Result<()> {
-        let Transform { input: from, output: to, .. } = self.transform;
-        let inputs = [self.input.view(from, Layout::packed(from))?];
+        let (inputs, to) = (views(&self.input, self.problem)?, self.result);
         let mut outputs = [self.output.view_mut(to, Layout::packed(to))?];
         let calls = ((400 << 20) / to.bytes()).clamp(6, 30);
         self.trials[first..].iter_mut().for_each(|trial| trial.us = f64::INFINITY);
@@ -197,10 +201,10 @@ impl Search {
     }
 
     fn result_of(&self, plan: &LoadedPlan) -> Result<Vec<f32>> {
-        let Transform { input: from, output: to, .. } = self.transform;
+        let to = self.result;
         let (mut output, mut result) = (self.cx.zeros(to.bytes())?, vec![0.0; to.len_of::<f32>()?]);
         plan.run(
-            &[self.input.view(from, Layout::packed(from))?],
+            &views(&self.input, self.problem)?,
             &mut [output.view_mut(to, Layout::packed(to))?],
         )?;
         output.view(to, Layout::packed(to))?.read(bytemuck::cast_slice_mut(&mut result))?;
@@ -215,6 +219,10 @@ impl Trial {
             [max_registers.is_some(), read.is_some(), stream_writes, prefetch_groups.is_some()];
         hints.into_iter().filter(|&used| used).fold(self.us, |us, _| us * HINT_HANDICAP)
     }
+}
+
+fn views(inputs: &Buffer, problem: Problem) -> Result<Vec<View<'_>>> {
+    placed(&problem.inputs(), 0).map(|(desc, layout)| Ok(inputs.view(desc, layout)?)).collect()
 }
 
 fn sorted(radices: &[usize]) -> Vec<usize> {

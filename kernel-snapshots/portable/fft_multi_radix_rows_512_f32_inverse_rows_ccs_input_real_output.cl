@@ -55,6 +55,8 @@ INLINE complex_t untangle(complex_t bin, complex_t mirror, complex_t rotation)
 
 // ---- Load ----
 
+typedef float src_t;
+
 typedef struct {
     __global const uchar *frame;
     ulong row_pitch;
@@ -64,20 +66,22 @@ typedef struct {
     __global const complex_t *rotations;
 } source_t;
 
-INLINE __global const real_t *source_row(source_t src, int y)
+INLINE __global const src_t *source_row(source_t src, int y)
 {
-    return (__global const real_t *)(src.frame + (uint)y * src.row_pitch);
+    return (__global const src_t *)(src.frame + (uint)y * src.row_pitch);
 }
+
+INLINE real_t read_value(source_t src, int x, int y) { return source_row(src, y)[x]; }
 
 INLINE complex_t load_bin(source_t src, int k, int y)
 {
-    return vload2(0, source_row(src, y) + 2 * k - 1);
+    return (complex_t)(read_value(src, 2 * k - 1, y), read_value(src, 2 * k, y));
 }
 
 INLINE complex_t load_edge(source_t src, int k, int y)
 {
     const int x = k == 0 ? 0 : WIDTH - 1;
-    return (complex_t)(source_row(src, y)[x], 0);
+    return (complex_t)(read_value(src, x, y), 0);
 }
 
 INLINE complex_t load(source_t src, int x, int y)
@@ -249,6 +253,8 @@ INLINE void exchange_1(complex_t *v, __local complex_t *shared, uint lane, uint 
 
 // ---- Store ----
 
+typedef float dst_t;
+
 typedef struct {
     __global uchar *frame;
     ulong row_pitch;
@@ -257,9 +263,14 @@ typedef struct {
     bool aligned; // for pairs of values
 } sink_t;
 
-INLINE __global real_t *sink_row(sink_t dst, int y)
+INLINE __global dst_t *sink_row(sink_t dst, int y)
 {
-    return (__global real_t *)(dst.frame + (uint)y * dst.row_pitch);
+    return (__global dst_t *)(dst.frame + (uint)y * dst.row_pitch);
+}
+
+INLINE void write_value(sink_t dst, int x, int y, real_t value)
+{
+    sink_row(dst, y)[x] = value;
 }
 
 INLINE void write_pair(sink_t dst, int x, int y, complex_t value)

@@ -54,6 +54,8 @@ INLINE complex_t untangle(complex_t bin, complex_t mirror, complex_t rotation)
 
 // ---- Load ----
 
+typedef float src_t;
+
 typedef struct {
     __global const uchar *frame;
     ulong row_pitch;
@@ -62,10 +64,12 @@ typedef struct {
     bool aligned; // for pairs of values
 } source_t;
 
-INLINE __global const real_t *source_row(source_t src, int y)
+INLINE __global const src_t *source_row(source_t src, int y)
 {
-    return (__global const real_t *)(src.frame + (uint)y * src.row_pitch);
+    return (__global const src_t *)(src.frame + (uint)y * src.row_pitch);
 }
+
+INLINE real_t read_value(source_t src, int x, int y) { return source_row(src, y)[x]; }
 
 INLINE complex_t read_pair(source_t src, int x, int y)
 {
@@ -281,6 +285,8 @@ INLINE void untangle_line(complex_t *v, __local complex_t *shared, uint lane, ui
 
 // ---- Store ----
 
+typedef float dst_t;
+
 typedef struct {
     __global uchar *frame;
     ulong row_pitch;
@@ -289,9 +295,14 @@ typedef struct {
     bool aligned; // for pairs of values
 } sink_t;
 
-INLINE __global real_t *sink_row(sink_t dst, int y)
+INLINE __global dst_t *sink_row(sink_t dst, int y)
 {
-    return (__global real_t *)(dst.frame + (uint)y * dst.row_pitch);
+    return (__global dst_t *)(dst.frame + (uint)y * dst.row_pitch);
+}
+
+INLINE void write_value(sink_t dst, int x, int y, real_t value)
+{
+    sink_row(dst, y)[x] = value;
 }
 
 INLINE void write_pair(sink_t dst, int x, int y, complex_t value)

@@ -45,6 +45,8 @@ INLINE bool is_edge(int k) { return k == 0 || 2 * k == WIDTH; }
 
 // ---- Load ----
 
+typedef float src_t;
+
 typedef struct {
     __global const uchar *frame;
     ulong row_pitch;
@@ -53,10 +55,12 @@ typedef struct {
     bool aligned; // for pairs of values
 } source_t;
 
-INLINE __global const real_t *source_row(source_t src, int y)
+INLINE __global const src_t *source_row(source_t src, int y)
 {
-    return (__global const real_t *)(src.frame + (uint)y * src.row_pitch);
+    return (__global const src_t *)(src.frame + (uint)y * src.row_pitch);
 }
+
+INLINE real_t read_value(source_t src, int x, int y) { return source_row(src, y)[x]; }
 
 INLINE complex_t read_pair(source_t src, int x, int y)
 {
@@ -291,6 +295,8 @@ INLINE void exchange_2(complex_t *v, __local complex_t *shared, uint lane, uint 
 
 // ---- Store ----
 
+typedef float dst_t;
+
 typedef struct {
     __global uchar *frame;
     ulong row_pitch;
@@ -299,24 +305,30 @@ typedef struct {
     bool aligned; // for pairs of values
 } sink_t;
 
-INLINE __global real_t *sink_row(sink_t dst, int y)
+INLINE __global dst_t *sink_row(sink_t dst, int y)
 {
-    return (__global real_t *)(dst.frame + (uint)y * dst.row_pitch);
+    return (__global dst_t *)(dst.frame + (uint)y * dst.row_pitch);
+}
+
+INLINE void write_value(sink_t dst, int x, int y, real_t value)
+{
+    sink_row(dst, y)[x] = value;
 }
 
 INLINE void store_bin(sink_t dst, int k, int y, complex_t value)
 {
-    vstore2(value, 0, sink_row(dst, y) + 2 * k - 1);
+    write_value(dst, 2 * k - 1, y, value.x);
+    write_value(dst, 2 * k, y, value.y);
 }
 
 INLINE void store_edge(sink_t dst, int k, int y, complex_t value)
 {
     const int mirror = mirror_row(y, dst.height);
     const int x = k == 0 ? 0 : WIDTH - 1;
-    sink_row(dst, max(2 * y - 1, 0))[x] = value.x;
+    write_value(dst, x, max(2 * y - 1, 0), value.x);
     // An edge column is itself packed, downwards.
     if (mirror != y)
-        sink_row(dst, 2 * y)[x] = value.y;
+        write_value(dst, x, 2 * y, value.y);
 }
 
 INLINE void store(sink_t dst, int x, int y, complex_t value)

@@ -39,6 +39,8 @@ INLINE complex_t multiply(complex_t a, complex_t b) { return mul_add(a.x, b, a.y
 
 // ---- Load ----
 
+typedef float src_t;
+
 typedef struct {
     __global const uchar *frame;
     ulong row_pitch;
@@ -47,10 +49,12 @@ typedef struct {
     bool aligned; // for pairs of values
 } source_t;
 
-INLINE __global const real_t *source_row(source_t src, int y)
+INLINE __global const src_t *source_row(source_t src, int y)
 {
-    return (__global const real_t *)(src.frame + (uint)y * src.row_pitch);
+    return (__global const src_t *)(src.frame + (uint)y * src.row_pitch);
 }
+
+INLINE real_t read_value(source_t src, int x, int y) { return source_row(src, y)[x]; }
 
 INLINE complex_t read_pair(source_t src, int x, int y)
 {
@@ -227,6 +231,8 @@ INLINE void exchange_1(complex_t *v, __local complex_t *shared, uint lane, uint 
 
 // ---- Store ----
 
+typedef float dst_t;
+
 typedef struct {
     __global uchar *frame;
     ulong row_pitch;
@@ -235,9 +241,14 @@ typedef struct {
     bool aligned; // for pairs of values
 } sink_t;
 
-INLINE __global real_t *sink_row(sink_t dst, int y)
+INLINE __global dst_t *sink_row(sink_t dst, int y)
 {
-    return (__global real_t *)(dst.frame + (uint)y * dst.row_pitch);
+    return (__global dst_t *)(dst.frame + (uint)y * dst.row_pitch);
+}
+
+INLINE void write_value(sink_t dst, int x, int y, real_t value)
+{
+    sink_row(dst, y)[x] = value;
 }
 
 INLINE void write_pair(sink_t dst, int x, int y, complex_t value)
@@ -263,7 +274,7 @@ INLINE void store(sink_t dst, int x, int y, complex_t value)
 typedef struct {
     int line;
     uint part;
-    __global const complex_t *chirp, *filter, *roots;
+    __global const complex_t *chirp, *roots;
 } leg_t;
 
 INLINE complex_t load_value(source_t src, leg_t leg, uint n)
@@ -293,14 +304,14 @@ INLINE void store_value(sink_t dst, leg_t leg, uint n, complex_t value, real_t s
 
 INLINE void store_line(const complex_t *v, sink_t dst, leg_t leg, uint item, real_t scale)
 {
-    const uint first = leg.part / SPAN * SPAN * 256 + leg.part % SPAN;
+    const uint span = SPAN, first = leg.part / span * span * 256 + leg.part % span;
     #pragma unroll
     for (uint b = 0; b < 1; b++) {
         const uint j = item + b * ITEMS;
         #pragma unroll
         for (uint k = 0; k < 16; k++) {
             const uint i = j + k * 16, slot = b * 16 + k;
-            store_value(dst, leg, first + i * SPAN, v[slot], scale);
+            store_value(dst, leg, first + i * span, v[slot], scale);
         }
     }
 }
@@ -322,7 +333,7 @@ void fft_multi_radix_rows(
     const int loaded_line = min(line, (uint)lines - 1);
     complex_t v[VALUES];
     // So far a line has meant an FFT of this kernel's length, which may be only a part of one.
-    const leg_t leg = { (uint)loaded_line / PARTS, (uint)loaded_line % PARTS, 0, 0, 0 };
+    const leg_t leg = { (uint)loaded_line / PARTS, (uint)loaded_line % PARTS, 0, 0 };
     const ulong work_pitch = sizeof(complex_t) * 65536UL;
 
     source_t src = {src_buffer + src_layout.OFFSET + get_group_id(1) * src_layout.BATCH_PITCH, src_layout.ROW_PITCH, height, nonzero_rows};

@@ -24,14 +24,6 @@
 enum { CONSTANT, REPLICATE, REFLECT, REFLECT_101, WRAP };
 #define OUTSIDE LONG_MIN
 
-typedef struct {
-    __global const uchar *origin;
-    long pitch;
-    int2 first, end; // the pixels that exist: a view's parent's
-    int border;
-    float4 fill;
-} source_t;
-
 // Where coordinate `i` comes from, when it is outside an axis of `length`.
 static long fold(long i, long length, int border)
 {
@@ -46,6 +38,14 @@ INLINE long locate(long i, int first, int end, int border)
 {
     return first <= i && i < end ? i : border == CONSTANT ? OUTSIDE : first + fold(i - first, end - first, border);
 }
+
+typedef struct {
+    __global const uchar *origin;
+    long pitch;
+    int2 first, end; // the pixels that exist: a view's parent's
+    int border;
+    float4 fill;
+} source_t;
 
 INLINE long locate_row(source_t src, long y) { return locate(y, src.first.y, src.end.y, src.border); }
 

@@ -1,6 +1,5 @@
-{# A source whose coordinates may lie outside it. `filter/border.rs` in radixel-codegen has the same rules. #}
-enum { CONSTANT, REPLICATE, REFLECT, REFLECT_101, WRAP };
-#define OUTSIDE LONG_MIN
+{# A source whose coordinates may lie outside it. #}
+{% include "common/fold.cl" %}
 
 typedef struct {
     __global const uchar *origin;
@@ -9,21 +8,6 @@ typedef struct {
     int border;
     float4 fill;
 } source_t;
-
-// Where coordinate `i` comes from, when it is outside an axis of `length`.
-static long fold(long i, long length, int border)
-{
-    if (border == REPLICATE || length == 1)
-        return clamp(i, 0L, length - 1);
-    const long period = border == WRAP ? length : border == REFLECT ? 2 * length : 2 * length - 2;
-    const long phase = (i % period + period) % period;
-    return phase < length ? phase : period - phase - (border == REFLECT);
-}
-
-INLINE long locate(long i, int first, int end, int border)
-{
-    return first <= i && i < end ? i : border == CONSTANT ? OUTSIDE : first + fold(i - first, end - first, border);
-}
 
 INLINE long locate_row(source_t src, long y) { return locate(y, src.first.y, src.end.y, src.border); }
 

@@ -24,9 +24,9 @@
 {% endcomponent %}
 
 {# Runs the body with `image.aligned` a constant, so that no single access has to test it. #}
-{% component dft.by_alignment(image, access) %}
+{% component dft.by_alignment(image, access, is_half = false) %}
 {% if access == "pairs" %}
-    if ({{ <image.is_aligned name={image} type="complex_t"/> }}) {
+    if ({{ <image.is_aligned name={image} type={"uint" if is_half else "complex_t"}/> }}) {
         {{ image }}.aligned = true;
         {{ body }}
     } else {

@@ -6,7 +6,7 @@
 #define ITEMS {{ items }} // work-items that share a line
 #define LINES {{ lines }} // lines in a work-group
 #define VALUES {{ values }} // complex values that a work-item holds
-{% if not columns %}
+{% if not across %}
 #define WIDTH {{ width }} // of the signal
 {% endif %}
 
@@ -49,7 +49,7 @@
 // ---- Kernel ----
 
 {% if is_plain %}
-{% set position = "line, i" if columns else "i, line" %}
+{% set position = "line, i" if across else "i, line" %}
 INLINE void load_line(complex_t *v, source_t src, int line, uint item)
 {
     {% <dft.each_value stage={stages | first}> %}
@@ -78,7 +78,24 @@ void {{ kernel }}(
     {{ <image.parameters name="src" qualifier="const "/> }},
     {{ <image.parameters name="dst"/> }},
     __global const complex_t *restrict twiddles,
-    int4 counts, real_t scale{{ ",\n    __global const complex_t *restrict chirp, __global const complex_t *restrict filter" if CHIRP else "" }}{{ ",\n    __global const complex_t *restrict roots" if leg.span > 1 else "" }})
+    int4 counts, real_t scale
+{%- if CHIRP %},
+    __global const complex_t *restrict chirp, __global const complex_t *restrict filter
+{%- endif %}{% if leg.span > 1 %},
+    __global const complex_t *restrict roots
+{%- endif %}{% if COSINE_INPUT or COSINE_OUTPUT %},
+    __global const complex_t *restrict turns
+{%- endif %}{% if TILE_INPUT %},
+    int4 margins, int4 size, int4 tiles, float4 fill
+{%- endif %}{% if BAND_INPUT %},
+    int4 bands
+{%- endif %}{% if FUSED and not CHIRP %},
+    {{ <image.parameters name="filter" qualifier="const "/> }}, int4 filter_size
+{%- endif %}{% if TILE_OUTPUT %},
+    int4 kept, float4 finish
+{%- endif %}{% if BAND_OUTPUT %},
+    int4 kept
+{%- endif %})
 {
     const int lines = counts.s0, {{ breadth }} = counts.s1, nonzero_rows = counts.s2;
     const uint id = get_local_id(0);
@@ -101,28 +118,49 @@ void {{ kernel }}(
     complex_t v[VALUES];
 {% if not is_plain %}
     // So far a line has meant an FFT of this kernel's length, which may be only a part of one.
-    const leg_t leg = { {{ "loaded_line % counts.s3, loaded_line / counts.s3" if columns and parts > 1 else "(uint)loaded_line / PARTS, (uint)loaded_line % PARTS" }}, {{ "chirp, filter" if CHIRP else "0, 0" }}, {{ "roots" if leg.span > 1 else "0" }} };
+    const leg_t leg = { {{ "loaded_line % counts.s3, loaded_line / counts.s3" if columns and parts > 1 else "(uint)loaded_line / PARTS, (uint)loaded_line % PARTS" }}, {{ "chirp" if CHIRP else "0" }}, {{ "roots" if leg.span > 1 else "0" }} };
 {% endif %}
 {% if source.is_work or sink.is_work %}
     const ulong work_pitch = sizeof(complex_t) * {{ "((counts.s3 + " ~ (work_alignment - 1) ~ "UL) & -" ~ work_alignment ~ "L)" if columns else leg.whole ~ "UL" }};
 {% endif %}
+{% if BAND_INPUT or BAND_OUTPUT %}
+    // The row passes take each strip of a row for a row of its own.
+    const ulong band_pitch = sizeof(complex_t) * width;
+{% endif %}
+{% set whole_line = "loaded_line" if is_plain else "leg.line" %}
 
-    source_t src = { {{- <image.frame name="src"/> }}, {{ "work_pitch" if source.is_work else "src_layout.ROW_PITCH" }}, {{ breadth }}, nonzero_rows};
+    source_t src = { {{- <image.frame name="src"/> }}, {{ "work_pitch" if source.is_work else "band_pitch" if BAND_INPUT else "src_layout.ROW_PITCH" }}, {{ breadth }}, nonzero_rows};
 {% if UNTANGLE_INPUT %}
     src.rotations = twiddles + LENGTH;
 {% endif %}
-    {% <dft.by_alignment image="src" access={source.access}> %}load_line(v, src, {{ "loaded_line" if is_plain else "leg" }}, item);{% </dft.by_alignment> %}
+{% if COSINE_INPUT %}
+    src.turns = turns;
+{% elif TILE_INPUT %}
+    aim_source(&src, {{ whole_line }}, margins, size, tiles, fill);
+{% elif BAND_INPUT %}
 {% if prefetch %}
-    prefetch_columns(src, id);
+    const source_t all_columns = src;
+{% endif %}
+    aim_source(&src, {{ whole_line }}, bands);
+{% endif %}
+    {% <dft.by_alignment image="src" access={source.access} is_half={source.is_half}> %}load_line(v, src, {{ "loaded_line" if is_plain else "leg" }}, item);{% </dft.by_alignment> %}
+{% if FUSED and not CHIRP %}
+    source_t filter = {filter_buffer + filter_layout.OFFSET, filter_layout.ROW_PITCH, filter_size.s0};
+{% endif %}
+{% if prefetch and BAND_INPUT %}
+    prefetch_columns(all_columns, id, width, min(nonzero_rows, LENGTH));
+    prefetch_columns(filter, id, filter.width, LENGTH);
+{% elif prefetch %}
+    prefetch_columns(src, id, lines - 1, LENGTH);
 {% endif %}
 
 {% for stage in stages %}
 {% if loop.index0 == stages_in_fft %}
-    filter_line(v, leg, item);
+    {% <dft.by_alignment image="filter" access={"values" if CHIRP else "pairs"}> %}filter_line(v, filter, leg, item);{% </dft.by_alignment> %}
 {% elif not loop.first %}
     exchange_{{ loop.index0 }}(v, shared, lane, item);
 {% endif %}
-    fft_radix{{ stage.radix }}_B{{ stage.per_item }}(v, item, {{ stage.span }}, twiddles{{ " + " ~ leg.whole if loop.index0 >= stages_in_fft else "" }});
+    fft_radix{{ stage.radix }}_B{{ stage.per_item }}(v, item, {{ stage.span }}, twiddles{{ " + " ~ (leg.whole // parts) if loop.index0 >= stages_in_fft else "" }});
 {% endfor %}
 {% if UNTANGLE_OUTPUT %}
     untangle_line(v, shared, lane, item, twiddles + LENGTH);
@@ -130,6 +168,11 @@ void {{ kernel }}(
 
     if (line >= lines)
         return;
-    sink_t dst = { {{- <image.frame name="dst"/> }}, {{ "work_pitch" if sink.is_work else "dst_layout.ROW_PITCH" }}, {{ breadth }}, nonzero_rows};
-    {% <dft.by_alignment image="dst" access={sink.access}> %}store_line(v, dst, {{ "line" if is_plain else "leg" }}, item, scale);{% </dft.by_alignment> %}
+    sink_t dst = { {{- <image.frame name="dst"/> }}, {{ "work_pitch" if sink.is_work else "band_pitch" if BAND_OUTPUT else "dst_layout.ROW_PITCH" }}, {{ breadth }}, nonzero_rows};
+{% if COSINE_OUTPUT %}
+    dst.turns = turns;
+{% elif TILE_OUTPUT or BAND_OUTPUT %}
+    aim_sink(&dst, {{ whole_line }}, kept{{ ", finish" if TILE_OUTPUT else "" }});
+{% endif %}
+    {% <dft.by_alignment image="dst" access={sink.access} is_half={sink.is_half}> %}store_line(v, dst, {{ "line" if is_plain else "leg" }}, item, scale);{% </dft.by_alignment> %}
 }

@@ -1,13 +1,13 @@
 {# `load_line` and `store_line` for a launch that is not a line's whole, plain transform. `dft/leg.rs` in
    radixel-codegen tells how such launches follow each other. #}
-{% set position = "line, n" if columns else "n, line" %}
+{% set position = "line, n" if across else "n, line" %}
 #define PARTS {{ parts }} // FFTs of this kernel's length in each line
 #define SPAN {{ leg.span }} // the length of the transforms that earlier launches have finished
 
 typedef struct {
     int line;
     uint part;
-    __global const complex_t *chirp, *filter, *roots;
+    __global const complex_t *chirp, *roots;
 } leg_t;
 {% if leg.span > 1 %}
 
@@ -41,18 +41,18 @@ INLINE void load_line(complex_t *v, source_t src, leg_t leg, uint item)
 {% endif %}
     {% </dft.each_value> %}
 }
-{% if FILTER %}
-
-// The conjugate lets a second forward FFT stand for the inverse.
-INLINE complex_t filtered(complex_t bin, leg_t leg, uint n) { return conjugate(multiply(leg.filter[n], bin)); }
-{% endif %}
 {% if FUSED %}
 
 // The second FFT has the first one's radices in reverse, so each work-item already holds what it needs.
-INLINE void filter_line(complex_t *v, leg_t leg, uint item)
+// The conjugate lets that forward FFT stand for an inverse.
+INLINE void filter_line(complex_t *v, {{ "__global const complex_t *filter" if CHIRP else "source_t filter" }}, leg_t leg, uint item)
 {
+{% if not CHIRP %}
+    filter.frame += (uint)leg.line % filter.width * sizeof(complex_t);
+{% endif %}
     {% <dft.each_value stage={stages[stages_in_fft]}> %}
-            v[slot] = filtered(v[slot], leg, i);
+            const uint n = leg.part + i * PARTS;
+            v[slot] = conjugate(multiply({{ "filter[n]" if CHIRP else "read_pair(filter, 0, n)" }}, v[slot]));
     {% </dft.each_value> %}
 }
 {% endif %}
@@ -64,8 +64,8 @@ INLINE void store_value(sink_t dst, leg_t leg, uint n, complex_t value, real_t s
     if (n >= LENGTH)
         return;
     value = multiply(leg.chirp[n], conjugate(value));
-{% elif FILTER %}
-    value = filtered(value, leg, n);
+{% elif BAND_OUTPUT %}
+    value = conjugate(value);
 {% endif %}
 {% if writes_signal %}
     value = scale * {{ "conjugate(value)" if INVERSE else "value" }};
@@ -75,8 +75,8 @@ INLINE void store_value(sink_t dst, leg_t leg, uint n, complex_t value, real_t s
 
 INLINE void store_line(const complex_t *v, sink_t dst, leg_t leg, uint item, real_t scale)
 {
-    const uint first = leg.part / SPAN * SPAN * {{ leg.whole // parts }} + leg.part % SPAN;
+    const uint span = {{ "1" if FUSED else "SPAN" }}, first = leg.part / span * span * {{ leg.whole // parts }} + leg.part % span;
     {% <dft.each_value stage={stages | last}> %}
-            store_value(dst, leg, first + i * SPAN, v[slot], scale);
+            store_value(dst, leg, first + i * span, v[slot], scale);
     {% </dft.each_value> %}
 }

@@ -1,6 +1,20 @@
 {# `load(src, x, y)`: the complex value that the transform takes at (x, y). #}
-{% if CCS_INPUT or HALF_SPECTRUM_INPUT %}
+{% if ROLLED %}
+// A convolution's kernel lies around the start of its line.
+INLINE int rolled(int at, int period) { return at < 0 ? at + period : at >= period ? at - period : at; }
+
+{% endif %}
+{% if CCS_INPUT or HALF_SPECTRUM_INPUT or COSINE_INPUT %}
 {% include "dft/load_spectrum.cl" %}
+
+{% elif TILE_INPUT %}
+{% include "dft/load_tile.cl" %}
+
+{% elif BAND_INPUT %}
+{% include "dft/load_band.cl" %}
+
+{% elif REAL_INPUT and source.access == "values" %}
+INLINE real_t sample(source_t src, int n, int y) { return read_value(src, {{ "evens_then_odds(n)" if COSINE else "n" }}, y); }
 
 {% endif %}
 INLINE complex_t load(source_t src, int x, int y)
@@ -11,13 +25,15 @@ INLINE complex_t load(source_t src, int x, int y)
 {% endif %}
 {% if COMPLEX_INPUT %}
     return read_pair(src, x, y);
-{% elif REAL_INPUT and source.access == "values" %}
-    return (complex_t)(source_row(src, y)[x], 0);
+{% elif BAND_INPUT %}
+    return load_band(src, y);
+{% elif (REAL_INPUT or TILE_INPUT) and source.access == "values" %}
+    return (complex_t)({{ "sample(src, 2 * x, y), sample(src, 2 * x + 1, y)" if halved else "sample(src, x, y), 0" }});
 {% elif REAL_INPUT %}
     // Two neighbouring real values travel as one complex value.
 {% if ODD_WIDTH %}
     if (x == src.width / 2)
-        return (complex_t)(source_row(src, y)[2 * x], 0);
+        return (complex_t)(read_value(src, 2 * x, y), 0);
 {% endif %}
     return read_pair(src, x, y);
 {% elif PAIRED_COLUMNS_INPUT %}

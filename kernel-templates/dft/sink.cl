@@ -1,20 +1,47 @@
-{# Writing the output image's memory. #}
+{# Writing the output image's memory. COLUMNS is as in `source.cl`. #}
+{% set coordinates = "int y, int x" if COLUMNS else "int x, int y" %}
+typedef {{ "half" if sink.is_half else sink.storage }} dst_t;
+
 typedef struct {
     __global uchar *frame;
     ulong row_pitch;
     int {{ breadth }};
     int nonzero_rows;
     bool aligned; // for pairs of values
+{% if COSINE_OUTPUT %}
+    __global const complex_t *turns;
+{% elif TILE_OUTPUT or BAND_OUTPUT %}
+    int kept; // results, from where `frame` has moved to
+    real_t delta;
+{% endif %}
 } sink_t;
 
-INLINE __global real_t *sink_row(sink_t dst, int y)
+INLINE __global dst_t *sink_row(sink_t dst, int y)
 {
-    return (__global real_t *)(dst.frame + (uint)y * dst.row_pitch);
+    return (__global dst_t *)(dst.frame + (uint)y * dst.row_pitch);
+}
+
+INLINE void write_value(sink_t dst, {{ coordinates }}, real_t value)
+{
+{% if sink.is_half %}
+    vstore_half_rte((float)value, x, sink_row(dst, y));
+{% elif sink.is_float %}
+    sink_row(dst, y)[x] = value;
+{% else %}
+    // OpenCL only recommends that NaN become 0.
+    sink_row(dst, y)[x] = isnan(value) ? 0 : convert_{{ sink.storage }}_sat_rte(value);
+{% endif %}
 }
 {% if sink.access != "values" %}
 
-INLINE void write_pair(sink_t dst, int x, int y, complex_t value)
+INLINE void write_pair(sink_t dst, {{ coordinates }}, complex_t value)
 {
+{% if sink.is_half %}
+    if (dst.aligned)
+        vstorea_half2_rte(value, x, sink_row(dst, y));
+    else
+        vstore_half2_rte(value, x, sink_row(dst, y));
+{% else %}
     if (!dst.aligned) {
         vstore2(value, x, sink_row(dst, y));
         return;
@@ -24,6 +51,7 @@ INLINE void write_pair(sink_t dst, int x, int y, complex_t value)
     asm volatile("st.{{ sink.qualifiers }}.v2.{{ ptx.type }} [%0], {{ "{" }}%1, %2};" : : "l"(pair), "{{ ptx.register }}"(value.x), "{{ ptx.register }}"(value.y));
 {% else %}
     *pair = value;
+{% endif %}
 {% endif %}
 }
 {% endif %}

@@ -2,7 +2,12 @@
 INLINE void store_bin(sink_t dst, int k, int y, complex_t value)
 {
 {% if CCS_OUTPUT %}
-    vstore2(value, 0, sink_row(dst, y) + 2 * k - 1);
+    write_value(dst, 2 * k - 1, y, value.x);
+    write_value(dst, 2 * k, y, value.y);
+{% elif COSINE_OUTPUT %}
+    const complex_t turned = multiply(dst.turns[k], value);
+    write_value(dst, k, y, turned.x);
+    write_value(dst, WIDTH - k, y, -turned.y);
 {% else %}
     write_pair(dst, k, y, value);
 {% endif %}
@@ -16,12 +21,14 @@ INLINE void store_edge(sink_t dst, int k, int y, complex_t value)
     const int mirror = mirror_row(y, dst.height);
 {% if CCS_OUTPUT %}
     const int x = k == 0 ? 0 : WIDTH - 1;
-    sink_row(dst, {{ "y" if ROWS else "max(2 * y - 1, 0)" }})[x] = value.x;
+    write_value(dst, x, {{ "y" if ROWS else "max(2 * y - 1, 0)" }}, value.x);
 {% if not ROWS %}
     // An edge column is itself packed, downwards.
     if (mirror != y)
-        sink_row(dst, 2 * y)[x] = value.y;
+        write_value(dst, x, 2 * y, value.y);
 {% endif %}
+{% elif COSINE_OUTPUT %}
+    write_value(dst, k, y, {{ "M_SQRT1_2" if fp64 else "M_SQRT1_2_F" }} * value.x);
 {% else %}
     write_pair(dst, k, y, (complex_t)(value.x, mirror == y ? 0 : value.y));
     if (mirror != y)

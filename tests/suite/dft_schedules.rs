@@ -1,10 +1,11 @@
 //! Other devices' schedules, run on the device at hand.
 
-use radixel::{Context, Depth, Layout};
-use radixel_codegen::dft::{self, Schedule, Tuned};
+use radixel::{Context, Convolve, ConvolveMode, Depth, Desc, Graph, Layout};
+use radixel_codegen::dft::{self, Load, Store, Tuned};
 use radixel_plan::Target;
 use radixel_tests::back_ends::{opencl, opencl_as};
-use radixel_tests::dft::{Case, Type};
+use radixel_tests::dft::{Case, Type, relative_error};
+use radixel_tests::values::{noise, run, upload};
 
 #[test]
 fn the_portable_target_takes_the_longest_power_of_each_prime() {
@@ -45,17 +46,16 @@ fn the_h100s_schedules_are_right() {
     target.inline_ptx = cx.opencl().unwrap().target().inline_ptx;
     assert!(!Tuned::table(&target).is_empty());
     for tuned in Tuned::table(&target) {
-        let (case, schedules) = small_case_for(tuned, &target);
-        check_schedules(&cx, &case, &target, &schedules);
+        check_schedule(&cx, &target, tuned);
     }
 }
 
 #[test]
 fn a_split_exchange_untangles_real_rows() {
     let Some(cx) = opencl() else { return };
-    let case = Case { rows: true, ..Case::new(Type::RealToHalf, 120, 5) };
-    let schedule = r#"{"radices": [10, 6], "items": 4, "lines": 2, "split_exchange": true, "derive_twiddles": true}"#;
-    check_schedules(&cx, &case, &Target::portable(), &[serde_json::from_str(schedule).unwrap()]);
+    let entry = r#"{"axis": "rows", "length": 60, "depth": "f32", "load": "real", "store": "half_spectrum", "lines": 5,
+        "schedule": {"radices": [10, 6], "items": 4, "lines": 2, "split_exchange": true, "derive_twiddles": true}}"#;
+    check_schedule(&cx, &Target::portable(), &serde_json::from_str(entry).unwrap());
 }
 
 #[test]
@@ -69,61 +69,64 @@ fn the_portable_target_takes_every_short_smooth_length() {
     }
 }
 
-/// A thin image whose transform has the pass that `tuned` is for, and the schedules to run it with.
-fn small_case_for(tuned: &Tuned, target: &Target) -> (Case, Vec<Schedule>) {
-    let (length, breadth) = (tuned.length, 18);
+/// Thin images, one of which has the pass that `tuned` is for.
+fn small_cases(tuned: &Tuned) -> Vec<(Graph, Vec<Desc>)> {
+    let length = tuned.leg.map_or(tuned.length, |leg| leg.signal);
+    let breadth = if length > 1 << 15 { 2 } else { 18 };
     let shapes = [
         (length, breadth, true),
         (2 * length, breadth, true),
         (length, breadth, false),
         (breadth, length, false),
     ];
-    let cases = Type::ALL.into_iter().flat_map(|kind| {
-        shapes.map(|(width, height, rows)| Case {
-            rows,
-            depth: tuned.depth,
-            ..Case::new(kind, width, height)
-        })
+    let transforms = Type::ALL.into_iter().flat_map(|kind| {
+        let cases =
+            shapes.map(|(width, height, rows)| Case { rows, ..Case::new(kind, width, height) });
+        cases.map(|case| (case.dft().into(), vec![case.input()]))
     });
-    for case in cases {
-        let transform = case.dft().resolve(case.input()).unwrap();
-        let is_it = |pass: &dft::Pass| {
-            (pass.axis, pass.length, pass.load, pass.store)
-                == (tuned.axis, length, tuned.load, tuned.store)
-        };
-        if let Some(index) = transform.passes(target).iter().position(is_it)
-            && let Ok(mut schedules) = dft::schedules(&transform, target)
-        {
-            schedules[index] = tuned.schedule.clone();
-            return (case, schedules);
-        }
+    let convolutions =
+        [(breadth, length, 1), (2 * length, 2, 2)].map(|(width, height, channels)| {
+            let image = Desc::new(width, height, channels, Depth::F32);
+            (Convolve::new().mode(ConvolveMode::Circular).into(), vec![image; 2])
+        });
+    match (tuned.load, tuned.store) {
+        (Load::Band | Load::Tile, _) | (_, Store::Tile) => convolutions.into(),
+        _ => transforms.collect(),
     }
-    panic!("no transform has the pass of {tuned:?}");
 }
 
-fn check_schedules(cx: &Context, case: &Case, target: &Target, schedules: &[Schedule]) {
-    assert_eq!(case.depth, Depth::F32);
-    let opencl = cx.opencl().unwrap();
-    let transform = case.dft().resolve(case.input()).unwrap();
-    let plan = dft::plan_with(&transform, target, schedules).unwrap();
+/// Holds the schedule against the native back end in f64, which other tests hold to the definition.
+fn check_schedule(cx: &Context, target: &Target, tuned: &Tuned) {
+    let with_the_pass = small_cases(tuned).into_iter().find_map(|(graph, inputs)| {
+        let mut is_used = false;
+        let plan = graph.plan_with(&inputs, target, &mut |pass, usual| {
+            let is_it =
+                Tuned { lines: tuned.lines, ..Tuned::new(pass, usual.clone()) }.same_pass(tuned);
+            is_used |= is_it;
+            if is_it { tuned.schedule.clone() } else { usual }
+        });
+        is_used.then(|| (plan.unwrap(), graph, inputs))
+    });
+    let (plan, graph, inputs) =
+        with_the_pass.unwrap_or_else(|| panic!("nothing has the pass of {tuned:?}"));
+    let (opencl, from, to) = (cx.opencl().unwrap(), inputs[0], plan.outputs().next().unwrap());
     // SAFETY: the plan comes unaltered from `radixel-codegen`.
     let plan = unsafe { opencl.load(&plan) }.unwrap();
 
-    let (noise, from, to) = (case.noise(), transform.input, transform.output);
-    let narrowed: Vec<_> = noise.iter().map(|&value| value as f32).collect();
+    let narrowed: Vec<_> = noise(from).iter().map(|&value| value as f32).collect();
     let input = opencl.upload(bytemuck::cast_slice(&narrowed)).unwrap();
     let mut output = opencl.zeros(to.bytes()).unwrap();
-    let input = input.view(from, Layout::packed(from)).unwrap();
-    plan.run(&[input], &mut [output.view_mut(to, Layout::packed(to)).unwrap()]).unwrap();
-
+    let views = vec![input.view(from, Layout::packed(from)).unwrap(); inputs.len()];
+    plan.run(&views, &mut [output.view_mut(to, Layout::packed(to)).unwrap()]).unwrap();
     let mut result = vec![0.0_f32; to.len_of::<f32>().unwrap()];
     output
         .view(to, Layout::packed(to))
         .unwrap()
         .read(bytemuck::cast_slice_mut(&mut result))
         .unwrap();
-    case.assert_close(
-        &result.into_iter().map(f64::from).collect::<Vec<_>>(),
-        &case.expected(&noise),
-    );
+
+    let wide = upload(&Context::native(), &noise(from), from.with_depth(Depth::F64));
+    let expected = run(&Context::native(), graph, &vec![wide.view(); inputs.len()]);
+    let error = relative_error(&result.into_iter().map(f64::from).collect::<Vec<_>>(), &expected);
+    assert!(error <= if tuned.leg.is_some() { 8e-7 } else { 4e-7 }, "{error:e} with {tuned:?}");
 }

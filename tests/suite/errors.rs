@@ -2,13 +2,16 @@
 
 use std::fmt::Debug;
 
-use radixel::{Context, Depth, Desc, Dft, Error, Layout, Rect, View};
+use radixel::{
+    Context, Convolve, ConvolveMode, Dct, Depth, Desc, Dft, DivSpectrums, Error, Filter, Graph,
+    Layout, MulSpectrums, PhaseCorrelate, Rect, View,
+};
 use radixel_plan::Target;
 use radixel_tests::back_ends::{opencl, opencl_as};
 use radixel_tests::dft::{Case, Type};
 use radixel_tests::on_both_back_ends;
 
-on_both_back_ends!(bad_inputs, bad_slices, mismatched_images, failed_allocation);
+on_both_back_ends!(bad_inputs, bad_pairs, bad_slices, mismatched_images, failed_allocation);
 
 const REAL: Desc = Desc::new(4, 4, 1, Depth::F32);
 
@@ -23,8 +26,8 @@ fn bad_inputs(cx: &Context) {
     let (forward, half_inverse) = (Dft::forward(), Dft::inverse().half_spectrum());
     refuses(forward, REAL.with_size(0, 4), "dft: the image is empty");
     refuses(forward, REAL.with_size(usize::MAX, 4), "too large");
-    refuses(forward, REAL.with_size(1 << 30, 1), "length 1073741824");
-    refuses(forward, REAL.with_depth(Depth::U8), "dft got 4x4 u8, but needs f32 or f64");
+    refuses(forward, REAL.with_size(1 << 30, 1), "length 1073741824 is above the limit");
+    refuses(forward, REAL.with_depth(Depth::U8), "dft got 4x4 u8, but needs f16, f32 or f64");
     refuses(forward, REAL.with_channels(3), "1 channel (real) or 2 (complex)");
     refuses(forward.half_spectrum(), REAL.with_channels(2), "1 channel (real)");
     refuses(forward.half_spectrum().complex_output(), REAL, "choose one");
@@ -32,7 +35,25 @@ fn bad_inputs(cx: &Context) {
     refuses(half_inverse, REAL, "2 channels");
     refuses(half_inverse.width(9), REAL.with_channels(2), "5 bins in a row for a width of 9");
     refuses(half_inverse, REAL.with_size(1, 4).with_channels(2), "a width of at least 1");
+    refuses(forward.rows().columns(), REAL, "choose one");
+    refuses(forward.columns().nonzero_rows(1), REAL, "do not go with columns");
+    refuses(half_inverse.columns().height(9), REAL.with_channels(2), "5 bins in a column");
+    assert_says(cx.compile(Dct::forward(), [REAL.with_channels(2)]), "needs 1 channel");
+    assert_says(cx.compile(Filter::shift(f64::NAN, 0.0), [REAL]), "a shift must be a number");
     assert_says(cx.compile(forward, [REAL, REAL]), "takes 1 input(s), but got 2");
+}
+
+fn bad_pairs(cx: &Context) {
+    let refuses =
+        |graph: Graph, second: Desc, words| assert_says(cx.compile(graph, [REAL, second]), words);
+    let (convolve, wide) = (Convolve::new(), REAL.with_size(8, 2));
+    refuses(convolve.into(), REAL.with_channels(3), "with 1 channel or as many as 4x4 f32");
+    refuses(convolve.into(), REAL.with_size(1 << 30, 1), "above the limit");
+    refuses(convolve.mode(ConvolveMode::Valid).into(), wide, "fits inside 4x4 f32 or around it");
+    refuses(convolve.by_spectrum(REAL).into(), REAL, "needs the kernel's spectrum");
+    refuses(MulSpectrums::new().into(), wide, "a second spectrum like the first");
+    refuses(DivSpectrums::new().wiener(-1.0).into(), REAL, "not negative");
+    refuses(PhaseCorrelate::new().into(), wide, "the size of the first image");
 }
 
 fn bad_slices(cx: &Context) {
@@ -66,6 +87,20 @@ fn a_device_refuses_what_it_cannot_do_by_name() {
     let result = cx.compile(Dft::forward(), [REAL.with_depth(Depth::F64)]);
     assert!(result.as_ref().is_err_and(Error::is_unsupported_on_device));
     assert_says(result, "no f64");
+}
+
+#[test]
+fn a_transform_too_large_for_the_device_says_by_how_much() {
+    let Some(cx) = opencl() else { return };
+    let frames = REAL.with_size(4096, 4096).with_batch(1 << 16);
+    let scratch = cx.scratch_bytes(Dft::forward(), [frames]).unwrap();
+    assert!((frames.bytes()..frames.bytes() + (1 << 20)).contains(&scratch));
+    let (needed, memory) = (frames.bytes() + scratch, cx.device().unwrap().memory());
+    let result = cx.compile(Dft::forward(), [frames]);
+    assert_says(
+        result,
+        &format!("needs {needed} bytes with its images, but {} has {memory}", cx.name()),
+    );
 }
 
 #[test]

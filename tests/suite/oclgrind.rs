@@ -81,6 +81,23 @@ fn dft_has_no_race_and_no_bad_access() {
 }
 
 #[test]
+fn convolutions_have_no_race_and_no_bad_access() {
+    assert_eq!(log_of(crate::convolve::small_cases).unwrap_or_default(), "");
+}
+
+#[test]
+fn work_on_spectra_has_no_race_and_no_bad_access() {
+    let log = log_of(|cx| {
+        crate::spectra_peers::results_are_the_peers(cx);
+        crate::spectra::check_dct(cx, Desc::new(9, 72, 1, Depth::F32), 4e-7);
+        crate::spectra::several_launches(cx);
+        crate::spectra::a_shift_moves_pixels_at_any_layout(cx);
+        crate::phase_correlate::images_with_nothing_to_find(cx);
+    });
+    assert_eq!(log.unwrap_or_default(), "");
+}
+
+#[test]
 fn the_per_pixel_skeleton_has_no_race_and_no_bad_access() {
     assert_eq!(
         log_of(|cx| {

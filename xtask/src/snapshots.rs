@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use radixel_codegen::compare::{BuiltIn, Compare};
-use radixel_codegen::{ColorCode, ColumnSum, Convert, Filter, Graph, Integral, Transpose};
+use radixel_codegen::{
+    ColorCode, ColumnSum, Convert, Convolve, Dct, DivSpectrums, Filter, Graph, Integral, Transpose,
+};
 use radixel_plan::{Depth, Desc, Target};
 
 use crate::gen_kernels::{Files, Op, Request, files_of, sources, write};
@@ -51,8 +53,17 @@ pub(crate) fn generate() -> Result<Files> {
     ];
     let on_pairs = [BuiltIn::EXACT, BuiltIn::PIXELMATCH, BuiltIn::PERCEPTUAL, BuiltIn::SSIM]
         .map(|metric| (Compare::new(metric).into(), vec![frame(1080, 4); 2]));
-    for (graph, inputs) in
-        on_pixels.map(|(graph, input)| (graph, vec![input])).into_iter().chain(on_pairs)
+    let (floats, taps) = (frame(1080, 1).with_depth(Depth::F32), Desc::new(63, 63, 1, Depth::F32));
+    let by_fft = [
+        (Convolve::new().depth(Depth::U8).into(), vec![frame(1080, 3), taps]),
+        (Dct::forward().into(), vec![floats]),
+        (DivSpectrums::new().into(), vec![floats; 2]),
+    ];
+    for (graph, inputs) in on_pixels
+        .map(|(graph, input)| (graph, vec![input]))
+        .into_iter()
+        .chain(on_pairs)
+        .chain(by_fft)
     {
         let in_folder = |(name, text)| (Path::new("portable").join::<PathBuf>(name), text);
         files.extend(

@@ -100,7 +100,7 @@ impl DftProblem {
         Desc::new(width, self.height, channels, Depth::F32)
     }
 
-    pub(crate) fn transform(self) -> Result<Transform> {
+    fn transform(self) -> Result<Transform> {
         Ok(self.dft().resolve(self.input())?)
     }
 
@@ -130,7 +130,8 @@ impl DftProblem {
             .dft(self.dft())?;
         Ok(Data {
             input: bytemuck::cast_slice(&input).into(),
-            expected: Expected::Exactly(expected.download()?),
+            peers_input: None,
+            expected: Expected::Within(4e-7, expected.download()?),
         })
     }
 }

@@ -68,6 +68,7 @@ impl DiffProblem {
         compiled.run(views.collect::<Result<Vec<_>, _>>()?, [output])?;
         Ok(Data {
             input,
+            peers_input: None,
             expected: Expected::Score(self.metric, Tally::from_words(words).score(self.metric)),
         })
     }

@@ -3,34 +3,41 @@
 pub(crate) mod dft;
 mod diff;
 pub(crate) mod pixels;
+pub(crate) mod spectral;
 
 use std::fmt;
 
 use anyhow::{Result, ensure};
 use radixel::diff::BuiltIn;
 use radixel::{Depth, Desc, Graph, Layout};
+use radixel_codegen::dft::{Pass, Schedule};
+use radixel_plan::Target;
 use rayon::prelude::*;
 
 use self::dft::DftProblem;
 use self::diff::DiffProblem;
 use self::pixels::PixelProblem;
+use self::spectral::SpectralProblem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Problem {
     Dft(DftProblem),
     Diff(DiffProblem),
     Pixels(PixelProblem),
+    Spectral(SpectralProblem),
 }
 
 /// The inputs' bytes, one after another, and what must come of them.
 pub(crate) struct Data {
     pub(crate) input: Vec<u8>,
+    /// Where they start from something else: a kernel, and not our spectrum of it.
+    pub(crate) peers_input: Option<Vec<u8>>,
     expected: Expected,
 }
 
 enum Expected {
-    /// Of an f32 result.
-    Exactly(Vec<f64>),
+    /// Our limit, and the exact values of an f32 result.
+    Within(f64, Vec<f64>),
     /// From the native back end, which the tests hold to OpenCV's results.
     Native(Depth, Vec<u8>),
     /// Likewise, of a comparison.
@@ -49,7 +56,12 @@ impl Problem {
     pub(crate) fn all() -> Vec<Self> {
         let transforms = DftProblem::all().into_iter().map(Self::Dft);
         let on_pixels = PixelProblem::all().into_iter().map(Self::Pixels);
-        transforms.chain(on_pixels).chain(DiffProblem::all().into_iter().map(Self::Diff)).collect()
+        let spectral = SpectralProblem::all().into_iter().map(Self::Spectral);
+        transforms
+            .chain(spectral)
+            .chain(on_pixels)
+            .chain(DiffProblem::all().into_iter().map(Self::Diff))
+            .collect()
     }
 
     /// What follows the name in a peer's order.
@@ -62,6 +74,7 @@ impl Problem {
             Self::Dft(problem) => problem.dft().into(),
             Self::Diff(problem) => problem.graph(),
             Self::Pixels(problem) => problem.graph(),
+            Self::Spectral(problem) => problem.graph(),
         }
     }
 
@@ -70,6 +83,7 @@ impl Problem {
             Self::Dft(problem) => vec![problem.input()],
             Self::Diff(problem) => vec![problem.image; 2],
             Self::Pixels(problem) => vec![problem.input()],
+            Self::Spectral(problem) => problem.inputs(),
         }
     }
 
@@ -90,30 +104,43 @@ impl Problem {
         }
     }
 
+    /// Each launch that is an FFT, with its usual schedule.
+    pub(crate) fn passes(self, target: &Target) -> Result<Vec<(Pass, Schedule)>> {
+        let mut passes = Vec::new();
+        self.graph().plan_with(&self.inputs(), target, &mut |pass, usual| {
+            passes.push((*pass, usual.clone()));
+            usual
+        })?;
+        Ok(passes)
+    }
+
     pub(crate) fn data(self) -> Result<Data> {
         match self {
             Self::Dft(problem) => problem.data(),
             Self::Diff(problem) => problem.data(),
             Self::Pixels(problem) => problem.data(),
+            Self::Spectral(problem) => problem.data(),
         }
     }
 }
 
-/// Where images of one size lie, one after another from `offset`.
+/// Where images lie, one after another from `offset`.
 pub(crate) fn placed(images: &[Desc], offset: usize) -> impl Iterator<Item = (Desc, Layout)> {
-    let place = move |(i, &desc): (usize, &Desc)| {
-        (desc, Layout::packed(desc).with_offset(offset + i * desc.bytes()))
-    };
-    images.iter().enumerate().map(place)
+    images.iter().scan(offset, |next, &desc| {
+        Some((
+            desc,
+            Layout::packed(desc).with_offset(std::mem::replace(next, *next + desc.bytes())),
+        ))
+    })
 }
 
 impl Data {
     /// The relative L2 error of `result`, if it is small enough.
     pub(crate) fn check(&self, result: &[u8], author: Author) -> Result<f64> {
         let (error, limits) = match &self.expected {
-            Expected::Exactly(values) => {
+            Expected::Within(limit, values) => {
                 let result: Vec<f32> = bytemuck::pod_collect_to_vec(result);
-                (relative_error(&result, values)?, (4e-7, 1e-4))
+                (relative_error(&result, values)?, (*limit, 1e-4))
             }
             // Peers round otherwise, which is up to 1 in 255.
             Expected::Native(Depth::U8, bytes) => (relative_error(result, bytes)?, (1e-3, 1e-2)),
@@ -155,6 +182,7 @@ impl fmt::Display for Problem {
             Self::Dft(problem) => problem.fmt(f),
             Self::Diff(problem) => problem.fmt(f),
             Self::Pixels(problem) => problem.fmt(f),
+            Self::Spectral(problem) => problem.fmt(f),
         }
     }
 }

@@ -93,7 +93,7 @@ impl PixelProblem {
             add(&[5, 15, 31, 101, 451].map(Box), size, 1, U8, false);
             add(&[Symm7x7], size, 1, U8, true);
             add(&[Gaussian(7), Transpose], size, 3, U8, false);
-            add(&[General(7), Transpose], size, 1, F32, false);
+            add(&[General(7), General(21), General(63), Transpose], size, 1, F32, false);
             add(&[Transpose], size, 1, U8, false);
         }
         for size in [SIZES[0]].into_iter().chain(THIN_SIZES) {
@@ -181,6 +181,7 @@ impl PixelProblem {
         compiled.run([source.view()], [result.view_mut()])?;
         Ok(Data {
             input: bytes_of(&source)?,
+            peers_input: None,
             expected: Expected::Native(result.desc().depth, bytes_of(&result)?),
         })
     }

@@ -17,6 +17,11 @@ pub(crate) fn progress_bar(files: usize) -> &'static ProgressBar {
     })
 }
 
+/// Writes a command's result to standard output.
+pub(crate) fn print(text: &str) -> anyhow::Result<()> {
+    anyhow::Context::context(std::io::stdout().write_all(text.as_bytes()), "standard output")
+}
+
 pub(crate) fn say(line: &str) {
     // A closed standard error is no reason to stop, or to panic as `eprintln!` would.
     let print = || _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());

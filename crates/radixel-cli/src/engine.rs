@@ -1,6 +1,6 @@
 //! Choosing a back end, and running operations on frames.
 
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -42,6 +42,20 @@ impl Options {
 pub(crate) struct Work {
     pub(crate) graph: Graph,
     pub(crate) nanoseconds_per_pixel: f64,
+    pub(crate) operand: Option<Operand>,
+}
+
+/// A last input, which stays the same for as long as the graph does.
+pub(crate) struct Operand {
+    pub(crate) frame: Arc<Frame>,
+    /// What is done to it once, beforehand.
+    pub(crate) preparation: Option<Graph>,
+}
+
+impl Work {
+    pub(crate) fn new(graph: impl Into<Graph>, nanoseconds_per_pixel: f64) -> Self {
+        Self { graph: graph.into(), nanoseconds_per_pixel, operand: None }
+    }
 }
 
 /// What all files of one command share.
@@ -90,7 +104,9 @@ impl<'a> Engine<'a> {
         let (start, descs) = (Instant::now(), input.descs());
         let resident = match resident.take().filter(|kept| kept.is_for(&work.graph, &descs)) {
             Some(kept) => resident.insert(kept),
-            None => resident.insert(self.compile(work.graph, &descs, context)?),
+            None => resident.insert(
+                self.with_fallback(&context, |context| Resident::new(&work, &descs, context))?,
+            ),
         };
         let planning = start.elapsed();
         let mut output = Frame::of_planes(resident.outputs(), input.origin)?;
@@ -176,12 +192,5 @@ impl<'a> Engine<'a> {
             console::notice(&format!("running on {}: {reason}", context.name()));
         }
         context
-    }
-
-    fn compile(&self, graph: Graph, inputs: &[Desc], context: Context) -> Result<Resident> {
-        let compile =
-            |context: &Context| Ok((context.compile(graph.clone(), inputs)?, context.clone()));
-        let (compiled, context) = self.with_fallback(&context, compile)?;
-        Resident::new(graph, compiled, context)
     }
 }

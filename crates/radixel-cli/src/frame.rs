@@ -3,6 +3,7 @@
 use anyhow::{Result, anyhow, bail};
 use radixel::{ColorCode, Context, Convert, Depth, Desc, Graph, Layout, View, ViewMut, f16};
 
+#[derive(Clone)]
 pub(crate) struct Frame {
     pub(crate) desc: Desc,
     pub(crate) values: Values,
@@ -32,6 +33,7 @@ impl Origin {
     }
 }
 
+#[derive(Clone)]
 pub(crate) enum Values {
     U8(Vec<u8>),
     I8(Vec<i8>),

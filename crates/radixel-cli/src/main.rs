@@ -35,6 +35,10 @@ enum Command {
     Color(commands::color::Arguments),
     /// Running sums down each column
     ColumnSum(commands::sums::ColumnSumArguments),
+    /// Convolve with a kernel of any size by FFT, as scipy's fftconvolve
+    Convolve(commands::convolve::Arguments),
+    /// The discrete cosine transform, as OpenCV's dct
+    Dct(commands::dct::Arguments),
     /// List the back ends
     Devices(commands::devices::Arguments),
     /// The discrete Fourier transform, as OpenCV's dft
@@ -45,6 +49,8 @@ enum Command {
     Filter(commands::filter::Arguments),
     /// The integral image, as OpenCV's integral
     Integral(commands::sums::IntegralArguments),
+    /// The shift of B against A by phase correlation; right and down are positive
+    Register(commands::register::Arguments),
     /// Compare pictures with skpdiff's flags and outputs
     Skpdiff(commands::skpdiff::Arguments),
     /// The centred log-magnitude spectrum of a picture, as a picture
@@ -59,6 +65,8 @@ fn main() -> ExitCode {
     let result = match &command {
         Command::Color(job) => batch::run(job, &job.files, &engine),
         Command::ColumnSum(job) => batch::run(job, &job.files, &engine),
+        Command::Convolve(arguments) => commands::convolve::run(arguments, &engine),
+        Command::Dct(job) => batch::run(job, &job.files, &engine),
         Command::Devices(arguments) => commands::devices::run(arguments, &engine),
         Command::Dft(job) => batch::run(job, &job.files, &engine),
         Command::Diff(arguments) => match commands::diff::run(arguments, &engine) {
@@ -67,6 +75,7 @@ fn main() -> ExitCode {
         },
         Command::Filter(arguments) => commands::filter::run(arguments, &engine),
         Command::Integral(job) => batch::run(job, &job.files, &engine),
+        Command::Register(arguments) => commands::register::run(arguments, &engine),
         Command::Skpdiff(arguments) => commands::skpdiff::run(arguments, &engine),
         Command::Spectrum(job) => batch::run(job, &job.files, &engine),
         Command::Transpose(job) => batch::run(job, &job.files, &engine),

@@ -17,7 +17,7 @@ pub(crate) trait Job: Sync {
     fn prepare(&self, frame: Frame) -> Result<Frame> {
         Ok(frame)
     }
-    fn work(&self, input: Desc) -> Work;
+    fn work(&self, input: &Frame) -> Work;
     /// Makes the operation's result into what is written.
     fn finish(&self, _input: Desc, result: Frame, _format: Format) -> Result<Frame> {
         Ok(result)
@@ -57,7 +57,7 @@ pub(crate) fn run(
         let computer = scope.spawn(move || {
             let mut resident = None;
             let mut compute = |frame: Frame| {
-                Ok((frame.desc, engine.run(job.work(frame.desc), &frame, &mut resident)?))
+                Ok((frame.desc, engine.run(job.work(&frame), &frame, &mut resident)?))
             };
             _ = read
                 .into_iter()

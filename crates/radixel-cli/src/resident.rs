@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use radixel::{Compiled, Context, Desc, Graph, Image};
 
+use crate::engine::{Operand, Work};
 use crate::frame::{Frame, with_values};
 
 pub(crate) struct Resident {
@@ -14,21 +15,38 @@ pub(crate) struct Resident {
     /// The native back end has none: it works on the frames themselves.
     inputs: Vec<Image>,
     outputs: Vec<Image>,
+    operand: Option<Image>,
 }
 
 impl Resident {
-    pub(crate) fn new(graph: Graph, compiled: Compiled, context: Context) -> Result<Self> {
+    pub(crate) fn new(
+        work: &Work,
+        inputs: &[Desc],
+        context: &Context,
+    ) -> Result<Self, radixel::Error> {
+        let operand =
+            work.operand.as_ref().map(|operand| prepared(operand, context)).transpose()?;
+        let all: Vec<_> = inputs.iter().copied().chain(operand.as_ref().map(Image::desc)).collect();
+        let compiled = context.compile(work.graph.clone(), all)?;
         let images = |descs: &[Desc]| match context.device() {
             Some(_) => descs.iter().map(|&desc| context.zeros(desc)).collect(),
             None => Ok(Vec::new()),
         };
-        let (inputs, outputs) = (images(compiled.inputs())?, images(compiled.outputs())?);
+        let (inputs, outputs) = (images(inputs)?, images(compiled.outputs())?);
         context.finish()?;
-        Ok(Self { graph, compiled, context, inputs, outputs })
+        Ok(Self {
+            graph: work.graph.clone(),
+            compiled,
+            context: context.clone(),
+            inputs,
+            operand,
+            outputs,
+        })
     }
 
     pub(crate) fn is_for(&self, graph: &Graph, inputs: &[Desc]) -> bool {
-        self.graph == *graph && self.compiled.inputs() == inputs
+        let all = self.compiled.inputs();
+        self.graph == *graph && all[..all.len() - usize::from(self.operand.is_some())] == *inputs
     }
 
     pub(crate) fn outputs(&self) -> &[Desc] {
@@ -43,11 +61,14 @@ impl Resident {
     }
 
     pub(crate) fn run(&mut self, input: &Frame, output: &mut Frame) -> Result<()> {
-        let Self { compiled, inputs, outputs, .. } = self;
+        let Self { compiled, inputs, outputs, operand, .. } = self;
+        let operand = operand.as_ref().map(Image::view);
         Ok(match inputs.is_empty() {
-            true => compiled.run(input.views()?, output.views_mut()?),
-            false => compiled
-                .run(inputs.iter().map(Image::view), outputs.iter_mut().map(Image::view_mut)),
+            true => compiled.run(input.views()?.into_iter().chain(operand), output.views_mut()?),
+            false => compiled.run(
+                inputs.iter().map(Image::view).chain(operand),
+                outputs.iter_mut().map(Image::view_mut),
+            ),
         }?)
     }
 
@@ -74,6 +95,17 @@ impl Resident {
         rounds.sort();
         Ok(rounds[ROUNDS / 2])
     }
+}
+
+fn prepared(
+    Operand { frame, preparation }: &Operand,
+    context: &Context,
+) -> Result<Image, radixel::Error> {
+    let given = with_values!(&frame.values, values => context.upload(values, frame.desc))?;
+    let Some(graph) = preparation else { return Ok(given) };
+    let compiled = context.compile(graph.clone(), [frame.desc])?;
+    let mut result = context.zeros(compiled.outputs()[0])?;
+    compiled.run([given.view()], [result.view_mut()]).map(|()| result)
 }
 
 pub(crate) fn timed(action: impl FnOnce() -> Result<()>) -> Result<Duration> {

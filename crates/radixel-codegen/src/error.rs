@@ -37,6 +37,16 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn check_shapes(
+        operation: &'static str,
+        images: impl IntoIterator<Item = Desc>,
+    ) -> Result<(), Self> {
+        images
+            .into_iter()
+            .try_for_each(Desc::validate)
+            .map_err(|problem| Self::Shape { operation, problem })
+    }
+
     pub(crate) fn no_f64(operation: &'static str) -> Self {
         Self::Unsupported { operation, reason: "it has no f64 arithmetic (cl_khr_fp64)".into() }
     }

@@ -2,7 +2,7 @@
 //!
 //! | type | is |
 //! |---|---|
-//! | [`Convert`], [`CvtColor`], [`Dft`], [`Filter`], [`ColumnSum`], [`Integral`], [`Transpose`] | operations: plain values that say what to compute |
+//! | [`CvtColor`], [`Dft`], [`Convolve`], [`Filter`] and the rest | operations: plain values that say what to compute |
 //! | [`Graph`] | what gets planned; every operation converts into one |
 //!
 //! ```
@@ -25,7 +25,11 @@ pub mod compare;
 #[doc(hidden)]
 pub mod convert;
 #[doc(hidden)]
+pub mod convolve;
+#[doc(hidden)]
 pub mod cvt_color;
+#[doc(hidden)]
+pub mod dct;
 #[doc(hidden)]
 pub mod dft;
 mod error;
@@ -35,8 +39,12 @@ mod graph;
 mod number;
 #[doc(hidden)]
 pub mod per_pixel;
+#[doc(hidden)]
+pub mod phase_correlate;
 mod plan_builder;
 mod render;
+#[doc(hidden)]
+pub mod spectrum;
 #[doc(hidden)]
 pub mod sums;
 mod transpose;
@@ -44,7 +52,11 @@ mod transpose;
 #[doc(inline)]
 pub use convert::Convert;
 #[doc(inline)]
+pub use convolve::{Convolve, ConvolveMode};
+#[doc(inline)]
 pub use cvt_color::{ColorCode, ColorMatrix, ColorRange, CvtColor};
+#[doc(inline)]
+pub use dct::Dct;
 #[doc(inline)]
 pub use dft::{Dft, optimal_dft_size};
 pub use error::Error;
@@ -53,6 +65,10 @@ pub use filter::{Border, Filter};
 pub use graph::Graph;
 #[doc(hidden)]
 pub use graph::Operation;
+#[doc(inline)]
+pub use phase_correlate::{PhaseCorrelate, Window};
+#[doc(inline)]
+pub use spectrum::{DivSpectrums, FftShift, Magnitude, MulSpectrums, Phase};
 #[doc(inline)]
 pub use sums::{ColumnSum, Integral};
 pub use transpose::Transpose;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// An f64 that is compared and hashed by its bits.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Number(u64);
 
 impl Number {

@@ -133,11 +133,15 @@ impl PlanBuilder {
         Bound { slot: self.slot(Slot::Scratch { desc, row_pitch }), desc }
     }
 
-    /// For a scratch image whose height depends on the launches that write it.
-    pub(crate) fn set_scratch_height(&mut self, scratch: Bound, height: usize) {
-        if let Slot::Scratch { desc, .. } = &mut self.0.slots[scratch.slot] {
-            desc.height = height;
+    /// For a scratch image whose height or batch depends on the launches that write it.
+    pub(crate) fn resize_scratch(&mut self, resized: Bound) {
+        if let Slot::Scratch { desc, .. } = &mut self.0.slots[resized.slot] {
+            (desc.height, desc.batch) = (resized.desc.height, resized.desc.batch);
         }
+    }
+
+    pub(crate) fn table(&mut self, bytes: Vec<u8>) -> Argument {
+        Argument::Buffer(self.slot(Slot::Table(bytes)))
     }
 
     pub(crate) fn launch(&mut self, kernel: Kernel, arguments: Vec<Argument>) {
@@ -189,6 +193,10 @@ pub(crate) fn arguments_of(images: impl IntoIterator<Item = Bound>) -> Vec<Argum
 }
 
 pub(crate) fn int4(values: [usize; 4]) -> Argument {
+    signed_int4(values.map(|value| value as isize))
+}
+
+pub(crate) fn signed_int4(values: [isize; 4]) -> Argument {
     Argument::Constant(Constant::Int4(values.map(|value| value as i32)))
 }
 

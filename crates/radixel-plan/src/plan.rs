@@ -41,6 +41,28 @@ impl Plan {
         })
     }
 
+    /// The device memory that the plan takes beside its inputs and outputs: scratch images and tables.
+    pub fn scratch_bytes(&self) -> usize {
+        let bytes = |slot: &Slot| match slot {
+            Slot::Input(_) | Slot::Output(_) => 0,
+            Slot::Table(bytes) => bytes.len(),
+            Slot::Scratch { desc, row_pitch } => {
+                let bytes = row_pitch.saturating_mul(desc.height).saturating_mul(desc.batch);
+                bytes.checked_next_multiple_of(Slot::SCRATCH_ALIGNMENT).unwrap_or(usize::MAX)
+            }
+        };
+        self.slots.iter().map(bytes).fold(0, usize::saturating_add)
+    }
+
+    /// What a device must have at the least, since inputs can share their memory.
+    #[doc(hidden)]
+    pub fn least_memory(&self) -> usize {
+        let outputs = self.outputs().filter(|_| !self.in_place).map(Desc::bytes);
+        outputs
+            .chain(self.inputs().map(Desc::bytes).max())
+            .fold(self.scratch_bytes(), usize::saturating_add)
+    }
+
     /// The name and OpenCL C text of each program.
     pub fn sources(&self) -> impl Iterator<Item = (&str, &str)> {
         self.programs.iter().map(|program| (program.name.as_str(), program.source.as_str()))
@@ -111,6 +133,11 @@ pub enum Slot {
     },
 }
 
+impl Slot {
+    /// Scratch images start at multiples of this, which suits every device's widest access.
+    pub const SCRATCH_ALIGNMENT: usize = 256;
+}
+
 /// One kernel call.
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -141,6 +168,7 @@ pub enum Argument {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Constant {
     Int4([i32; 4]),
+    Ulong4([u64; 4]),
     Float4([f32; 4]),
     Double4([f64; 4]),
     F32(f32),

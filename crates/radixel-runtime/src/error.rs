@@ -14,6 +14,9 @@ pub enum Error {
     #[error("cannot allocate {bytes} bytes on {device}: {reason}")]
     #[non_exhaustive]
     Allocation { device: String, bytes: usize, reason: String },
+    #[error("the operation needs {needed} bytes with its images, but {device} has {available}")]
+    #[non_exhaustive]
+    DoesNotFit { device: String, needed: u64, available: u64 },
     #[error("{program} does not build on {device}:\n{log}")]
     #[non_exhaustive]
     Build { device: String, program: String, log: String },

@@ -7,9 +7,6 @@ use radixel_plan::{Desc, Layout, Plan, Slot};
 use crate::step::Step;
 use crate::{Buffer, Context, Error, Event, View, ViewMut, lock};
 
-/// Scratch images start at multiples of this, which suits every device's widest access.
-const SCRATCH_ALIGNMENT: usize = 256;
-
 /// A plan whose kernels are built and whose tables are on the device.
 ///
 /// Running it allocates nothing and does not wait for the device.
@@ -47,6 +44,14 @@ impl Context {
         if let Some(need) = plan.requirements.unmet_by(self.target()) {
             return Err(Error::Unsupported { device: self.device().name().into(), need });
         }
+        let (needed, available) = (plan.least_memory() as u64, self.device().memory());
+        if needed > available {
+            return Err(Error::DoesNotFit {
+                device: self.device().name().into(),
+                needed,
+                available,
+            });
+        }
         let bindings = self.bind(&plan.slots)?;
         let steps = plan.launches.iter().map(|launch| {
             let program = plan.programs.get(launch.program);
@@ -73,7 +78,7 @@ impl Context {
                 Slot::Output(_) => Binding::Output(next(&mut outputs)),
                 Slot::Table(ref bytes) => Binding::Table(self.upload(bytes)?),
                 Slot::Scratch { desc, row_pitch } => {
-                    let offset = scratch_bytes.next_multiple_of(SCRATCH_ALIGNMENT);
+                    let offset = scratch_bytes.next_multiple_of(Slot::SCRATCH_ALIGNMENT);
                     let layout = Layout::strided(desc, row_pitch).with_offset(offset);
                     layout.validate(desc, usize::MAX)?;
                     scratch_bytes = layout.end(desc);

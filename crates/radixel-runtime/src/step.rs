@@ -67,6 +67,7 @@ impl Step {
                 (Argument::Constant(constant), None) => {
                     set_value(match &constant {
                         Constant::Int4(values) => bytes_of(values),
+                        Constant::Ulong4(values) => bytes_of(values),
                         Constant::Float4(values) => bytes_of(values),
                         Constant::Double4(values) => bytes_of(values),
                         Constant::F32(value) => bytes_of(value),

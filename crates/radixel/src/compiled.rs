@@ -41,6 +41,10 @@ impl Recipe {
         Ok(Self { step: Step::Native(operation), inputs: inputs.to_vec(), outputs, runs_in_place })
     }
 
+    pub(crate) fn workspace_bytes(&self) -> usize {
+        if let Step::Native(operation) = &self.step { operation.workspace_bytes() } else { 0 }
+    }
+
     /// Roughly what a native recipe keeps: a few of its longest lines, and a block, for each thread.
     pub(crate) fn host_bytes(&self) -> usize {
         let Step::Native(operation) = &self.step else { return 0 };

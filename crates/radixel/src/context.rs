@@ -93,7 +93,23 @@ impl Context {
         Ok(Compiled { recipe, context: self.clone() })
     }
 
-    /// The same for an operation that will not be asked for again, and should not crowd the cache.
+    /// The working memory that an operation would keep here, beside its inputs and outputs.
+    ///
+    /// On a device nothing is built or allocated to find out. Its operations share one arena, as
+    /// large as the largest needs, and each has tables of its own, which this counts too.
+    pub fn scratch_bytes(
+        &self,
+        graph: impl Into<Graph>,
+        inputs: impl AsRef<[Desc]>,
+    ) -> Result<usize, Error> {
+        let (graph, inputs) = (graph.into(), inputs.as_ref());
+        match self.target() {
+            Some(target) => Ok(graph.plan(inputs, target)?.scratch_bytes()),
+            None => Ok(Recipe::native(&graph, inputs)?.workspace_bytes()),
+        }
+    }
+
+    /// Compiles an operation that will not be asked for again, and should not crowd the cache.
     pub(crate) fn compile_once(&self, graph: &Graph, inputs: &[Desc]) -> Result<Compiled, Error> {
         Ok(Compiled { recipe: Arc::new(self.prepare(graph, inputs)?), context: self.clone() })
     }
@@ -122,13 +138,14 @@ impl Context {
     }
 
     fn prepare(&self, graph: &Graph, inputs: &[Desc]) -> Result<Recipe, Error> {
-        match self.opencl() {
+        match self.opencl().zip(self.target()) {
             None => Recipe::native(graph, inputs),
-            Some(opencl) => {
-                let target = self.0.target.as_ref().unwrap_or_else(|| opencl.target());
-                Recipe::opencl(graph, inputs, opencl, target)
-            }
+            Some((opencl, target)) => Recipe::opencl(graph, inputs, opencl, target),
         }
+    }
+
+    fn target(&self) -> Option<&Target> {
+        self.0.target.as_ref().or_else(|| Some(self.opencl()?.target()))
     }
 }
 

@@ -22,9 +22,6 @@ pub enum Error {
     #[error("cannot allocate {bytes} bytes of host memory")]
     #[non_exhaustive]
     HostAllocation { bytes: usize },
-    #[error("{operation}: length {length} is above the limit of {limit}")]
-    #[non_exhaustive]
-    TooLong { operation: &'static str, length: usize, limit: usize },
     #[error("the operation takes {needed} {role}(s), but got {got}")]
     #[non_exhaustive]
     ImageCount { role: &'static str, got: usize, needed: usize },
@@ -51,6 +48,10 @@ pub enum Error {
 impl Error {
     /// Whether the request was sound but beyond this device, so that the native back end can do it.
     pub fn is_unsupported_on_device(&self) -> bool {
-        matches!(self, Self::Operation(radixel_codegen::Error::Unsupported { .. }))
+        matches!(
+            self,
+            Self::Operation(radixel_codegen::Error::Unsupported { .. })
+                | Self::Device(radixel_runtime::Error::DoesNotFit { .. })
+        )
     }
 }

@@ -6,7 +6,7 @@
 //! | [`Desc`] | what an image is: size, channels, [`Depth`] and batch |
 //! | [`Image`] | pixels that a context owns |
 //! | [`View`], [`ViewMut`] | borrowed pixels, with any strides |
-//! | [`Convert`], [`CvtColor`], [`Dft`], [`Filter`], [`ColumnSum`], [`Integral`], [`Transpose`] | operations: plain values that say what to compute |
+//! | [`CvtColor`], [`Dft`], [`Convolve`], [`Filter`] and the rest | operations: plain values that say what to compute |
 //! | [`Compiled`] | an operation made ready for inputs of one description |
 //! | [`diff`] | comparing images with their baselines |
 //!
@@ -36,6 +36,7 @@ mod host_memory;
 mod image;
 mod native;
 mod operations;
+mod registration;
 mod select;
 mod view;
 
@@ -46,11 +47,13 @@ pub use half::f16;
 pub use image::Image;
 pub use num_complex::Complex;
 pub use radixel_codegen::{
-    Border, ColorCode, ColorMatrix, ColorRange, ColumnSum, Convert, CvtColor, Dft, Filter, Graph,
-    Integral, Transpose, optimal_dft_size,
+    Border, ColorCode, ColorMatrix, ColorRange, ColumnSum, Convert, Convolve, ConvolveMode,
+    CvtColor, Dct, Dft, DivSpectrums, FftShift, Filter, Graph, Integral, Magnitude, MulSpectrums,
+    Phase, PhaseCorrelate, Transpose, Window, optimal_dft_size,
 };
 pub use radixel_plan::{Depth, Desc, Element, Layout, Rect, ShapeError};
 pub use radixel_runtime::{Device, DeviceKind};
+pub use registration::Registration;
 pub use view::{View, ViewMut};
 
 /// Locks `mutex`. No lock here guards state that a panic could leave half-changed.
@@ -65,3 +68,7 @@ struct ReadmeExamples;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/diff.md")]
 struct DiffExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/convolve.md")]
+struct ConvolveExamples;

@@ -1,22 +1,24 @@
 //! Each operation as a one-line call that allocates its own result.
 
 use crate::{
-    ColumnSum, Convert, CvtColor, Dft, Error, Filter, Graph, Image, Integral, Transpose, View,
+    ColumnSum, Convert, Convolve, CvtColor, Dct, Desc, Dft, DivSpectrums, Error, FftShift, Filter,
+    Graph, Image, Integral, Magnitude, MulSpectrums, Phase, PhaseCorrelate, Registration,
+    Transpose, View,
 };
 
 macro_rules! one_liners {
-    ($($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty)?) => $operation:expr;)*) => {
+    ($($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty),*) => $operation:expr $(, $other:ident)?;)*) => {
         impl View<'_> {$(
             $(#[$doc])*
-            pub fn $name(self $(, $argument: $type)?) -> Result<Image, Error> {
-                self.apply($operation)
+            pub fn $name(self $(, $argument: $type)*) -> Result<Image, Error> {
+                apply($operation, [self $(, $other)?])
             }
         )*}
 
         impl Image {$(
             $(#[$doc])*
-            pub fn $name(&self $(, $argument: $type)?) -> Result<Self, Error> {
-                self.view().apply($operation)
+            pub fn $name(&self $(, $argument: $type)*) -> Result<Self, Error> {
+                self.view().$name($($argument),*)
             }
         )*}
     };
@@ -27,23 +29,61 @@ one_liners! {
     column_sum(sum: ColumnSum) => sum;
     /// The image at another depth, as [`Convert`] describes it.
     convert(convert: Convert) => convert;
+    /// The convolution with `kernel`, as [`Convolve`] describes it.
+    convolve(kernel: View<'_>, convolve: Convolve) => convolve, kernel;
     /// The image in another colour space, as a [`ColorCode`](crate::ColorCode) or a [`CvtColor`] says.
     cvt_color(conversion: impl Into<CvtColor>) => conversion.into();
+    /// The discrete cosine transform, as [`Dct`] describes it.
+    dct(dct: Dct) => dct;
     /// The discrete Fourier transform, as [`Dft`] describes it.
     dft(dft: Dft) => dft;
+    /// This spectrum over `divisor`, as [`DivSpectrums`] describes it.
+    div_spectrums(divisor: View<'_>, division: DivSpectrums) => division, divisor;
+    /// The image rolled by half its size, as [`FftShift`] describes it.
+    fftshift(shift: FftShift) => shift;
+    /// What a [`Convolve::by_spectrum`] takes in place of this kernel, for images like `image`.
+    kernel_spectrum(convolve: Convolve, image: Desc) => convolve.kernel_spectrum(image);
     /// The image through a [`Filter`].
     filter(filter: Filter) => filter;
     /// The integral image, as [`Integral`] describes it.
     integral(integral: Integral) => integral;
+    /// The length of each complex value.
+    magnitude() => Magnitude::new();
+    /// This spectrum times `factor`, as [`MulSpectrums`] describes it.
+    mul_spectrums(factor: View<'_>, product: MulSpectrums) => product, factor;
+    /// The angle of each complex value, from 0 to 2π.
+    phase() => Phase::new();
     /// The image with its rows as columns.
     transpose() => Transpose::new();
 }
 
 impl View<'_> {
-    fn apply(self, graph: impl Into<Graph>) -> Result<Image, Error> {
-        let compiled = self.context.compile(graph, [self.desc])?;
-        let mut output = self.context.zeros(compiled.outputs()[0])?;
-        compiled.run([self], [output.view_mut()])?;
-        Ok(output)
+    /// Where each frame of `moved` lies against this image, as [`PhaseCorrelate`] describes it.
+    pub fn phase_correlate(
+        self,
+        moved: View<'_>,
+        correlate: PhaseCorrelate,
+    ) -> Result<Vec<Registration>, Error> {
+        let values = apply(correlate, [self, moved])?.download()?;
+        Ok(values.as_chunks().0.iter().copied().map(Registration::of).collect())
     }
+}
+
+impl Image {
+    /// Where each frame of `moved` lies against this image, as [`PhaseCorrelate`] describes it.
+    pub fn phase_correlate(
+        &self,
+        moved: View<'_>,
+        correlate: PhaseCorrelate,
+    ) -> Result<Vec<Registration>, Error> {
+        self.view().phase_correlate(moved, correlate)
+    }
+}
+
+fn apply<const N: usize>(graph: impl Into<Graph>, inputs: [View<'_>; N]) -> Result<Image, Error> {
+    let context = inputs[0].context;
+    let compiled = context.compile(graph, inputs.map(|view| view.desc))?;
+    let mut output = context.zeros(compiled.outputs()[0])?;
+    compiled.run(inputs, [output.view_mut()])?;
+    Ok(output)
 }

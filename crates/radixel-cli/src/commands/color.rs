@@ -81,7 +81,7 @@ impl Job for Arguments {
         swapped(&frame)
     }
 
-    fn work(&self, input: Desc) -> Work {
+    fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {
         let (from, to) = self.code.spaces();
         let is_odd = (input.width | input.height) % 2 == 1;
         let conversion = self.conversion();
@@ -90,7 +90,7 @@ impl Job for Arguments {
         let is_perceptual = |space| matches!(space, Space::Lab | Space::Luv | Space::Oklab);
         let nanoseconds_per_pixel =
             if is_perceptual(from) || is_perceptual(to) { 6.0 } else { 0.7 };
-        Work { graph: conversion.into(), nanoseconds_per_pixel }
+        Work::new(conversion, nanoseconds_per_pixel)
     }
 
     fn finish(&self, _: Desc, result: Frame, format: Format) -> Result<Frame> {

@@ -23,6 +23,9 @@ pub(crate) struct Arguments {
     /// Transform each row by itself
     #[arg(long)]
     rows: bool,
+    /// Transform each column by itself
+    #[arg(long, conflicts_with_all = ["rows", "width", "nonzero_rows"])]
+    columns: bool,
     /// Give a real input's whole spectrum, not the CCS-packed one
     #[arg(long, conflicts_with = "half_spectrum")]
     complex_output: bool,
@@ -35,34 +38,30 @@ pub(crate) struct Arguments {
     /// The width of a half spectrum's inverse [default: 2 * (bins - 1)]
     #[arg(long, value_name = "N", requires_all = ["inverse", "half_spectrum"])]
     width: Option<usize>,
+    /// The same for the height, with --columns
+    #[arg(long, value_name = "N", requires_all = ["inverse", "half_spectrum", "columns"])]
+    height: Option<usize>,
     /// Take input rows from N on as zero; an inverse to real computes only N output rows. 0 means all
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     nonzero_rows: usize,
 }
 
 impl Job for Arguments {
-    fn prepare(&self, mut frame: Frame) -> Result<Frame> {
-        if frame.origin.is_picture && frame.desc.channels > 1 && !frame.is_complex {
-            console::notice("the picture is taken as grey");
-            frame = frame.into_grey()?;
-        }
+    fn prepare(&self, frame: Frame) -> Result<Frame> {
+        let frame = as_signal(frame)?;
         ensure!(
             frame.desc.channels <= 2,
             "dft takes 1 channel (real) or 2 (complex), not {}; if the first axis is frames, add --stack",
             frame.desc.channels
         );
-        let depth = frame.desc.depth;
-        let frame = frame.into_float()?;
-        if frame.desc.depth != depth {
-            console::notice(&format!("{depth} values are taken as f32"));
-        }
         Ok(frame)
     }
 
-    fn work(&self, input: Desc) -> Work {
+    fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {
         let flags = [
             (self.scale, Dft::scale as fn(Dft) -> Dft),
             (self.rows, Dft::rows),
+            (self.columns, Dft::columns),
             (self.complex_output, Dft::complex_output),
             (self.real_output, Dft::real_output),
             (self.half_spectrum, Dft::half_spectrum),
@@ -70,6 +69,7 @@ impl Job for Arguments {
         let plain = if self.inverse { Dft::inverse() } else { Dft::forward() };
         let dft =
             flags.into_iter().fold(plain, |dft, (is_set, set)| if is_set { set(dft) } else { dft });
+        let dft = self.height.into_iter().fold(dft, Dft::height);
         work(
             self.width.map_or(dft, |width| dft.width(width)).nonzero_rows(self.nonzero_rows),
             input,
@@ -81,6 +81,20 @@ impl Job for Arguments {
     }
 }
 
+/// Floats, and a picture's brightness.
+pub(super) fn as_signal(mut frame: Frame) -> Result<Frame> {
+    if frame.origin.is_picture && frame.desc.channels > 1 && !frame.is_complex {
+        console::notice("the picture is taken as grey");
+        frame = frame.into_grey()?;
+    }
+    let depth = frame.desc.depth;
+    let frame = frame.into_float()?;
+    if frame.desc.depth != depth {
+        console::notice(&format!("{depth} values are taken as f32"));
+    }
+    Ok(frame)
+}
+
 pub(super) fn work(dft: Dft, input: Desc) -> Work {
-    Work { graph: dft.into(), nanoseconds_per_pixel: input.pixel_bytes() as f64 }
+    Work::new(dft, input.pixel_bytes() as f64)
 }

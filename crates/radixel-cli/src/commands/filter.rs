@@ -54,6 +54,12 @@ pub(crate) struct Arguments {
     /// Add to each sum, after scaling
     #[arg(long, value_name = "X", default_value_t = 0.0, allow_hyphen_values = true)]
     delta: f64,
+    /// Let a large --kernel go by FFT even for an integer output
+    #[arg(long, requires = "kernel")]
+    fft: bool,
+    /// Keep it from that even for a float output, so that a NaN reaches only its neighbours
+    #[arg(long, conflicts_with = "fft")]
+    no_fft: bool,
     #[command(flatten)]
     files: Files,
 }
@@ -65,13 +71,20 @@ enum Axis {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Edges {
+pub(super) enum Edges {
     Constant,
     Replicate,
     Reflect,
     #[value(alias = "reflect-101", alias = "reflect_101")]
     Reflect101,
     Wrap,
+}
+
+impl From<Edges> for Border {
+    fn from(edges: Edges) -> Self {
+        [Self::Constant, Self::Replicate, Self::Reflect, Self::Reflect101, Self::Wrap]
+            [edges as usize]
+    }
 }
 
 fn list<T: std::str::FromStr, const N: usize>(text: &str) -> Result<[T; N]> {
@@ -127,14 +140,7 @@ impl Arguments {
             Self { ksize, .. } => (Filter::sobel(0, 1, ksize.unwrap_or(3)), 6.0),
         };
         if let Some(edges) = self.border {
-            let borders = [
-                Border::Constant,
-                Border::Replicate,
-                Border::Reflect,
-                Border::Reflect101,
-                Border::Wrap,
-            ];
-            filter = filter.border(borders[edges as usize]);
+            filter = filter.border(edges.into());
         }
         if !self.border_value.is_empty() {
             ensure!(
@@ -144,6 +150,7 @@ impl Arguments {
             filter = filter.border_value(&self.border_value);
         }
         let filter = self.anchor.into_iter().fold(filter, |filter, [x, y]| filter.anchor(x, y));
+        let filter = if self.fft || self.no_fft { filter.allow_fft(self.fft) } else { filter };
         let filter = self.depth.into_iter().fold(filter, Filter::depth);
         Ok(Filtering { filter: filter.scale(self.scale).delta(self.delta), products })
     }
@@ -166,19 +173,26 @@ fn read_kernel(path: &Path) -> Result<(Vec<f32>, usize)> {
     Ok((taps, array.desc.width))
 }
 
+pub(super) fn at_a_filtered_depth(frame: Frame) -> Result<Frame> {
+    let depth = match frame.desc.depth {
+        Depth::I8 => Depth::I16,
+        Depth::I32 | Depth::I64 | Depth::F64 => Depth::F32,
+        _ => return Ok(frame),
+    };
+    console::notice(&format!("{} values are taken as {depth}", frame.desc.depth));
+    frame.apply(Convert::to(depth))
+}
+
 impl Job for Filtering {
     fn prepare(&self, frame: Frame) -> Result<Frame> {
-        let depth = match frame.desc.depth {
-            Depth::I8 => Depth::I16,
-            Depth::I32 | Depth::I64 | Depth::F64 => Depth::F32,
-            _ => return Ok(frame),
-        };
-        console::notice(&format!("{} values are taken as {depth}", frame.desc.depth));
-        frame.apply(Convert::to(depth))
+        at_a_filtered_depth(frame)
     }
 
-    fn work(&self, input: Desc) -> Work {
-        let nanoseconds_per_pixel = (0.4 + 0.03 * self.products) * input.channels as f64;
-        Work { graph: self.filter.clone().into(), nanoseconds_per_pixel }
+    fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {
+        let goes_by_fft =
+            self.filter.resolve(&[input]).is_ok_and(|filtering| filtering.by_fft().is_some());
+        let for_each_value = if goes_by_fft { 10.0 } else { 0.4 + 0.03 * self.products };
+        let nanoseconds_per_pixel = for_each_value * input.channels as f64;
+        Work::new(self.filter.clone(), nanoseconds_per_pixel)
     }
 }

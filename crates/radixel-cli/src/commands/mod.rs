@@ -1,10 +1,13 @@
 //! One module for each command.
 
 pub(crate) mod color;
+pub(crate) mod convolve;
+pub(crate) mod dct;
 pub(crate) mod devices;
 pub(crate) mod dft;
 pub(crate) mod diff;
 pub(crate) mod filter;
+pub(crate) mod register;
 pub(crate) mod skpdiff;
 pub(crate) mod spectrum;
 pub(crate) mod sums;

@@ -21,7 +21,7 @@ impl Job for Arguments {
         if is_complex { frame } else { frame.into_grey()? }.into_float()
     }
 
-    fn work(&self, input: Desc) -> Work {
+    fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {
         let dft = if input.channels == 1 { Dft::forward().half_spectrum() } else { Dft::forward() };
         super::dft::work(dft, input)
     }

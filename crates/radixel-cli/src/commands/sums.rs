@@ -30,7 +30,7 @@ pub(crate) struct IntegralArguments {
 }
 
 fn work(sum: impl Into<Graph>, input: Desc) -> Work {
-    Work { graph: sum.into(), nanoseconds_per_pixel: 0.7 * input.channels as f64 }
+    Work::new(sum, 0.7 * input.channels as f64)
 }
 
 /// numpy's integers are i64, whose sums could always overflow. Most arrays need far less.
@@ -48,7 +48,7 @@ impl Job for ColumnSumArguments {
         narrowed(frame)
     }
 
-    fn work(&self, input: Desc) -> Work {
+    fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {
         work(self.depth.into_iter().fold(ColumnSum::new(), ColumnSum::depth), input)
     }
 }
@@ -58,7 +58,7 @@ impl Job for IntegralArguments {
         narrowed(frame)
     }
 
-    fn work(&self, input: Desc) -> Work {
+    fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {
         let integral = if self.squared { Integral::new().squared() } else { Integral::new() };
         work(self.depth.into_iter().fold(integral, Integral::depth), input)
     }

@@ -1,9 +1,10 @@
 //! `radixel transpose`.
 
-use radixel::{Desc, Transpose};
+use radixel::Transpose;
 
 use crate::batch::Files;
 use crate::engine::Work;
+use crate::frame::Frame;
 use crate::pipeline::Job;
 
 #[derive(clap::Args)]
@@ -13,10 +14,7 @@ pub(crate) struct Arguments {
 }
 
 impl Job for Arguments {
-    fn work(&self, input: Desc) -> Work {
-        Work {
-            graph: Transpose::new().into(),
-            nanoseconds_per_pixel: 0.2 * input.pixel_bytes() as f64,
-        }
+    fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {
+        Work::new(Transpose::new(), 0.2 * input.pixel_bytes() as f64)
     }
 }

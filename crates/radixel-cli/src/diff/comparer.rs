@@ -129,6 +129,7 @@ impl Comparer<'_> {
             ..source::frame_of(paths[0], 0)?
         };
         let work = Work {
+            operand: None,
             graph: Compare::new(self.metrics[0]).into(),
             nanoseconds_per_pixel: self.cost(),
         };

@@ -95,12 +95,12 @@ pub(crate) fn read(path: &Path, reading: &Reading) -> Result<Frames> {
     }
     // Raw values can start as any picture does.
     ensure!(Format::of(path).ok() != Some(Format::Raw), "raw frames need --size WxH");
-    decode(path, Some(reading))
+    decode(Input::open(path)?, Some(reading))
 }
 
 /// The same for a command that takes no raw frames, and needs white to be the top of the depth.
 pub(crate) fn read_picture(path: &Path) -> Result<Frames> {
-    decode(path, None)
+    decode(Input::open(path)?, None)
 }
 
 /// The format that a file's first bytes show, if it is a picture.
@@ -113,9 +113,8 @@ fn format_of(start: &[u8]) -> Option<ImageFormat> {
     if is_big_tiff { Some(ImageFormat::Tiff) } else { image::guess_format(start).ok() }
 }
 
-fn decode(path: &Path, reading: Option<&Reading>) -> Result<Frames> {
+fn decode(mut input: Input, reading: Option<&Reading>) -> Result<Frames> {
     let advice = if reading.is_some() { "; raw frames need --size WxH" } else { "" };
-    let mut input = Input::open(path)?;
     let start = input.stream.fill_buf()?;
     ensure!(!start.is_empty(), "it is empty");
     if start.starts_with(npy_write::MAGIC) {
@@ -135,6 +134,18 @@ pub(crate) fn read_array(bytes: &[u8]) -> Option<Result<Frame>> {
     let read =
         || npy_read::frames(Input::in_memory(bytes)?, false)?.next().context("it is empty")?;
     bytes.starts_with(npy_write::MAGIC).then(read)
+}
+
+/// The one frame in `bytes`, if they are an `.npy` file or a picture.
+pub(crate) fn read_only_frame(bytes: &[u8]) -> Option<Result<Frame>> {
+    let read = || {
+        let mut frames =
+            decode(Input::in_memory(bytes)?, Some(&Reading { stack: false, raw: None }))?;
+        let first = frames.next().context("it is empty")??;
+        ensure!(frames.next().is_none(), "it has several frames, where one is needed");
+        Ok(first)
+    };
+    (bytes.starts_with(npy_write::MAGIC) || format_of(bytes).is_some()).then(read)
 }
 
 /// Writes every frame to `draft`. A failure of the frames' own is passed on as it is.

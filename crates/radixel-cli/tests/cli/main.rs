@@ -2,6 +2,7 @@
 
 mod batches;
 mod color;
+mod convolve;
 mod devices;
 mod dft;
 mod diff;

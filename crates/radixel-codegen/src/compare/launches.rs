@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use radixel_plan::{Argument, Constant, Depth, Desc, Plan, Slot, Target};
+use radixel_plan::{Argument, Constant, Depth, Desc, Plan, Target};
 
 use super::context::{
     BLUR_ROWS, BlurContext, PairContext, SSIM_COLUMNS, SSIM_LANES, SSIM_ROWS, SSIM_RUN, run,
@@ -157,7 +157,8 @@ impl Planner<'_> {
             groups: [1; 3],
             group_size,
         };
-        self.builder.set_scratch_height(self.partial, self.tallies);
+        self.partial.desc.height = self.tallies;
+        self.builder.resize_scratch(self.partial);
         let images = arguments_of([self.partial, output]);
         self.builder
             .launch(draft.render()?, [images, vec![int4([self.tallies, 0, 0, 0])]].concat());
@@ -172,7 +173,7 @@ impl Planner<'_> {
     }
 
     fn table(&mut self, values: &[f32]) -> Argument {
-        Argument::Buffer(self.builder.slot(Slot::Table(bytemuck::cast_slice(values).to_vec())))
+        self.builder.table(bytemuck::cast_slice(values).to_vec())
     }
 
     fn size(&self) -> Argument {

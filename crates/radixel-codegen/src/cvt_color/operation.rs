@@ -7,7 +7,7 @@ use super::standard::Standard;
 use super::video::{self, Decoder, Encoder, Sample};
 use super::{ColorCode, ColorMatrix, ColorRange, Formula, NAME, Space};
 use crate::Error;
-use crate::graph::only_input;
+use crate::graph::exactly;
 use crate::per_pixel::{Operands, Plane, Rows};
 
 /// A colour conversion, with the results of OpenCV's `cvtColor`. A [`ColorCode`] converts into one.
@@ -141,7 +141,7 @@ impl CvtColor {
         let from = self.code.spaces().0;
         let first = match inputs {
             [first, _, ..] if from.is_420() => *first,
-            _ => only_input(NAME, inputs)?,
+            _ => exactly::<1>(NAME, inputs)?[0],
         };
         self.check_pixels(first)?;
         if inputs.len() > 1 {

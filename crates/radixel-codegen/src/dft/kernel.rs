@@ -1,23 +1,26 @@
 //! What the template `dft/kernel.cl` is told about a pass and its schedule.
 
-use radixel_plan::{Depth, Program, Requirements, Target};
+use radixel_plan::{Depth, Desc, Program, Requirements, Target};
 use serde::Serialize;
 
 use super::butterfly::Butterfly;
 use super::exchange::{self, Exchange};
-use super::leg::{Leg, Role, WORK_ALIGNMENT};
+use super::leg::{Leg, WORK_ALIGNMENT};
 use super::pass::Place;
 use super::schedule::Stage;
-use super::{Axis, Hints, Load, Pass, ReadHint, Schedule, Store, twiddles};
+use super::{Axis, Hints, Load, Pass, ReadHint, Schedule, Store, twiddles, variants};
 use crate::Error;
 use crate::plan_builder::Kernel;
-use crate::render::render;
+use crate::render::{ValueType, render};
 
 #[derive(Serialize)]
 struct Context {
     kernel: &'static str,
     summary: String,
     columns: bool,
+    /// Whether loads and stores see lines as columns.
+    across: bool,
+    halved: bool,
     /// Whether neighbouring work-items take neighbouring FFTs.
     lanes_adjacent: bool,
     /// The name of the signal's extent across the lines.
@@ -63,6 +66,9 @@ struct Ptx {
 #[derive(Serialize)]
 struct End {
     access: Access,
+    channels: usize,
+    #[serde(flatten)]
+    value: ValueType,
     is_work: bool,
     /// For PTX's `ld` or `st`, if aligned pairs go through those.
     qualifiers: Option<&'static str>,
@@ -88,17 +94,26 @@ struct Prefetch {
     steps: usize,
 }
 
-pub(super) fn generate(pass: &Pass, schedule: &Schedule, target: &Target) -> Result<Kernel, Error> {
+pub(super) fn generate(
+    pass: &Pass,
+    schedule: &Schedule,
+    images: [Desc; 2],
+    target: &Target,
+) -> Result<Kernel, Error> {
     let hints = if target.inline_ptx { schedule.hints } else { Hints::default() };
-    let context = Context::new(pass, schedule, hints, target);
-    let variants = variants(pass, schedule);
+    let context = Context::new(pass, schedule, hints, images, target);
+    let variants = variants::of(pass, schedule, images[0].depth);
     let mut options = String::from("-cl-std=CL1.2");
     if let Some(registers) = hints.max_registers {
         options += &format!(" -cl-nv-maxrregcount={registers}");
     }
     let source = render("dft/kernel.cl", &context, &variants)?;
     Ok(Kernel {
-        program: Program { name: program_name(pass, context.kernel, &variants), source, options },
+        program: Program {
+            name: variants::program_name(pass, context.kernel, images, &variants),
+            source,
+            options,
+        },
         name: context.kernel,
         requirements: Requirements {
             local_memory: context.local_values * schedule.element_bytes(pass),
@@ -111,66 +126,14 @@ pub(super) fn generate(pass: &Pass, schedule: &Schedule, target: &Target) -> Res
     })
 }
 
-fn variants(pass: &Pass, schedule: &Schedule) -> Vec<(&'static str, bool)> {
-    let pairs_columns = pass.axis == Axis::Columns && is_real(pass);
-    vec![
-        ("DEPTH_5", pass.depth == Depth::F32),
-        ("DEPTH_6", pass.depth == Depth::F64),
-        ("INVERSE", pass.inverse),
-        ("ROWS", pass.rows_only && is_real(pass)),
-        ("COMPLEX_INPUT", pass.load == Load::Complex),
-        ("REAL_INPUT", pass.load == Load::Real),
-        ("PAIRED_COLUMNS_INPUT", pass.load == Load::PairedColumns),
-        ("UPPER_ROWS_INPUT", pass.load == Load::UpperRows),
-        ("CCS_INPUT", pass.load == Load::Ccs),
-        ("HALF_SPECTRUM_INPUT", pass.load == Load::HalfSpectrum),
-        ("COMPLEX_OUTPUT", pass.store == Store::Complex),
-        ("REAL_OUTPUT", pass.store == Store::Real),
-        ("CCS_OUTPUT", pass.store == Store::Ccs),
-        ("HALF_SPECTRUM_OUTPUT", pass.store == Store::HalfSpectrum),
-        ("FULL_SPECTRUM_OUTPUT", pass.store == Store::FullSpectrum),
-        ("SINGLE_COLUMN", pass.reads_half_a_column && pass.axis == Axis::Rows),
-        ("ODD_WIDTH", pairs_columns && pass.breadth % 2 == 1),
-        ("NONZERO_INPUT_ROWS", pass.zeroes_input_rows),
-        ("NONZERO_OUTPUT_ROWS", pass.zeroes_output_rows),
-        ("UNTANGLE_INPUT", pass.halved && pass.inverse),
-        ("UNTANGLE_OUTPUT", pass.untangles_output()),
-        ("CHIRP", pass.leg.role != Role::Direct),
-        ("FILTER", pass.uses_filter()),
-        ("FUSED", pass.leg.role == Role::Both),
-        ("SPLIT_EXCHANGE", schedule.split_exchange),
-        ("DERIVED_TWIDDLES", schedule.derive_twiddles),
-    ]
-}
-
-/// Such as `fft_multi_radix_rows_1920_f32_real_input_ccs_output`.
-fn program_name(pass: &Pass, kernel: &str, variants: &[(&str, bool)]) -> String {
-    let tells_apart = |name: &str| {
-        !["DEPTH", "COMPLEX", "UNTANGLE", "SPLIT", "DERIVED"]
-            .iter()
-            .any(|start| name.starts_with(start))
-    };
-    let mut name = format!("{kernel}_{}_{}", signal_length(pass), pass.depth);
-    for (variant, _) in variants.iter().filter(|&&(variant, holds)| holds && tells_apart(variant)) {
-        name.extend(["_", &variant.to_lowercase()]);
-    }
-    if pass.parts() > 1 {
-        let fft = if pass.leg.role == Role::Second { "_second" } else { "" };
-        name += &format!("{fft}_span_{}", pass.leg.span);
-    }
-    name
-}
-
-fn is_real(pass: &Pass) -> bool {
-    (pass.load, pass.store) != (Load::Complex, Store::Complex)
-}
-
-fn signal_length(pass: &Pass) -> usize {
-    if pass.halved { 2 * pass.length } else { pass.leg.signal }
-}
-
 impl Context {
-    fn new(pass: &Pass, schedule: &Schedule, hints: Hints, target: &Target) -> Self {
+    fn new(
+        pass: &Pass,
+        schedule: &Schedule,
+        hints: Hints,
+        [from, to]: [Desc; 2],
+        target: &Target,
+    ) -> Self {
         let (columns, fp64) = (pass.axis == Axis::Columns, pass.depth == Depth::F64);
         let mut stages: Vec<_> = schedule.stages().collect();
         let mut distinct_stages = stages.clone();
@@ -181,7 +144,7 @@ impl Context {
         let exchanges_of =
             |schedule| exchange::exchanges(pass, schedule, target).into_iter().map(Some);
         let mut exchanges: Vec<_> = exchanges_of(schedule).collect();
-        if pass.leg.role == Role::Both {
+        if pass.is_fused() {
             stages.extend(reversed.stages());
             exchanges.extend([None].into_iter().chain(exchanges_of(&reversed)));
         }
@@ -193,11 +156,14 @@ impl Context {
         let line_pitch =
             exchanges.iter().flatten().map(|e| e.line_pitch).fold(untangle_pitch, usize::max);
 
+        let real_pairs = pass.runs_down() || (pass.halved && !columns && !pass.cosine);
         let access = |place, packed, real| match place {
             Place::Scratch | Place::Work(_) => Access::AlignedPairs,
-            _ if packed || (real && !columns && !pass.halved) => Access::Values,
+            _ if packed || (real && !real_pairs) => Access::Values,
             _ => Access::Pairs,
         };
+        let loads_values = matches!(pass.load, Load::Ccs | Load::Cosine | Load::Tile);
+        let stores_values = matches!(pass.store, Store::Ccs | Store::Cosine | Store::Tile);
         let radices: Vec<_> = schedule.radices.iter().map(usize::to_string).collect();
         Self {
             kernel: if columns { "fft_multi_radix_cols" } else { "fft_multi_radix_rows" },
@@ -215,14 +181,16 @@ impl Context {
                 radices.join(" x "),
             ),
             columns,
+            across: pass.runs_down(),
+            halved: pass.halved,
             lanes_adjacent: pass.lanes() == Axis::Columns,
-            breadth: if columns { "width" } else { "height" },
+            breadth: if pass.runs_down() { "width" } else { "height" },
             real: if fp64 { "double" } else { "float" },
             fp64,
             ptx: Ptx { r#type: pass.depth.to_string(), register: if fp64 { "d" } else { "f" } },
             length: pass.leg.signal,
-            width: signal_length(pass),
-            real_rows: !columns && is_real(pass),
+            width: pass.signal_length(),
+            real_rows: !pass.runs_down() && pass.is_real(),
             items: schedule.items,
             lines: schedule.lines,
             values: schedule.values(),
@@ -230,7 +198,9 @@ impl Context {
             untangle_pitch,
             caps_registers: hints.max_registers.is_some(),
             source: End {
-                access: access(pass.from, pass.load == Load::Ccs, pass.load == Load::Real),
+                access: access(pass.from, loads_values, pass.load == Load::Real),
+                channels: from.channels,
+                value: ValueType::of(from.depth),
                 is_work: matches!(pass.from, Place::Work(_)),
                 qualifiers: target.inline_ptx.then_some(match hints.read {
                     None => "global",
@@ -239,11 +209,16 @@ impl Context {
                 }),
             },
             sink: End {
-                access: access(pass.to, pass.store == Store::Ccs, pass.store == Store::Real),
+                access: access(pass.to, stores_values, pass.store == Store::Real),
+                channels: to.channels,
+                value: ValueType::of(to.depth),
                 is_work: matches!(pass.to, Place::Work(_)),
                 qualifiers: hints.stream_writes.then_some("global.cs"),
             },
-            prefetch: hints.prefetch_groups.and_then(|ahead| Prefetch::new(pass, schedule, ahead)),
+            prefetch: hints
+                .prefetch_groups
+                .filter(|_| from.depth == pass.depth)
+                .and_then(|ahead| Prefetch::new(pass, schedule, ahead)),
             butterflies: distinct_stages.iter().map(|stage| Butterfly::new(stage.radix)).collect(),
             stages,
             distinct_stages,
@@ -268,15 +243,15 @@ impl Prefetch {
     fn new(pass: &Pass, schedule: &Schedule, groups_ahead: usize) -> Option<Self> {
         let sharers = Self::RUN_BYTES / (schedule.lines * pass.value_bytes());
         let sectors_in_row = Self::RUN_BYTES / Self::SECTOR_BYTES;
-        let reads_pairs = matches!(pass.load, Load::Complex | Load::Real);
-        (pass.axis == Axis::Columns && pass.is_plain() && reads_pairs && sharers > 0).then(|| {
-            Self {
-                groups_ahead: groups_ahead.next_multiple_of(sharers),
-                sharers,
-                sector_pairs: Self::SECTOR_BYTES / pass.value_bytes(),
-                sectors_in_row,
-                steps: (pass.length * sectors_in_row).div_ceil(sharers * schedule.group_size()),
-            }
+        let is_whole_line =
+            pass.parts() == 1 && !pass.uses_chirp() && pass.is_fused() == (pass.load == Load::Band);
+        let reads_pairs = matches!(pass.load, Load::Complex | Load::Real | Load::Band);
+        (pass.runs_down() && is_whole_line && reads_pairs && sharers > 0).then(|| Self {
+            groups_ahead: groups_ahead.next_multiple_of(sharers),
+            sharers,
+            sector_pairs: Self::SECTOR_BYTES / pass.value_bytes(),
+            sectors_in_row,
+            steps: (pass.length * sectors_in_row).div_ceil(sharers * schedule.group_size()),
         })
     }
 }

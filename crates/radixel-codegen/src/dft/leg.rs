@@ -3,10 +3,12 @@
 //! - A long line takes several launches. Each is one stage of a Stockham FFT over global memory,
 //!   whose butterfly is a whole kernel's FFT.
 //! - A length with a large prime factor becomes a convolution with a chirp (Bluestein), by two FFTs
-//!   of a longer, smooth length. They share one kernel where that fits.
+//!   of a longer, smooth length.
+//! - A convolution's second FFT takes the first one's launches in reverse, so the two in the middle
+//!   are one kernel. For a short line that is the only one.
 
 use radixel_plan::{Desc, Target};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::pass::Place;
 use super::search::{MAX_RADIX, has_candidate};
@@ -16,17 +18,18 @@ use super::{Axis, Load, Pass, Store, prime_factors};
 const MAX_ROW_BYTES: usize = 128 << 10;
 /// A group must hold several neighbouring columns, or it reads too little of each row.
 const MAX_COLUMN_LENGTH: usize = 4096;
-const MAX_LEG_LENGTH: usize = 1024;
+const MAX_LEG_LENGTH: usize = 2048;
 /// The neighbouring butterflies that a leg's group should have room for.
 const LEG_LANES: usize = 8;
 /// The columns of a work image start on a cache line.
 pub(super) const WORK_ALIGNMENT: usize = 16;
 
 /// One launch's part in the transform of a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub(super) struct Leg {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Leg {
     /// Complex values in the line.
-    pub(super) signal: usize,
+    pub signal: usize,
     /// The length of the FFT that this is a part of.
     pub(super) whole: usize,
     /// The length of the transforms that earlier launches have finished.
@@ -34,12 +37,14 @@ pub(super) struct Leg {
     pub(super) role: Role,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Role {
     Direct,
-    /// Of Bluestein's two FFTs.
+    /// Of a convolution's two FFTs.
     First,
     Second,
+    /// The end of the first, the product, and the start of the second.
     Both,
 }
 
@@ -69,16 +74,20 @@ impl Pass {
         self.leg.span == 1 && self.leg.role != Role::Second
     }
 
-    pub(super) fn ends_an_fft(&self) -> bool {
+    fn ends_an_fft(&self) -> bool {
         self.leg.span * self.length == self.leg.whole
     }
 
     pub(super) fn writes_signal(&self) -> bool {
-        self.ends_an_fft() && self.leg.role != Role::First
+        self.ends_an_fft() && (self.leg.role != Role::Both || self.parts() == 1)
     }
 
-    pub(super) fn uses_filter(&self) -> bool {
-        matches!(self.leg.role, Role::First | Role::Both) && self.ends_an_fft()
+    pub(super) fn is_fused(&self) -> bool {
+        self.leg.role == Role::Both
+    }
+
+    pub(super) fn uses_chirp(&self) -> bool {
+        self.leg.whole != self.leg.signal
     }
 
     /// Room for what passes between launches. Kernels give it a row pitch of their own.
@@ -100,16 +109,13 @@ impl Pass {
         self.length <= longest && is_smooth(self.length) && has_candidate(self, target)
     }
 
-    /// The launches that carry out this plain pass on `target`.
+    /// The launches that carry out this whole pass on `target`.
     pub(super) fn legs(self, target: &Target) -> Vec<Self> {
         if self.fits_one_kernel(target) {
             return vec![self];
         }
         let signal = self.length;
-        let (whole, roles): (_, &[_]) = match is_smooth(signal) {
-            true => (signal, &[Role::Direct]),
-            false => (convolution_length(signal), &[Role::First, Role::Second]),
-        };
+        let whole = if is_smooth(signal) { signal } else { convolution_length(signal) };
         let fused =
             Self { length: whole, leg: Leg { signal, whole, span: 1, role: Role::Both }, ..self };
         if whole != signal && fused.fits_one_kernel(target) {
@@ -117,18 +123,21 @@ impl Pass {
         }
         let longest = target.local_memory / (LEG_LANES * self.value_bytes());
         let lengths = even_factors(whole, longest.clamp(MAX_RADIX, MAX_LEG_LENGTH));
-        let mut legs = Vec::new();
-        for &role in roles {
-            let mut span = 1;
-            for &length in &lengths {
-                legs.push(
-                    Self { length, leg: Leg { signal, whole, span, role }, ..self }
-                        .chained(legs.len()),
-                );
-                span *= length;
-            }
-        }
-        legs
+        let chain = |lengths: Vec<usize>, role| {
+            lengths.into_iter().scan(1, move |finished, length| {
+                let span = std::mem::replace(finished, *finished * length);
+                Some(Self { length, leg: Leg { signal, whole, span, role }, ..self })
+            })
+        };
+        let legs: Vec<_> = if whole == signal && !self.is_fused() {
+            chain(lengths, Role::Direct).collect()
+        } else {
+            let mut first: Vec<_> = chain(lengths.clone(), Role::First).collect();
+            first[lengths.len() - 1].leg.role = Role::Both;
+            first.extend(chain(lengths.into_iter().rev().collect(), Role::Second).skip(1));
+            first
+        };
+        legs.into_iter().enumerate().map(|(index, leg)| leg.chained(index)).collect()
     }
 
     /// Leaves the pass's own load to its first launch, and its store to its last.
@@ -196,7 +205,7 @@ mod tests {
         assert_eq!([lengths(31 * 17, &portable), lengths(1009, &portable)], [[527], [2048]]);
         assert_eq!([lengths(16384, &h100), lengths(4099, &h100)], [[16384], [9216]]);
         assert_eq!([lengths(16384, &portable), lengths(1 << 20, &h100)], [[128; 2], [1024; 2]]);
-        assert_eq!(lengths(4099, &portable), [96; 4]);
+        assert_eq!(lengths(4099, &portable), [96; 3]);
         assert_eq!(lengths(1 << 27, &portable), [512; 3]);
     }
 }

@@ -2,12 +2,12 @@
 
 use radixel_plan::{Depth, Desc};
 
-use super::NAME;
+use super::{NAME, check_length};
 use crate::Error;
 
 /// The discrete Fourier transform, with the meaning of OpenCV's `dft`.
 ///
-/// The input is f32 or f64. One channel is real and two are complex.
+/// The input is f16, f32 or f64; f16 is computed in f32. One channel is real and two are complex.
 ///
 /// | input | direction | output |
 /// |---|---|---|
@@ -28,11 +28,13 @@ use crate::Error;
 pub struct Dft {
     inverse: bool,
     rows: bool,
+    columns: bool,
     scale: bool,
     complex_output: bool,
     real_output: bool,
     half_spectrum: bool,
     width: Option<usize>,
+    height: Option<usize>,
     nonzero_rows: usize,
 }
 
@@ -50,6 +52,12 @@ impl Dft {
     /// Transforms each row by itself.
     pub fn rows(self) -> Self {
         Self { rows: true, ..self }
+    }
+
+    /// Transforms each column by itself. Everything that holds across a row with
+    /// [`rows`](Self::rows) then holds down a column.
+    pub fn columns(self) -> Self {
+        Self { columns: true, ..self }
     }
 
     /// Divides by the number of values in one transform, in either direction.
@@ -79,6 +87,11 @@ impl Dft {
         Self { width: Some(width), ..self }
     }
 
+    /// The same for the height, with [`columns`](Self::columns).
+    pub fn height(self, height: usize) -> Self {
+        Self { height: Some(height), ..self }
+    }
+
     /// Takes input rows from `rows` on as zero, whatever they hold. An inverse to real values
     /// instead computes that many output rows, and zeroes the rest. 0 means all rows.
     pub fn nonzero_rows(self, rows: usize) -> Self {
@@ -95,28 +108,32 @@ impl Dft {
         let shape_error = |problem| Error::Shape { operation: NAME, problem };
         input.validate().map_err(shape_error)?;
         let kind = self.kind(input)?;
-        let height = input.height;
+        let turned = |across, down| if self.columns { (down, across) } else { (across, down) };
+        let (values, height) = turned(input.width, input.height);
         let width = match kind {
-            Kind::ToReal(Spectrum::Half) => self.signal_width(input)?,
-            _ => input.width,
+            Kind::ToReal(Spectrum::Half) => self.signal_length(input, values)?,
+            _ => values,
         };
-        let output = match kind {
-            Kind::Forward | Kind::Inverse | Kind::FromReal(Spectrum::Ccs) => input,
-            Kind::FromReal(Spectrum::Full) => input.with_channels(2),
-            Kind::FromReal(Spectrum::Half) => {
-                input.with_size(width / 2 + 1, height).with_channels(2)
-            }
-            Kind::ToReal(_) => input.with_size(width, height).with_channels(1),
+        let (values, channels) = match kind {
+            Kind::FromReal(Spectrum::Ccs) | Kind::ToReal(_) => (width, 1),
+            Kind::FromReal(Spectrum::Half) => (width / 2 + 1, 2),
+            _ => (width, 2),
         };
+        let (across, down) = turned(values, height);
+        let output = input.with_size(across, down).with_channels(channels);
         output.validate().map_err(shape_error)?;
-        let points = width as f64 * if self.rows { 1.0 } else { height as f64 };
+        let rows_only = self.rows || self.columns || height == 1;
+        let column_length = if rows_only { 1 } else { height };
+        check_length(NAME, width.max(column_length))?;
+        let points = width as f64 * column_length as f64;
         Ok(Transform {
             kind,
             input,
             output,
             width,
             height,
-            rows_only: self.rows || height == 1,
+            rows_only,
+            transposed: self.columns,
             scale: if self.scale { points.recip() } else { 1.0 },
             nonzero_rows: if self.nonzero_rows == 0 {
                 height
@@ -130,11 +147,21 @@ impl Dft {
         let needs =
             |needs: &str| Err(Error::Input { operation: NAME, got: input, needs: needs.into() });
         let conflict = |conflict| Err(Error::Options { operation: NAME, conflict });
-        if !matches!(input.depth, Depth::F32 | Depth::F64) {
-            return needs("f32 or f64 values");
+        if !input.depth.is_float() {
+            return needs("f16, f32 or f64 values");
         }
-        if self.width.is_some() && !(self.inverse && self.half_spectrum) {
-            return conflict("a width is only for the inverse of a half spectrum");
+        let inverts_half = self.inverse && self.half_spectrum;
+        if self.width.is_some() && (!inverts_half || self.columns) {
+            return conflict("a width is only for the inverse of a half spectrum along rows");
+        }
+        if self.height.is_some() && !(inverts_half && self.columns) {
+            return conflict("a height is only for the inverse of a half spectrum by columns");
+        }
+        if self.columns && self.rows {
+            return conflict("rows alone and columns alone exclude each other; choose one");
+        }
+        if self.columns && self.nonzero_rows != 0 {
+            return conflict("nonzero rows do not go with columns alone");
         }
         if self.half_spectrum && self.complex_output {
             return conflict(
@@ -156,12 +183,15 @@ impl Dft {
         }
     }
 
-    fn signal_width(&self, input: Desc) -> Result<usize, Error> {
+    fn signal_length(&self, input: Desc, bins: usize) -> Result<usize, Error> {
         let needs = |needs| Err(Error::Input { operation: NAME, got: input, needs });
-        match self.width.unwrap_or(2 * (input.width - 1)) {
-            0 => needs("a width of at least 1; a single bin has no default".into()),
-            width if width / 2 + 1 == input.width => Ok(width),
-            width => needs(format!("{} bins in a row for a width of {width}", width / 2 + 1)),
+        let (side, line) = if self.columns { ("height", "column") } else { ("width", "row") };
+        match self.width.or(self.height).unwrap_or(2 * (bins - 1)) {
+            0 => needs(format!("a {side} of at least 1; a single bin has no default")),
+            length if length / 2 + 1 == bins => Ok(length),
+            length => {
+                needs(format!("{} bins in a {line} for a {side} of {length}", length / 2 + 1))
+            }
         }
     }
 }
@@ -172,16 +202,23 @@ pub struct Transform {
     pub kind: Kind,
     pub input: Desc,
     pub output: Desc,
-    /// Of the signal, which a half spectrum's is not.
+    /// Of the signal, which a half spectrum's is not. These two are exchanged if it is `transposed`.
     pub width: usize,
     pub height: usize,
     pub rows_only: bool,
+    /// Whether the rows meant are the images' columns.
+    pub transposed: bool,
     pub scale: f64,
     /// From 1 to `height`.
     pub nonzero_rows: usize,
 }
 
 impl Transform {
+    /// The depth that it is computed at.
+    pub fn arithmetic(&self) -> Depth {
+        if self.input.depth == Depth::F64 { Depth::F64 } else { Depth::F32 }
+    }
+
     /// Whether only rows 0 to `height / 2` are read: OpenCV takes a lone column for one line.
     pub fn reads_half_a_column(&self) -> bool {
         self.kind == Kind::ToReal(Spectrum::Full) && self.width == 1 && !self.rows_only

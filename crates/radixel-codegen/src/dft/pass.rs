@@ -11,10 +11,10 @@
 use radixel_plan::{Depth, Desc, Target};
 use serde::{Deserialize, Serialize};
 
-use super::leg::Leg;
+use super::leg::{Leg, Role};
 use super::{Kind, Spectrum, Transform};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Axis {
     Rows,
@@ -22,7 +22,7 @@ pub enum Axis {
 }
 
 /// What a pass makes its complex values from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Load {
     Complex,
@@ -34,10 +34,16 @@ pub enum Load {
     Ccs,
     /// The left half of a half or full spectrum.
     HalfSpectrum,
+    /// A cosine transform's values.
+    Cosine,
+    /// Stretches of a convolution's rows, at any depth and with their borders.
+    Tile,
+    /// Stretches of its columns, between zeros.
+    Band,
 }
 
 /// What a pass makes of its results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Store {
     Complex,
@@ -45,10 +51,24 @@ pub enum Store {
     Ccs,
     HalfSpectrum,
     FullSpectrum,
+    Cosine,
+    Tile,
+    Band,
+}
+
+/// What a tile or a band holds beyond its image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edge {
+    Constant,
+    /// Pixels that are one reflection or one wrap away.
+    Near,
+    Far,
+    /// Zeros, with the image wrapped around the line's start.
+    Rolled,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(crate) enum Place {
     Input,
     Output,
     Scratch,
@@ -62,29 +82,83 @@ pub struct Pass {
     pub axis: Axis,
     pub load: Load,
     pub store: Store,
+    /// Of the arithmetic.
     pub depth: Depth,
     /// Of the kernel's FFT. It is the line's, if the pass [is plain](Self::is_plain).
     pub length: usize,
     /// Lines in a frame.
     pub lines: usize,
     pub frames: usize,
-    pub(super) leg: Leg,
+    pub leg: Leg,
     /// Whether a line is a real row of twice the length.
     pub(super) halved: bool,
-    /// Whether each row is a transform of its own.
+    /// Whether each line is a transform of its own.
     pub(super) rows_only: bool,
     pub(super) inverse: bool,
+    pub(crate) cosine: bool,
+    pub(crate) edge: Edge,
     pub(super) reads_half_a_column: bool,
     /// The signal's extent across the lines.
     pub(super) breadth: usize,
+    pub(super) nonzero_rows: usize,
     pub(super) zeroes_input_rows: bool,
     pub(super) zeroes_output_rows: bool,
-    pub(super) scale: f64,
-    pub(super) from: Place,
-    pub(super) to: Place,
+    pub(crate) scale: f64,
+    pub(crate) from: Place,
+    pub(crate) to: Place,
 }
 
 impl Pass {
+    /// A convolution's pass down `columns` complex columns, of which `rows` are stored, in `bands`.
+    /// It is a whole convolution if it stores bands, and else the forward transform.
+    pub(crate) fn down_bands(
+        self,
+        length: usize,
+        [columns, rows]: [usize; 2],
+        bands: usize,
+        store: Store,
+    ) -> Self {
+        let role = if store == Store::Band { Role::Both } else { Role::Direct };
+        Self {
+            axis: Axis::Columns,
+            load: Load::Band,
+            store,
+            length,
+            leg: Leg { role, ..Leg::plain(length) },
+            lines: columns * bands,
+            halved: false,
+            rows_only: false,
+            edge: Edge::Constant,
+            breadth: columns,
+            nonzero_rows: rows,
+            scale: 1.0,
+            from: Place::Scratch,
+            to: Place::Scratch,
+            ..self
+        }
+    }
+
+    pub(super) fn is_real(&self) -> bool {
+        !matches!(
+            (self.load, self.store),
+            (Load::Complex | Load::Band, Store::Complex | Store::Band)
+        )
+    }
+
+    /// Whether real columns are transformed by the code for real rows.
+    pub(super) fn is_transposed(&self) -> bool {
+        self.axis == Axis::Columns && self.rows_only && self.is_real()
+    }
+
+    /// Whether its load and its store know that lines are columns.
+    pub(super) fn runs_down(&self) -> bool {
+        self.axis == Axis::Columns && !self.is_transposed()
+    }
+
+    pub(super) fn signal_length(&self) -> usize {
+        if self.halved { 2 * self.length } else { self.leg.signal }
+    }
+
     pub(super) fn untangles_output(&self) -> bool {
         self.halved && !self.inverse
     }
@@ -98,18 +172,19 @@ impl Pass {
 impl Transform {
     /// The launches on `target`, in the order that they run.
     pub fn passes(&self, target: &Target) -> Vec<Pass> {
-        self.plain_passes(target).into_iter().flat_map(|pass| pass.legs(target)).collect()
+        self.whole_passes(target).into_iter().flat_map(|pass| pass.legs(target)).collect()
     }
 
-    fn plain_passes(&self, target: &Target) -> Vec<Pass> {
+    /// One along each axis, however many launches that will take.
+    pub(crate) fn whole_passes(&self, target: &Target) -> Vec<Pass> {
         let Self { width, height, scale, nonzero_rows, .. } = *self;
         let (load, store) = self.ends();
         let has_zero_rows = nonzero_rows < height;
         let rows = Pass {
-            axis: Axis::Rows,
+            axis: if self.transposed { Axis::Columns } else { Axis::Rows },
             load,
             store,
-            depth: self.input.depth,
+            depth: self.arithmetic(),
             length: width,
             leg: Leg::plain(width),
             lines: height,
@@ -118,7 +193,10 @@ impl Transform {
             rows_only: self.rows_only,
             inverse: matches!(self.kind, Kind::Inverse | Kind::ToReal(_)),
             reads_half_a_column: self.reads_half_a_column(),
+            cosine: false,
+            edge: Edge::Constant,
             breadth: height,
+            nonzero_rows,
             zeroes_input_rows: false,
             zeroes_output_rows: false,
             scale,
@@ -147,10 +225,13 @@ impl Transform {
             |pass| Pass { store: Store::Complex, to: Place::Scratch, scale: 1.0, ..pass };
         let from_scratch = |load, pass| Pass { load, from: Place::Scratch, ..pass };
         match self.kind {
-            Kind::Forward | Kind::Inverse => vec![
-                Pass { lines: nonzero_rows, scale: 1.0, ..rows },
-                Pass { from: Place::Output, zeroes_input_rows: has_zero_rows, ..columns },
-            ],
+            Kind::Forward | Kind::Inverse => {
+                let between = if self.scratch().is_some() { Place::Scratch } else { Place::Output };
+                vec![
+                    Pass { lines: nonzero_rows, scale: 1.0, to: between, ..rows },
+                    Pass { from: between, zeroes_input_rows: has_zero_rows, ..columns },
+                ]
+            }
             Kind::FromReal(_) => vec![
                 into_scratch(Pass { zeroes_input_rows: has_zero_rows, ..paired_columns }),
                 from_scratch(Load::PairedColumns, Pass { scale: scale / 2.0, ..upper_rows }),
@@ -169,11 +250,12 @@ impl Transform {
     pub(super) fn scratch(&self) -> Option<Desc> {
         let (width, height) = match self.kind {
             _ if self.rows_only => return None,
-            Kind::Forward | Kind::Inverse => return None,
+            Kind::Forward | Kind::Inverse if self.output.depth != Depth::F16 => return None,
+            Kind::Forward | Kind::Inverse => (self.width, self.height),
             Kind::FromReal(_) => (self.width.div_ceil(2), self.height),
             Kind::ToReal(_) => (self.width.next_multiple_of(2), self.height / 2 + 1),
         };
-        Some(self.input.with_size(width, height).with_channels(2))
+        Some(self.input.with_size(width, height).with_channels(2).with_depth(self.arithmetic()))
     }
 
     /// The first pass's load and the last pass's store.

@@ -17,6 +17,10 @@ pub fn candidates(pass: &Pass, target: &Target) -> Vec<Schedule> {
     found.into_iter().map(|(_, schedule)| schedule).collect()
 }
 
+pub(super) fn best(pass: &Pass, target: &Target) -> Option<Schedule> {
+    candidates(pass, target).into_iter().next()
+}
+
 pub(super) fn has_candidate(pass: &Pass, target: &Target) -> bool {
     fitting(pass, target).next().is_some()
 }
@@ -84,7 +88,8 @@ fn estimated_cost(schedule: &Schedule, pass: &Pass, target: &Target) -> f64 {
         Axis::Rows => schedule.items,
         Axis::Columns => schedule.lines,
     };
-    let run_bytes = adjacent * pass.value_bytes();
+    let run_bytes =
+        adjacent * if pass.is_transposed() { pass.depth.bytes() } else { pass.value_bytes() };
     let scatter = 2.5 * doublings_above(32, run_bytes) + 0.4 * doublings_above(64, run_bytes);
 
     let size = schedule.group_size();

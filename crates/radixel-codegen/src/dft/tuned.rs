@@ -5,12 +5,13 @@ use std::sync::LazyLock;
 use radixel_plan::{Depth, Target};
 use serde::{Deserialize, Serialize};
 
-use super::{Axis, Load, Pass, Schedule, Store};
+use super::{Axis, Leg, Load, Pass, Schedule, Store};
 
 /// The best schedule measured for one pass.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tuned {
+    /// Along which neighbouring FFTs lie.
     pub axis: Axis,
     pub length: usize,
     pub depth: Depth,
@@ -18,13 +19,17 @@ pub struct Tuned {
     pub store: Store,
     /// Over all frames.
     pub lines: usize,
+    /// Unless the pass is plain.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leg: Option<Leg>,
     pub schedule: Schedule,
 }
 
 impl Tuned {
     pub fn new(pass: &Pass, schedule: Schedule) -> Self {
-        let Pass { axis, length, depth, load, store, .. } = *pass;
-        Self { axis, length, depth, load, store, lines: pass.lines * pass.frames, schedule }
+        let Pass { length, depth, load, store, .. } = *pass;
+        let (lines, leg) = (pass.lines * pass.frames, (!pass.is_plain()).then_some(pass.leg));
+        Self { axis: pass.lanes(), length, depth, load, store, lines, leg, schedule }
     }
 
     /// The winners for `target`'s architecture.
@@ -34,7 +39,7 @@ impl Tuned {
 
     /// Whether the two were measured on the same pass.
     pub fn same_pass(&self, other: &Self) -> bool {
-        let key = |t: &Self| (t.axis, t.length, t.depth, t.load, t.store, t.lines);
+        let key = |t: &Self| (t.axis, t.length, t.depth, t.load, t.store, t.lines, t.leg);
         key(self) == key(other)
     }
 }
@@ -49,15 +54,25 @@ pub(super) fn schedule(pass: &Pass, target: &Target) -> Option<Schedule> {
     let lines = pass.lines * pass.frames;
     let unlikeness = |tuned: &&Tuned| {
         let size_percent = 100 * (tuned.lines.max(lines) as u128) / tuned.lines.min(lines) as u128;
-        (tuned.load != pass.load, tuned.store != pass.store, size_percent)
+        let leg = tuned.leg.unwrap_or(Leg::plain(tuned.length));
+        (
+            leg.role != pass.leg.role,
+            leg != pass.leg,
+            tuned.load != pass.load,
+            tuned.store != pass.store,
+            size_percent,
+        )
     };
     let usable = |tuned: &&Tuned| {
         (tuned.axis, tuned.depth) == (pass.lanes(), pass.depth) && tuned.schedule.fits(pass, target)
     };
+    if pass.is_transposed() {
+        return None;
+    }
     let nearest = Tuned::table(target).iter().filter(usable).min_by_key(unlikeness)?;
     let mut schedule = nearest.schedule.clone();
     // Hints suit one size and one access pattern, and can cost more than they gain on another.
-    if !pass.is_plain() || !matches!(unlikeness(&nearest), (false, false, ..150)) {
+    if !matches!(unlikeness(&nearest), (false, false, false, false, ..150)) {
         schedule.hints = super::Hints::default();
     }
     Some(schedule)

@@ -5,11 +5,10 @@ use std::f64::consts::FRAC_PI_2;
 use num_complex::Complex;
 use radixel_plan::Depth;
 
-use super::leg::Role;
 use super::{Pass, Schedule};
 
 /// `exp(-2πi · power / order)`, exact at every quarter turn.
-pub(super) fn root_of_unity(power: usize, order: usize) -> Complex<f64> {
+pub fn root_of_unity(power: usize, order: usize) -> Complex<f64> {
     // Only the remainder from the nearest quarter turn goes through `sin_cos`, so that rounding the
     // angle costs next to nothing.
     let quarters = 4 * (power % order);
@@ -31,7 +30,7 @@ pub(super) fn table(pass: &Pass, schedule: &Schedule) -> Vec<u8> {
     let mut roots = of_stages(schedule);
     if pass.halved {
         roots.extend((0..pass.length).map(|i| root_of_unity(i, 2 * pass.length)));
-    } else if pass.leg.role == Role::Both {
+    } else if pass.is_fused() {
         roots.extend(of_stages(&schedule.reversed()));
     }
     bytes_of(&roots, pass.depth)
@@ -62,7 +61,7 @@ pub(super) fn between_launches(pass: &Pass) -> Vec<u8> {
     bytes_of(&powers.map(|power| root_of_unity(power, order)).collect::<Vec<_>>(), pass.depth)
 }
 
-pub(super) fn bytes_of(values: &[Complex<f64>], depth: Depth) -> Vec<u8> {
+pub(crate) fn bytes_of(values: &[Complex<f64>], depth: Depth) -> Vec<u8> {
     let parts = values.iter().flat_map(|value| [value.re, value.im]);
     match depth {
         Depth::F64 => parts.flat_map(f64::to_le_bytes).collect(),

@@ -1,6 +1,7 @@
 //! Linear filters. `resolve.rs` finds their taps, and this file chooses their passes.
 
 mod border;
+mod by_fft;
 mod form;
 mod operation;
 mod resolve;
@@ -18,7 +19,7 @@ pub use stencil::{Product, Stencil, Term};
 
 use self::tiled::Weights;
 use crate::Error;
-use crate::plan_builder::{Bound, PlanBuilder, int4};
+use crate::plan_builder::{Bound, PlanBuilder, int4, signed_int4};
 
 const NAME: &str = "filter";
 /// A larger separable filter takes two passes, unless f32 cannot carry its sums between them.
@@ -30,7 +31,7 @@ struct Pass<'a> {
     filtering: &'a Filtering,
     from: Bound,
     to: Bound,
-    anchor: [usize; 2],
+    anchor: [isize; 2],
     /// Whether it scales, adds the delta and rounds.
     is_last: bool,
 }
@@ -43,7 +44,7 @@ impl Pass<'_> {
         [
             Argument::Margins(self.from.slot),
             int4([self.from.desc.width, self.from.desc.height, outputs, border as usize]),
-            int4([across, down, self.anchor[0], self.anchor[1]]),
+            signed_int4([across as isize, down as isize, self.anchor[0], self.anchor[1]]),
             Argument::Constant(Constant::Float4(border_value)),
             Argument::Constant(Constant::Float4(finish)),
         ]

@@ -28,6 +28,7 @@ pub struct Filter {
     pub(super) border: Border,
     pub(super) border_value: Vec<Number>,
     pub(super) depth: Option<Depth>,
+    pub(super) allows_fft: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +40,7 @@ pub(super) enum Kind {
     Gaussian { size: [usize; 2], sigma: [Number; 2] },
     Box { size: [usize; 2] },
     Sobel { order: [usize; 2], size: usize },
+    Shift { by: [Number; 2] },
 }
 
 impl Filter {
@@ -51,6 +53,7 @@ impl Filter {
             border: Border::Reflect101,
             border_value: vec![0.0.into()],
             depth: None,
+            allows_fft: None,
         }
     }
 
@@ -99,6 +102,12 @@ impl Filter {
         Self::of(Kind::Sobel { order: [dx, dy], size })
     }
 
+    /// Moves the image right by `dx` and down by `dy`, which need not be whole. It interpolates as
+    /// OpenCV's `INTER_LANCZOS4` does, and a whole shift is exact.
+    pub fn shift(dx: f64, dy: f64) -> Self {
+        Self::of(Kind::Shift { by: [dx.into(), dy.into()] })
+    }
+
     /// The tap that lies over the output pixel. The default is half the size, rounded down.
     pub fn anchor(self, x: usize, y: usize) -> Self {
         Self { anchor: Some((x, y)), ..self }
@@ -127,6 +136,14 @@ impl Filter {
     /// The output's depth: u8, u16, i16, i32, f16 or f32. The default is the input's.
     pub fn depth(self, depth: Depth) -> Self {
         Self { depth: Some(depth), ..self }
+    }
+
+    /// Whether a large `filter2d` may go by FFT where that is quicker. By default it may for a float
+    /// output, and not for an integer one.
+    ///
+    /// Its rounding errors then follow the largest values nearby, and a NaN spoils a whole tile.
+    pub fn allow_fft(self, allow: bool) -> Self {
+        Self { allows_fft: Some(allow), ..self }
     }
 
     /// Checks the input, and describes the output. [`Graph::outputs`](crate::Graph::outputs) does so

@@ -10,6 +10,7 @@ use crate::number::Number;
 /// The most taps along an axis.
 const MAX_SIZE: usize = 1 << 20;
 const MAX_TAPS: usize = 1 << 30;
+const MAX_SHIFT: f64 = (1 << 26) as f64;
 
 /// A [`Filter`] checked against its inputs. Both back ends start from it.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,12 +20,14 @@ pub struct Filtering {
     pub taps: Taps,
     /// Across, then down.
     pub size: [usize; 2],
-    pub anchor: [usize; 2],
+    /// Only a shift's can lie outside the kernel.
+    pub anchor: [isize; 2],
     pub border: Border,
     pub border_value: [f32; 4],
     pub scale: f32,
     pub delta: f32,
     pub arithmetic: Arithmetic,
+    pub allows_fft: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -111,11 +114,7 @@ impl Filter {
         } else if is_whole && largest_sum > 2_f64.powi(24) {
             arithmetic = Arithmetic::WholeThenFloat;
         }
-        let anchor = self.anchor.map_or(size.map(|side| side / 2), Into::into);
-        if anchor[0] >= size[0] || anchor[1] >= size[1] {
-            let ([x, y], [width, height]) = (anchor, size);
-            return refuse(format!("the anchor ({x}, {y}) is outside the {width}x{height} kernel"));
-        }
+        let anchor = self.anchor_in(size)?;
         let (border, border_value) = (self.border, self.border_values(input)?);
         let (scale, delta) = (scale as f32, delta as f32);
         Ok(Filtering {
@@ -129,7 +128,19 @@ impl Filter {
             scale,
             delta,
             arithmetic,
+            allows_fft: self.allows_fft.unwrap_or(output.depth.is_float()),
         })
+    }
+
+    fn anchor_in(&self, size: [usize; 2]) -> Result<[isize; 2], Error> {
+        let ([x, y], [width, height]) =
+            (self.anchor.map_or(size.map(|side| side / 2), Into::into), size);
+        match self.kind {
+            Kind::Shift { .. } if self.anchor.is_some() => refuse("a shift takes no anchor"),
+            Kind::Shift { by } => Ok(by.map(|by| taps::shift(by.get()).1)),
+            _ if x < width && y < height => Ok([x as isize, y as isize]),
+            _ => refuse(format!("the anchor ({x}, {y}) is outside the {width}x{height} kernel")),
+        }
     }
 
     fn describe(&self, input: Desc) -> Result<Desc, Error> {
@@ -210,6 +221,10 @@ impl Filter {
             }
             Kind::Box { size } => Ok((Taps::Ones, check_size(size)?)),
             Kind::Sobel { order, size } => separable(derivatives(order, size)?),
+            Kind::Shift { by } if by.iter().all(|by| by.get().abs() <= MAX_SHIFT) => {
+                separable(by.map(|by| taps::shift(by.get()).0))
+            }
+            Kind::Shift { .. } => refuse(format!("a shift must be a number within ±{MAX_SHIFT}")),
         }
     }
 }

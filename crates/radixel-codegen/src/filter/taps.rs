@@ -1,5 +1,7 @@
 //! The taps of the named filters, as OpenCV makes them.
 
+use std::f64::consts::PI;
+
 /// Which of symm7x7's coefficients lies at (|dy|, |dx|).
 const SYMM7X7_PLACES: [[usize; 4]; 4] = [[0, 1, 3, 6], [1, 2, 4, 7], [3, 4, 5, 8], [6, 7, 8, 9]];
 
@@ -53,4 +55,18 @@ pub(super) fn derivative(order: usize, size: usize) -> Vec<f64> {
         let pairs = [0.0].iter().chain(&taps).zip(taps.iter().chain(&[0.0]));
         pairs.map(|(earlier, own)| earlier + sign * own).collect()
     })
+}
+
+/// The Lanczos taps that move an image forward `by` pixels, and their anchor.
+pub(super) fn shift(by: f64) -> (Vec<f64>, isize) {
+    const LOBES: isize = 4;
+    let (whole, past) = (by.ceil(), by.ceil() - by);
+    if past == 0.0 {
+        return (vec![1.0], whole as isize);
+    }
+    let sinc = |x: f64| if x == 0.0 { 1.0 } else { (PI * x).sin() / (PI * x) };
+    let distances = (1 - LOBES..=LOBES).map(|i| i as f64 - past);
+    let weights = distances.map(|x| sinc(x) * sinc(x / LOBES as f64));
+    let total: f64 = weights.clone().sum();
+    (weights.map(|weight| weight / total).collect(), whole as isize + LOBES - 1)
 }

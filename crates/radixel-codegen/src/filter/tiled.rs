@@ -1,6 +1,6 @@
 //! A launch of `filter/kernel.cl`.
 
-use radixel_plan::{Argument, Desc, Slot, Target};
+use radixel_plan::{Desc, Target};
 use serde::Serialize;
 
 use super::{Arithmetic, NAME, Pass, Stencil};
@@ -61,7 +61,7 @@ pub(super) fn launch(
             true => taps.iter().flat_map(|&tap| (tap as i64).to_le_bytes()).collect(),
             false => taps.iter().flat_map(|&tap| (tap as f32).to_le_bytes()).collect(),
         };
-        vec![Argument::Buffer(builder.slot(Slot::Table(bytes)))]
+        vec![builder.table(bytes)]
     };
     let is_separable = matches!(weights, Weights::Separable(..));
     let chunk = if is_separable { size } else { chunk_of(size) };
@@ -74,7 +74,7 @@ pub(super) fn launch(
         Weights::Input(taps) => (Stencil::dense(chunk), arguments_of([taps])),
     };
 
-    let skew = (QUAD - pass.anchor[0] * channels % QUAD) % QUAD;
+    let skew = (-pass.anchor[0] * channels as isize).rem_euclid(QUAD as isize) as usize;
     let rows = if is_whole { ROWS / 2 } else { ROWS };
     let tile_of = |group_height: usize| {
         let halo = (skew + (chunk[0] - 1) * channels).div_ceil(QUAD);

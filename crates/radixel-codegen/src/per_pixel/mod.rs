@@ -5,7 +5,7 @@
 mod plane;
 
 pub use plane::{Plane, Rows};
-use radixel_plan::{Argument, Constant, Depth, Desc, Plan, Slot, Target};
+use radixel_plan::{Argument, Constant, Depth, Desc, Plan, Target};
 use serde::Serialize;
 
 use crate::Error;
@@ -151,8 +151,7 @@ impl<Extra: Serialize> PixelFunction<Extra> {
         arguments.extend(arguments_of(operands.outputs.iter().map(|&desc| builder.output(desc))));
         arguments.push(int4([width, height, 0, 0]));
         arguments.extend(self.parameters.into_iter().map(Argument::Constant));
-        arguments
-            .extend(self.table.map(|bytes| Argument::Buffer(builder.slot(Slot::Table(bytes)))));
+        arguments.extend(self.table.map(|bytes| builder.table(bytes)));
         builder.launch(kernel, arguments);
         Ok(builder.finish(*operands == Operands::packed(input, input)))
     }

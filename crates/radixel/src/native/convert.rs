@@ -7,17 +7,21 @@ use super::Operation;
 use super::per_pixel::{PerPixel, PixelFunction};
 use super::simd::vectorised;
 use super::work::Work;
-use crate::{Depth, Error};
+use crate::{Depth, Desc, Error};
 
 pub(super) fn compile(conversion: Conversion) -> Result<Box<dyn Operation>, Error> {
     let Conversion { input, output, scaling, scales_in_f64 } = conversion;
     let f32_holds_the_input = input.depth.bytes() < 4 || input.depth == Depth::F32;
     let needs_f64 = if scaling.is_some() { scales_in_f64 } else { !f32_holds_the_input };
     match scaling {
-        None if input == output => PerPixel::boxed(Unchanged, input, output),
+        None if input == output => copy(input),
         _ if needs_f64 => PerPixel::boxed(Through::<f64>::new(conversion), input, output),
         _ => PerPixel::boxed(Through::<f32>::new(conversion), input, output),
     }
+}
+
+pub(super) fn copy(image: Desc) -> Result<Box<dyn Operation>, Error> {
+    PerPixel::boxed(Unchanged, image, image)
 }
 
 struct Unchanged;

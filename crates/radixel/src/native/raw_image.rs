@@ -33,6 +33,15 @@ impl<'a> RawImage<'a> {
         Self::new(bytes[layout.offset..layout.end(desc)].as_mut_ptr(), desc, layout.isolated())
     }
 
+    /// A packed, writable image at `offset` in `memory`.
+    ///
+    /// # Safety
+    /// `memory` is valid to read and write for `'a`.
+    pub(super) unsafe fn within(memory: *mut [u8], offset: usize, desc: Desc) -> Self {
+        assert!(offset + desc.bytes() <= memory.len());
+        Self::new(memory.cast::<u8>().wrapping_add(offset), desc, Layout::packed(desc))
+    }
+
     fn new(first: *mut u8, desc: Desc, layout: Layout) -> Self {
         Self { first, desc, layout, borrow: PhantomData }
     }
@@ -63,6 +72,13 @@ impl<'a> RawImage<'a> {
             self.desc.with_batch(1),
             self.layout,
         )
+    }
+
+    /// Some rows, with nothing around them.
+    pub(super) fn rows(self, rows: Range<usize>) -> Self {
+        assert!(rows.start < rows.end && rows.end <= self.desc.height);
+        let first = self.first.wrapping_add(rows.start * self.layout.row_pitch);
+        Self::new(first, self.desc.with_size(self.desc.width, rows.len()), self.layout.isolated())
     }
 
     /// Some values of row `y` of the first frame.

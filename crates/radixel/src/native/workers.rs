@@ -1,13 +1,12 @@
 //! Spreading jobs over cores, each with working memory that outlives the run.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use crate::host_memory::Aligned;
-use crate::{Error, lock};
+use super::pool::Pool;
+use crate::Error;
 
 /// Below this much data for each, waking another thread costs more than it saves.
 const BYTES_PER_WORKER: usize = 128 << 10;
@@ -16,21 +15,19 @@ const BYTES_PER_WORKER: usize = 128 << 10;
 pub(super) struct Workers<T> {
     jobs: usize,
     workers: usize,
-    workspace_len: usize,
-    idle: Mutex<Vec<Aligned<T>>>,
+    workspaces: Pool<T>,
 }
 
 impl<T: Pod + Send> Workers<T> {
     /// For `jobs` jobs that touch `bytes` in all, and each need `workspace_len` values to work in.
     pub(super) fn new(jobs: usize, bytes: usize, workspace_len: usize) -> Result<Self, Error> {
         let workers = (bytes / BYTES_PER_WORKER).min(jobs).clamp(1, rayon::current_num_threads());
-        let idle = (0..workers).map(|_| Aligned::zeros(workspace_len)).collect::<Result<_, _>>()?;
-        Ok(Self { jobs, workers, workspace_len, idle: Mutex::new(idle) })
+        Ok(Self { jobs, workers, workspaces: Pool::new(workers, workspace_len)? })
     }
 
     /// The memory that it keeps.
     pub(super) fn bytes(&self) -> usize {
-        self.workers * self.workspace_len * size_of::<T>()
+        self.workspaces.bytes()
     }
 
     /// Calls `work` once with each job's number. It allocates only when runs overlap.
@@ -39,17 +36,12 @@ impl<T: Pod + Send> Workers<T> {
         // Neighbouring jobs share cache lines and pages, so a worker takes several at once.
         let stride = (self.jobs / (8 * self.workers)).max(1);
         let worker = |_| {
-            let idle = lock(&self.idle).pop();
-            let mut workspace = idle.map_or_else(|| Aligned::zeros(self.workspace_len), Ok)?;
-            let claims = std::iter::repeat_with(|| next.fetch_add(stride, Ordering::Relaxed));
-            for first in claims.take_while(|&first| first < self.jobs) {
-                (first..self.jobs.min(first + stride)).for_each(|job| work(job, &mut workspace));
-            }
-            let mut idle = lock(&self.idle);
-            if idle.len() < self.workers {
-                idle.push(workspace);
-            }
-            Ok(())
+            self.workspaces.lend(|workspace| {
+                let claims = std::iter::repeat_with(|| next.fetch_add(stride, Ordering::Relaxed));
+                for first in claims.take_while(|&first| first < self.jobs) {
+                    (first..self.jobs.min(first + stride)).for_each(|job| work(job, workspace));
+                }
+            })
         };
         match self.workers {
             1 => worker(0),

@@ -14,11 +14,24 @@ const TILE: usize = 4;
 #[cfg(target_arch = "x86_64")]
 const PREFETCH_ROWS: usize = 16;
 
+/// A block is this wide, unless that would make it larger than [`MAX_BLOCK_BYTES`].
+const BLOCK_ROW_BYTES: usize = 256;
+const MAX_BLOCK_BYTES: usize = 1 << 20;
+
+/// How many of `width` columns make a block, and how far apart to keep them as lines.
+pub(crate) fn shape<T>(width: usize, height: usize) -> (usize, usize) {
+    // An odd number of cache lines keeps the columns in different cache sets.
+    let line = 64 / size_of::<Complex<T>>();
+    let pitch = (height.div_ceil(line) | 1) * line;
+    let columns = BLOCK_ROW_BYTES.min(MAX_BLOCK_BYTES / pitch) / size_of::<Complex<T>>();
+    (columns.clamp(1, width), pitch)
+}
+
 /// Copies the complex columns that lie at `values` in each row to `lines`, `pitch` apart.
 ///
 /// # Safety
 /// Nothing writes these columns meanwhile.
-pub(super) unsafe fn gather<T: Real>(
+pub(crate) unsafe fn gather<T: Real>(
     image: RawImage<'_>,
     values: Range<usize>,
     lines: &mut [Complex<T>],
@@ -32,7 +45,7 @@ pub(super) unsafe fn gather<T: Real>(
 ///
 /// # Safety
 /// `image` is writable, and nothing else uses these columns meanwhile.
-pub(super) unsafe fn scatter<T: Real>(
+pub(crate) unsafe fn scatter<T: Real>(
     image: RawImage<'_>,
     values: Range<usize>,
     lines: &mut [Complex<T>],
@@ -75,7 +88,7 @@ impl<T: Real> Block<Complex<T>> {
         pitch: usize,
     ) -> Self {
         let (width, height) = (values.len() / 2, image.desc().height);
-        assert!(height <= pitch && width * pitch <= lines.len());
+        assert!(height <= pitch && (width - 1) * pitch + height <= lines.len());
         let (first, pitch_bytes) = image.columns::<T>(values);
         Self {
             image: Strided { first: first.cast(), pitch_bytes },

@@ -12,10 +12,6 @@ use crate::native::RawImage;
 use crate::native::workers::Workers;
 use crate::{Complex, Error};
 
-/// A block is this wide, unless that would make it larger than [`MAX_BLOCK_BYTES`].
-const BLOCK_ROW_BYTES: usize = 256;
-const MAX_BLOCK_BYTES: usize = 1 << 20;
-
 pub(super) struct ColumnPass<T: Real> {
     transform: Transform,
     fft: Arc<dyn Fft<T>>,
@@ -25,7 +21,7 @@ pub(super) struct ColumnPass<T: Real> {
     jobs: Vec<Job>,
     /// From one column to the next in the workspace.
     pitch: usize,
-    workers: Workers<Complex<T>>,
+    pub(super) workers: Workers<Complex<T>>,
 }
 
 enum Job {
@@ -51,11 +47,7 @@ impl<T: Real> ColumnPass<T> {
                 ((spectrum, Spectrum::Ccs), 1..width.div_ceil(2), edges.collect())
             }
         };
-        // An odd number of cache lines keeps the columns in different cache sets.
-        let line = 64 / size_of::<Complex<T>>();
-        let pitch = (height.div_ceil(line) | 1) * line;
-        let block_width = (BLOCK_ROW_BYTES.min(MAX_BLOCK_BYTES / pitch) / size_of::<Complex<T>>())
-            .clamp(1, width);
+        let (block_width, pitch) = block::shape::<T>(width, height);
         let blocks = columns
             .clone()
             .step_by(block_width)

@@ -3,7 +3,7 @@
 //! The output doubles as the image between the row and column passes. An inverse to real values
 //! does its columns first and leaves each row there CCS-packed, which takes just the row's space.
 
-mod block;
+pub(super) mod block;
 mod columns;
 mod mirror;
 mod row_pairs;
@@ -11,45 +11,58 @@ mod rows;
 
 use std::ops::Range;
 
-use radixel_codegen::dft::{Kind, MAX_LENGTH, Spectrum, Transform, host_has_room, prime_factors};
+use radixel_codegen::dft::{Kind, Spectrum, Transform, host_has_room, prime_factors};
 use rustfft::{FftDirection, FftNum, FftPlanner};
 
 use self::columns::ColumnPass;
 use self::mirror::MirrorPass;
 use self::row_pairs::RowPairPass;
 use self::rows::RowPass;
-use super::{Operation, RawImage};
-use crate::{Depth, Element, Error};
+use super::sequence::{Place, Steps, widened};
+use super::work::Work;
+use super::{Operation, RawImage, transpose};
+use crate::{Depth, Error};
 
-trait Real: FftNum + Element {
-    fn from_double(value: f64) -> Self;
-}
+pub(super) const SIZED_BY_PLAN: &str =
+    "the buffers have the plan's lengths, and the edge bins are real";
 
-impl Real for f32 {
-    fn from_double(value: f64) -> Self {
-        value as f32
-    }
-}
+pub(super) trait Real: FftNum + Work + Into<f64> {}
 
-impl Real for f64 {
-    fn from_double(value: f64) -> Self {
-        value
-    }
-}
+impl Real for f32 {}
+impl Real for f64 {}
 
 pub(super) fn compile(transform: Transform) -> Result<Box<dyn Operation>, Error> {
     let length = transform.width.max(if transform.rows_only { 1 } else { transform.height });
-    if length > MAX_LENGTH {
-        return Err(Error::TooLong { operation: "dft", length, limit: MAX_LENGTH });
-    }
-    check_room_for_tables(length, transform.input.depth)?;
-    Ok(match transform.input.depth {
-        Depth::F64 => Box::new(NativeDft::<f64>::new(transform)?),
-        _ => Box::new(NativeDft::<f32>::new(transform)?),
+    check_room_for_tables(length, transform.arithmetic())?;
+    widened(&[transform.input], transform.output, |depth| {
+        let [input, output] =
+            [transform.input, transform.output].map(|image| image.with_depth(depth));
+        let transform = Transform { input, output, ..transform };
+        match depth {
+            _ if transform.transposed => by_columns(transform),
+            Depth::F64 => Ok(Box::new(NativeDft::<f64>::new(transform)?)),
+            _ => Ok(Box::new(NativeDft::<f32>::new(transform)?)),
+        }
     })
 }
 
-fn check_room_for_tables(length: usize, depth: Depth) -> Result<(), Error> {
+/// As rows, between two transposes.
+fn by_columns(transform: Transform) -> Result<Box<dyn Operation>, Error> {
+    let [input, output] =
+        [transform.input, transform.output].map(|image| image.with_size(image.height, image.width));
+    let mut steps = Steps::default();
+    let rows = steps.then(transpose::compile(transform.input)?, &[Place::Input(0)], input)?;
+    let done = if input == output { rows } else { steps.scratch(output)? };
+    steps.push(
+        compile(Transform { input, output, transposed: false, ..transform })?,
+        &[rows],
+        done,
+    );
+    steps.push(transpose::compile(output)?, &[done], Place::Output(0));
+    steps.finish()
+}
+
+pub(super) fn check_room_for_tables(length: usize, depth: Depth) -> Result<(), Error> {
     let awkward_part: usize =
         prime_factors(length).into_iter().filter(|&prime| prime > 11).product();
     // A large prime factor is done by convolution, with several arrays of up to four times the length.
@@ -91,6 +104,16 @@ impl<T: Real> NativeDft<T> {
 impl<T: Real> Operation for NativeDft<T> {
     fn runs_in_place(&self) -> bool {
         true
+    }
+
+    fn workspace_bytes(&self) -> usize {
+        match self {
+            Self::Rows(rows) => rows.workers.bytes(),
+            Self::Complex(rows, columns) => rows.workers.bytes() + columns.workers.bytes(),
+            Self::FromReal(rows, columns, _) | Self::ToReal(columns, rows) => {
+                rows.workers.bytes() + columns.workers.bytes()
+            }
+        }
     }
 
     unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {

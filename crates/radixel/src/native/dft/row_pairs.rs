@@ -19,7 +19,7 @@ use crate::{Complex, Error};
 pub(super) struct RowPairPass<T: Real> {
     transform: Transform,
     fft: Arc<dyn Fft<T>>,
-    workers: Workers<Complex<T>>,
+    pub(super) workers: Workers<Complex<T>>,
 }
 
 impl<T: Real> RowPairPass<T> {
@@ -37,7 +37,7 @@ impl<T: Real> RowPairPass<T> {
     pub(super) unsafe fn run(&self, from: RawImage<'_>, to: RawImage<'_>) -> Result<(), Error> {
         let Transform { width, height, output, nonzero_rows, kind, scale, .. } = self.transform;
         let (pairs, row_len, scale) =
-            (height.div_ceil(2), output.width * output.channels, T::from_double(scale));
+            (height.div_ceil(2), output.width * output.channels, T::narrowed(scale));
         self.workers.run(|job, workspace| {
             let (from, to, top) = (from.frame(job / pairs), to.frame(job / pairs), job % pairs * 2);
             let (line, workspace) = workspace.split_at_mut(width);
@@ -99,7 +99,7 @@ fn deinterleave<T: Real>(line: &[Complex<T>], scale: T, [a, b]: [&mut [T]; 2]) {
 /// From the spectrum of `a + i·b` to the left halves of the spectra of `a` and `b`.
 #[inline(always)]
 fn part_spectra<T: Real>(line: &[Complex<T>], scale: T, format: Spectrum, [a, b]: [&mut [T]; 2]) {
-    let (width, half_scale) = (line.len(), scale * T::from_double(0.5));
+    let (width, half_scale) = (line.len(), scale * T::narrowed(0.5));
     for k in super::edge_bins(width) {
         let at = position_of_bin(format, k);
         (a[at], b[at]) = (line[k].re * scale, line[k].im * scale);

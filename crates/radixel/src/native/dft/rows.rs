@@ -7,7 +7,7 @@ use radixel_codegen::dft::{Kind, Spectrum, Transform};
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 use rustfft::{Fft, FftPlanner};
 
-use super::{Real, direction};
+use super::{Real, SIZED_BY_PLAN, direction};
 use crate::native::RawImage;
 use crate::native::workers::Workers;
 use crate::{Complex, Error};
@@ -15,7 +15,7 @@ use crate::{Complex, Error};
 pub(super) struct RowPass<T: Real> {
     transform: Transform,
     fft: RowFft<T>,
-    workers: Workers<Complex<T>>,
+    pub(super) workers: Workers<Complex<T>>,
 }
 
 enum RowFft<T> {
@@ -77,7 +77,7 @@ impl<T: Real> RowPass<T> {
                 }
             }
             if scale != 1.0 {
-                let scale = T::from_double(scale);
+                let scale = T::narrowed(scale);
                 row.iter_mut().for_each(|value| *value = *value * scale);
             }
         })
@@ -92,6 +92,7 @@ impl<T: Real> RowPass<T> {
         }
     }
 }
+
 fn real_row<T: Real>(
     fft: &dyn RealToComplex<T>,
     spectrum: Spectrum,
@@ -116,8 +117,6 @@ fn real_row<T: Real>(
     transform_into(left);
     right.iter_mut().rev().zip(&left[1..]).for_each(|(mirror, bin)| *mirror = bin.conj());
 }
-
-const SIZED_BY_PLAN: &str = "the buffers have the plan's lengths, and the edge bins are real";
 
 /// With no `source`, the row is transformed in place.
 fn complex_row<T: Real>(

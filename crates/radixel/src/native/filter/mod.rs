@@ -18,6 +18,9 @@ use crate::{Depth, Desc, Error};
 const SMALL_BOX: usize = 22;
 
 pub(super) fn compile(filtering: Filtering) -> Result<Box<dyn Operation>, Error> {
+    if let Some(convolution) = filtering.by_fft() {
+        return super::convolve::compile(&convolution);
+    }
     let [across, down] = filtering.size;
     let separable =
         |row: &[f64], column: &[f64]| (Stencil::separable(row, column), [row, column].concat());

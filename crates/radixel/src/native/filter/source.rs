@@ -3,8 +3,8 @@
 use radixel_codegen::filter::Filtering;
 
 use super::Piece;
-use crate::native::RawImage;
 use crate::native::work::Work;
+use crate::native::{RawImage, bordered};
 
 /// One job's images.
 pub(super) struct Rows<'a> {
@@ -28,7 +28,7 @@ impl<'a> Rows<'a> {
     ) -> Self {
         let (parent, [left, top]) = input.parent();
         let first = [left + piece.columns.start, top + piece.rows.start];
-        let corner = [0, 1].map(|axis| first[axis] as isize - filtering.anchor[axis] as isize);
+        let corner = [0, 1].map(|axis| first[axis] as isize - filtering.anchor[axis]);
         let (parent, output) = (parent.frame(piece.frame), output.frame(piece.frame));
         Self { filtering, piece, parent, corner, output }
     }
@@ -42,32 +42,11 @@ impl<'a> Rows<'a> {
     #[inline(always)]
     pub(super) fn read<W: Work>(&self, index: usize, line: &mut [W]) {
         let Filtering { border, border_value, size, .. } = *self.filtering;
-        let (desc, left) = (self.parent.desc(), self.corner[0]);
-        let (pixels, channels) = (self.piece.columns.len() + size[0] - 1, desc.channels);
-        let y = border.locate(self.corner[1] + index as isize, desc.height);
+        let line =
+            &mut line[..(self.piece.columns.len() + size[0] - 1) * self.parent.desc().channels];
+        let corner = [self.corner[0], self.corner[1] + index as isize];
         // SAFETY: `new`'s caller rules out writers.
-        let row = y.map(|y| unsafe { self.parent.values::<u8>(y, 0..desc.row_bytes()) });
-        let bytes =
-            |x: usize, pixels: usize| x * desc.pixel_bytes()..(x + pixels) * desc.pixel_bytes();
-
-        let place = |x: isize| (x - left).clamp(0, pixels as isize) as usize;
-        let inside = if row.is_some() { place(0)..place(desc.width as isize) } else { 0..0 };
-        if let Some((y, row)) = y.zip(row).filter(|_| !inside.is_empty()) {
-            let bytes = bytes(left.max(0) as usize, inside.len());
-            self.parent.prefetch(y + 2, bytes.clone());
-            let values = &mut line[inside.start * channels..inside.end * channels];
-            W::load(desc.depth, &row[bytes], values);
-        }
-        for i in (0..inside.start).chain(inside.end..pixels) {
-            let pixel = &mut line[i * channels..][..channels];
-            match row.zip(border.locate(left + i as isize, desc.width)) {
-                Some((row, x)) => W::load(desc.depth, &row[bytes(x, 1)], pixel),
-                None => pixel
-                    .iter_mut()
-                    .zip(border_value)
-                    .for_each(|(to, fill)| *to = W::narrowed(fill.into())),
-            }
-        }
+        unsafe { bordered::read(self.parent, corner, (border, border_value), line) }
     }
 
     /// Writes the piece's `index`th row from the start of `results`.

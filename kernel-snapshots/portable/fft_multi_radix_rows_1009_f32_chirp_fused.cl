@@ -16,7 +16,6 @@
 #define COMPLEX_INPUT
 #define COMPLEX_OUTPUT
 #define CHIRP
-#define FILTER
 #define FUSED
 #define DERIVED_TWIDDLES
 
@@ -42,6 +41,8 @@ INLINE complex_t multiply(complex_t a, complex_t b) { return mul_add(a.x, b, a.y
 
 // ---- Load ----
 
+typedef float src_t;
+
 typedef struct {
     __global const uchar *frame;
     ulong row_pitch;
@@ -50,10 +51,12 @@ typedef struct {
     bool aligned; // for pairs of values
 } source_t;
 
-INLINE __global const real_t *source_row(source_t src, int y)
+INLINE __global const src_t *source_row(source_t src, int y)
 {
-    return (__global const real_t *)(src.frame + (uint)y * src.row_pitch);
+    return (__global const src_t *)(src.frame + (uint)y * src.row_pitch);
 }
+
+INLINE real_t read_value(source_t src, int x, int y) { return source_row(src, y)[x]; }
 
 INLINE complex_t read_pair(source_t src, int x, int y)
 {
@@ -374,6 +377,8 @@ INLINE void exchange_5(complex_t *v, __local complex_t *shared, uint lane, uint 
 
 // ---- Store ----
 
+typedef float dst_t;
+
 typedef struct {
     __global uchar *frame;
     ulong row_pitch;
@@ -382,9 +387,14 @@ typedef struct {
     bool aligned; // for pairs of values
 } sink_t;
 
-INLINE __global real_t *sink_row(sink_t dst, int y)
+INLINE __global dst_t *sink_row(sink_t dst, int y)
 {
-    return (__global real_t *)(dst.frame + (uint)y * dst.row_pitch);
+    return (__global dst_t *)(dst.frame + (uint)y * dst.row_pitch);
+}
+
+INLINE void write_value(sink_t dst, int x, int y, real_t value)
+{
+    sink_row(dst, y)[x] = value;
 }
 
 INLINE void write_pair(sink_t dst, int x, int y, complex_t value)
@@ -410,7 +420,7 @@ INLINE void store(sink_t dst, int x, int y, complex_t value)
 typedef struct {
     int line;
     uint part;
-    __global const complex_t *chirp, *filter, *roots;
+    __global const complex_t *chirp, *roots;
 } leg_t;
 
 INLINE complex_t load_value(source_t src, leg_t leg, uint n)
@@ -432,11 +442,9 @@ INLINE void load_line(complex_t *v, source_t src, leg_t leg, uint item)
     }
 }
 
-// The conjugate lets a second forward FFT stand for the inverse.
-INLINE complex_t filtered(complex_t bin, leg_t leg, uint n) { return conjugate(multiply(leg.filter[n], bin)); }
-
 // The second FFT has the first one's radices in reverse, so each work-item already holds what it needs.
-INLINE void filter_line(complex_t *v, leg_t leg, uint item)
+// The conjugate lets that forward FFT stand for an inverse.
+INLINE void filter_line(complex_t *v, __global const complex_t *filter, leg_t leg, uint item)
 {
     #pragma unroll
     for (uint b = 0; b < 2; b++) {
@@ -444,7 +452,8 @@ INLINE void filter_line(complex_t *v, leg_t leg, uint item)
         #pragma unroll
         for (uint k = 0; k < 8; k++) {
             const uint i = j + k * 256, slot = b * 8 + k;
-            v[slot] = filtered(v[slot], leg, i);
+            const uint n = leg.part + i * PARTS;
+            v[slot] = conjugate(multiply(filter[n], v[slot]));
         }
     }
 }
@@ -461,14 +470,14 @@ INLINE void store_value(sink_t dst, leg_t leg, uint n, complex_t value, real_t s
 
 INLINE void store_line(const complex_t *v, sink_t dst, leg_t leg, uint item, real_t scale)
 {
-    const uint first = leg.part / SPAN * SPAN * 2048 + leg.part % SPAN;
+    const uint span = 1, first = leg.part / span * span * 2048 + leg.part % span;
     #pragma unroll
     for (uint b = 0; b < 1; b++) {
         const uint j = item + b * ITEMS;
         #pragma unroll
         for (uint k = 0; k < 16; k++) {
             const uint i = j + k * 128, slot = b * 16 + k;
-            store_value(dst, leg, first + i * SPAN, v[slot], scale);
+            store_value(dst, leg, first + i * span, v[slot], scale);
         }
     }
 }
@@ -490,7 +499,7 @@ void fft_multi_radix_rows(
     const int loaded_line = min(line, (uint)lines - 1);
     complex_t v[VALUES];
     // So far a line has meant an FFT of this kernel's length, which may be only a part of one.
-    const leg_t leg = { (uint)loaded_line / PARTS, (uint)loaded_line % PARTS, chirp, filter, 0 };
+    const leg_t leg = { (uint)loaded_line / PARTS, (uint)loaded_line % PARTS, chirp, 0 };
 
     source_t src = {src_buffer + src_layout.OFFSET + get_group_id(1) * src_layout.BATCH_PITCH, src_layout.ROW_PITCH, height, nonzero_rows};
     if ((src_layout.OFFSET | src_layout.ROW_PITCH | src_layout.BATCH_PITCH) % sizeof(complex_t) == 0) {
@@ -505,7 +514,7 @@ void fft_multi_radix_rows(
     fft_radix16_B1(v, item, 16, twiddles);
     exchange_2(v, shared, lane, item);
     fft_radix8_B2(v, item, 256, twiddles);
-    filter_line(v, leg, item);
+    filter_line(v, filter, leg, item);
     fft_radix8_B2(v, item, 1, twiddles + 2048);
     exchange_4(v, shared, lane, item);
     fft_radix16_B1(v, item, 8, twiddles + 2048);

@@ -1,0 +1,38 @@
+//! `radixel dct`.
+
+use anyhow::{Result, ensure};
+use radixel::Dct;
+
+use crate::batch::Files;
+use crate::engine::Work;
+use crate::frame::Frame;
+use crate::pipeline::Job;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    pub(crate) files: Files,
+    /// The inverse transform
+    #[arg(long)]
+    inverse: bool,
+    /// Transform each row by itself
+    #[arg(long)]
+    rows: bool,
+}
+
+impl Job for Arguments {
+    fn prepare(&self, frame: Frame) -> Result<Frame> {
+        let frame = super::dft::as_signal(frame)?;
+        ensure!(
+            frame.desc.channels == 1,
+            "dct takes 1 real channel, not {}; if the first axis is frames, add --stack",
+            frame.desc.channels
+        );
+        Ok(frame)
+    }
+
+    fn work(&self, input: &Frame) -> Work {
+        let dct = if self.inverse { Dct::inverse() } else { Dct::forward() };
+        Work::new(if self.rows { dct.rows() } else { dct }, 2.0 * input.desc.pixel_bytes() as f64)
+    }
+}

@@ -1,0 +1,97 @@
+//! The discrete cosine transform, as real FFTs with other loads and stores.
+
+use num_complex::Complex;
+use radixel_plan::{Desc, Plan};
+
+use crate::dft::{
+    Launcher, Load, Place, Store, Transform, Wiring, bytes_of, check_length, root_of_unity,
+};
+use crate::{Dft, Error};
+
+pub(crate) const NAME: &str = "dct";
+
+/// The orthonormal DCT-II and its inverse, as OpenCV's `dct`, at any size.
+///
+/// The input is one channel of f16, f32 or f64, and the output is like it.
+///
+/// ```
+/// # use radixel_codegen::Dct;
+/// # use radixel_plan::{Depth, Desc};
+/// let block = Desc::new(9, 7, 1, Depth::F32);
+/// assert_eq!(Dct::forward().output(block)?, block);
+/// # Ok::<(), radixel_codegen::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Dct {
+    inverse: bool,
+    rows: bool,
+}
+
+impl Dct {
+    /// The forward transform in two dimensions.
+    pub fn forward() -> Self {
+        Self::default()
+    }
+
+    /// The inverse transform in two dimensions.
+    pub fn inverse() -> Self {
+        Self { inverse: true, ..Self::default() }
+    }
+
+    /// Transforms each row by itself.
+    pub fn rows(self) -> Self {
+        Self { rows: true, ..self }
+    }
+
+    /// Checks the input, and describes the output.
+    pub fn output(&self, input: Desc) -> Result<Desc, Error> {
+        self.resolve(input).map(|_| input)
+    }
+
+    /// The real FFT under each pass, with the scale that makes the pass orthonormal.
+    #[doc(hidden)]
+    pub fn resolve(&self, input: Desc) -> Result<Vec<Transform>, Error> {
+        Error::check_shapes(NAME, [input])?;
+        if !input.depth.is_float() || input.channels != 1 {
+            let needs = "1 channel of f16, f32 or f64 values".into();
+            return Err(Error::Input { operation: NAME, got: input, needs });
+        }
+        let dft = if self.inverse { Dft::inverse() } else { Dft::forward() };
+        let pass = |(dft, length): (Dft, usize)| {
+            check_length(NAME, length)?;
+            let scale = (if self.inverse { 0.5 } else { 2.0 } / length as f64).sqrt();
+            Ok(Transform { scale, ..dft.resolve(input)? })
+        };
+        let columns = (!self.rows && input.height > 1).then_some((dft.columns(), input.height));
+        [(dft.rows(), input.width)].into_iter().chain(columns).map(pass).collect()
+    }
+
+    pub(crate) fn plan(&self, input: Desc, mut launcher: Launcher<'_>) -> Result<Plan, Error> {
+        let transforms = self.resolve(input)?;
+        let depth = transforms[0].arithmetic();
+        let (from, to) = (launcher.builder.input(input), launcher.builder.output(input));
+        let between = match transforms.len() {
+            2 if depth != input.depth => launcher.builder.scratch(input.with_depth(depth)),
+            _ => to,
+        };
+        for (transform, (from, to)) in transforms.iter().zip([(from, between), (between, to)]) {
+            let mut pass = transform.whole_passes(launcher.target)[0];
+            (pass.cosine, pass.from, pass.to) = (true, Place::Input, Place::Output);
+            let turns = vec![launcher.builder.table(bytes_of(&turns(transform.width), depth))];
+            let mut wiring = Wiring::new(from, to);
+            if self.inverse {
+                (pass.load, wiring.load) = (Load::Cosine, turns);
+            } else {
+                (pass.store, wiring.store) = (Store::Cosine, turns);
+            }
+            launcher.pass(pass, wiring)?;
+        }
+        Ok(launcher.builder.finish(true))
+    }
+}
+
+/// What turns each bin of the FFT into two cosine terms.
+pub fn turns(length: usize) -> Vec<Complex<f64>> {
+    (0..=length / 2).map(|bin| root_of_unity(bin, 4 * length)).collect()
+}

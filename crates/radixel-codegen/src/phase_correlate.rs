@@ -1,0 +1,194 @@
+//! Finding the shift between two images.
+//!
+//! The inverse of their whitened cross-power spectrum peaks at the whole shift. Around that peak the
+//! same inverse is then summed directly on a finer grid, and a parabola finds the top between its points.
+
+use std::f64::consts::PI;
+
+use radixel_plan::{Argument, Constant, Depth, Desc, Plan};
+use serde::Serialize;
+
+use crate::dft::{Launcher, Transform, check_length};
+use crate::graph::exactly;
+use crate::plan_builder::{Bound, Draft, arguments_of, int4};
+use crate::spectrum::grid;
+use crate::{Dft, Error};
+
+const NAME: &str = "phase_correlate";
+/// Points of the fine grid in one pixel.
+pub const UPSAMPLING: usize = 8;
+/// Along each side of it. The whole shift is the middle one.
+pub const POINTS: usize = 2 * UPSAMPLING - 1;
+/// The most partial results of a reduction, and a group's size.
+const GROUP: usize = 4 * UPSAMPLING * UPSAMPLING;
+/// What `upsample.cl` declares, which is the most.
+const LOCAL_MEMORY: usize = 14 << 10;
+
+/// What both images are multiplied by before they are compared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Window {
+    /// A raised cosine along each axis, which hides the edges.
+    #[default]
+    Hann,
+    /// Nothing. It suits images that repeat, or that fade out by themselves.
+    None,
+}
+
+/// The shift of a second image against a first, as OpenCV's `phaseCorrelate` but without its bias.
+///
+/// The inputs are one channel of the same size, at any depths. The first may have a single frame,
+/// which then serves for all of the second's. The output has a pixel of three f32 for each frame:
+/// how far the second image lies to the right, how far down, and the response. That is 1 for a
+/// pure shift, and near 0 for unrelated or flat images.
+///
+/// ```
+/// # use radixel_codegen::{Graph, PhaseCorrelate};
+/// # use radixel_plan::{Depth, Desc};
+/// let grey = Desc::new(640, 480, 1, Depth::U8);
+/// let outputs = Graph::from(PhaseCorrelate::new()).outputs(&[grey, grey])?;
+/// assert_eq!(outputs, [Desc::new(1, 1, 3, Depth::F32)]);
+/// # Ok::<(), radixel_codegen::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct PhaseCorrelate {
+    window: Window,
+}
+
+/// A [`PhaseCorrelate`] checked against its inputs. Both back ends start from it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Registering {
+    pub inputs: [Desc; 2],
+    pub output: Desc,
+    pub window: Window,
+    /// Of the first input's frames and then the second's.
+    pub forward: Transform,
+    pub inverse: Transform,
+}
+
+impl PhaseCorrelate {
+    /// With a Hann window.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The default is [`Window::Hann`].
+    pub fn window(self, window: Window) -> Self {
+        Self { window }
+    }
+
+    #[doc(hidden)]
+    pub fn resolve(&self, inputs: &[Desc]) -> Result<Registering, Error> {
+        let inputs @ [first, second] = exactly(NAME, inputs)?;
+        Error::check_shapes(NAME, inputs)?;
+        let needs = |got, needs| Err(Error::Input { operation: NAME, got, needs });
+        if let Some(&got) = inputs.iter().find(|image| image.channels != 1) {
+            return needs(got, "1 channel".into());
+        }
+        if (first.width, first.height) != (second.width, second.height)
+            || ![1, second.batch].contains(&first.batch)
+        {
+            return needs(second, format!("the size of the first image, which is {first}"));
+        }
+        check_length(NAME, first.width.max(first.height))?;
+        let both = first.with_depth(Depth::F32).with_batch(first.batch + second.batch);
+        let forward = Dft::forward().half_spectrum().resolve(both)?;
+        let cross_power = forward.output.with_batch(second.batch);
+        let inverse = Dft::inverse().half_spectrum().width(first.width).resolve(cross_power)?;
+        let output = Desc::new(1, 1, 3, Depth::F32).with_batch(second.batch);
+        Ok(Registering { inputs, output, window: self.window, forward, inverse })
+    }
+}
+
+#[derive(Serialize)]
+struct Context {
+    real: &'static str,
+    upsampling: usize,
+}
+
+impl Registering {
+    /// The window along a row, and then down a column. Sampling it between its zeros keeps a
+    /// constant within the lowest bins.
+    pub fn weights(&self) -> Vec<f32> {
+        let along = |side: usize| {
+            (0..side).map(move |i| match self.window {
+                Window::Hann => (PI * (i as f64 + 0.5) / side as f64).sin().powi(2) as f32,
+                Window::None => 1.0,
+            })
+        };
+        along(self.forward.width).chain(along(self.forward.height)).collect()
+    }
+
+    /// The share of the zero frequency below which a bin is only its rounding error, and is left out.
+    pub fn noise_floor(&self) -> f32 {
+        (1e-6 / (self.forward.width as f64 * self.forward.height as f64).sqrt()) as f32
+    }
+
+    pub(crate) fn plan(&self, mut launcher: Launcher<'_>) -> Result<Plan, Error> {
+        let Self { forward, inverse, .. } = self;
+        let (target, builder) = (launcher.target, &mut launcher.builder);
+        let [first, second] = self.inputs.map(|desc| builder.input(desc));
+        let output = builder.output(self.output);
+        let [windowed, spectra, cross_power] =
+            [forward.input, forward.output, inverse.input].map(|desc| builder.scratch(desc));
+        let parts = (forward.height * forward.width.div_ceil(2048)).min(GROUP);
+        let partial = Desc::new(GROUP, parts, 1, Depth::F32).with_batch(second.desc.batch);
+        let [peaks, sums] =
+            [partial.with_size(4 * parts, 1), partial].map(|desc| builder.scratch(desc));
+        let weights = builder.table(bytemuck::cast_slice(&self.weights()).to_vec());
+        let floor = Argument::Constant(Constant::F32(self.noise_floor()));
+
+        let size = int4([forward.width, forward.height, first.desc.batch, parts]);
+        let launch = |launcher: &mut Launcher<'_>,
+                      (name, template),
+                      images: &[Bound],
+                      last: Option<Argument>,
+                      [groups, group_size]: [[usize; 3]; 2]| {
+            let [from, next] = [images[0], images[1]].map(|image| image.desc);
+            let draft = Draft {
+                name,
+                label: String::new(),
+                template,
+                context: Context { real: "float", upsampling: UPSAMPLING },
+                variants: &[],
+                images: [from, next],
+                local_memory: LOCAL_MEMORY,
+                groups,
+                group_size,
+            };
+            let arguments =
+                arguments_of(images.iter().copied()).into_iter().chain([size]).chain(last);
+            draft.render().map(|kernel| launcher.builder.launch(kernel, arguments.collect()))
+        };
+        let each_pixel = |image: Bound| grid(image.desc.width, image.desc, target);
+        let reduction = |groups| [[groups, 1, second.desc.batch], [GROUP, 1, 1]];
+        macro_rules! kernel {
+            ($name:literal) => {
+                (concat!("phase_correlate_", $name), concat!("phase_correlate/", $name, ".cl"))
+            };
+        }
+        let to = &mut launcher;
+        launch(
+            to,
+            kernel!("window"),
+            &[first, second, windowed],
+            Some(weights),
+            each_pixel(windowed),
+        )?;
+        to.transform(forward, windowed, spectra)?;
+        launch(
+            to,
+            kernel!("cross_power"),
+            &[spectra, cross_power],
+            Some(floor),
+            each_pixel(cross_power),
+        )?;
+        // The surface takes the place of the windowed images.
+        to.transform(inverse, cross_power, windowed)?;
+        launch(to, kernel!("peak"), &[windowed, peaks], None, reduction(parts))?;
+        launch(to, kernel!("upsample"), &[cross_power, peaks, sums], None, reduction(parts))?;
+        launch(to, kernel!("finish"), &[sums, peaks, output], None, reduction(1))?;
+        launcher.builder.finish_for(NAME, target, false)
+    }
+}

@@ -1,0 +1,98 @@
+//! Moving the zero frequency to the centre, and back.
+
+use radixel_plan::{Depth, Desc, Plan, Target};
+use serde::Serialize;
+
+use super::grid;
+use crate::Error;
+use crate::plan_builder::{Draft, PlanBuilder, arguments_of, int4};
+
+/// Rolls an image of any kind by half its size, as numpy's `fftshift` and `ifftshift`.
+///
+/// ```
+/// # use radixel_codegen::FftShift;
+/// let centre_a_half_spectrum = FftShift::forward().columns();
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct FftShift {
+    inverse: bool,
+    rows: bool,
+    columns: bool,
+}
+
+#[derive(Serialize)]
+struct Context {}
+
+impl FftShift {
+    pub(crate) const NAME: &str = "fftshift";
+
+    /// Moves the first pixel to `(width / 2, height / 2)`.
+    pub fn forward() -> Self {
+        Self::default()
+    }
+
+    /// Moves it back. That differs only for an odd size.
+    pub fn inverse() -> Self {
+        Self { inverse: true, ..Self::default() }
+    }
+
+    /// Rolls only along the rows.
+    pub fn rows(self) -> Self {
+        Self { rows: true, ..self }
+    }
+
+    /// Rolls only down the columns.
+    pub fn columns(self) -> Self {
+        Self { columns: true, ..self }
+    }
+
+    /// Checks the input, and describes the output.
+    pub fn output(&self, input: Desc) -> Result<Desc, Error> {
+        self.resolve(input).map(|_| input)
+    }
+
+    /// The column and the row of the pixel that comes first.
+    #[doc(hidden)]
+    pub fn resolve(&self, input: Desc) -> Result<[usize; 2], Error> {
+        Error::check_shapes(Self::NAME, [input])?;
+        if self.rows && self.columns {
+            let conflict = "rows alone and columns alone exclude each other; choose one";
+            return Err(Error::Options { operation: Self::NAME, conflict });
+        }
+        Ok([(input.width, self.columns), (input.height, self.rows)].map(|(side, stays)| match () {
+            () if stays => 0,
+            () if self.inverse => side / 2,
+            () => side.div_ceil(2) % side,
+        }))
+    }
+
+    pub(crate) fn plan(&self, input: Desc, target: &Target) -> Result<Plan, Error> {
+        let [left, top] = self.resolve(input)?;
+        let values = input.width * input.channels;
+        let [groups, group_size] = grid(values.div_ceil(4), input, target);
+        // Only the size of a value matters.
+        let plain = input.with_channels(1).with_depth(match input.depth.bytes() {
+            1 => Depth::U8,
+            2 => Depth::U16,
+            4 => Depth::I32,
+            _ => Depth::I64,
+        });
+        let draft = Draft {
+            name: Self::NAME,
+            label: String::new(),
+            template: "spectrum/shift.cl",
+            context: Context {},
+            variants: &[],
+            images: [plain; 2],
+            local_memory: 0,
+            groups,
+            group_size,
+        };
+        let mut builder = PlanBuilder::default();
+        let mut arguments = arguments_of([builder.input(input), builder.output(input)]);
+        arguments.push(int4([values, input.height, left * input.channels, top]));
+        builder.launch(draft.render()?, arguments);
+        builder.finish_for(Self::NAME, target, false)
+    }
+}

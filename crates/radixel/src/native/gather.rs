@@ -1,0 +1,87 @@
+//! Running any operation in which each stretch of an output row is made from whatever it reads.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, cast_slice_mut};
+
+use super::workers::Workers;
+use super::{Operation, RawImage};
+use crate::{Desc, Error};
+
+/// Which pixels to make, and what to make them from.
+pub(super) struct Stretch<'a> {
+    pub(super) y: usize,
+    pub(super) columns: Range<usize>,
+    frame: usize,
+    inputs: &'a [RawImage<'a>],
+}
+
+impl<'a> Stretch<'a> {
+    /// This stretch's frame of an input, or its only one. Nothing writes it.
+    pub(super) fn frame(&self, input: usize) -> RawImage<'a> {
+        let image = self.inputs[input];
+        image.frame(self.frame % image.desc().batch)
+    }
+
+    /// A whole row of that.
+    pub(super) fn row<T: Pod>(&self, input: usize, y: usize) -> &'a [T] {
+        let frame = self.frame(input);
+        // SAFETY: this operation does not run in place, so nothing writes its inputs.
+        unsafe { frame.values(y, 0..frame.desc().row_bytes() / size_of::<T>()) }
+    }
+}
+
+/// `make` is given stretches of `width` pixels, their values to write, and `workspace_len` to work in.
+pub(super) fn by_stretches<T: Pod, W: Pod + Send>(
+    output: Desc,
+    width: usize,
+    [bytes_touched, workspace_len]: [usize; 2],
+    make: impl Fn(Stretch<'_>, &mut [T], &mut [W]) + Send + Sync + 'static,
+) -> Result<Box<dyn Operation>, Error> {
+    let jobs = output.width.div_ceil(width) * output.height * output.batch;
+    let workers = Workers::new(jobs, bytes_touched, workspace_len)?;
+    let make = move |stretch: Stretch<'_>, bytes: &mut [u8], workspace: &mut [W]| {
+        make(stretch, cast_slice_mut(bytes), workspace);
+    };
+    Ok(Box::new(Gather { output, width, workers, make }))
+}
+
+/// The same for light work that needs no memory of its own.
+pub(super) fn by_pixels<T: Pod>(
+    output: Desc,
+    make: impl Fn(Stretch<'_>, &mut [T]) + Send + Sync + 'static,
+) -> Result<Box<dyn Operation>, Error> {
+    by_stretches(output, 1 << 14, [output.bytes(), 0], move |stretch, values, _: &mut [u8]| {
+        make(stretch, values)
+    })
+}
+
+struct Gather<W, F> {
+    output: Desc,
+    width: usize,
+    workers: Workers<W>,
+    make: F,
+}
+
+impl<W: Pod + Send, F: Fn(Stretch<'_>, &mut [u8], &mut [W]) + Send + Sync> Operation
+    for Gather<W, F>
+{
+    fn workspace_bytes(&self) -> usize {
+        self.workers.bytes()
+    }
+
+    unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
+        let (Desc { width, height, .. }, pixel) = (self.output, self.output.pixel_bytes());
+        let in_row = width.div_ceil(self.width);
+        self.workers.run(|job, workspace| {
+            let (frame, y, left) =
+                (job / in_row / height, job / in_row % height, job % in_row * self.width);
+            let columns = left..width.min(left + self.width);
+            // SAFETY: this job alone has this stretch.
+            let bytes = unsafe {
+                outputs[0].frame(frame).values_mut(y, columns.start * pixel..columns.end * pixel)
+            };
+            (self.make)(Stretch { y, columns, frame, inputs }, bytes, workspace);
+        })
+    }
+}

@@ -1,0 +1,218 @@
+//! Finding the shift between two images, in the same steps as on a device.
+
+use std::f64::consts::TAU;
+
+use radixel_codegen::phase_correlate::{POINTS, Registering, UPSAMPLING};
+
+use super::gather::{by_pixels, by_stretches};
+use super::sequence::{Place, Steps};
+use super::simd::vectorised;
+use super::work::Work;
+use super::{Operation, dft};
+use crate::{Complex, Depth, Desc, Dft, Error};
+
+const MIDDLE: usize = POINTS / 2;
+/// Columns whose sums for every row of the fine grid stay in the first-level cache.
+const BLOCK: usize = 128;
+
+type Step = Result<Box<dyn Operation>, Error>;
+/// A value, and its column and row.
+type Peak = [f64; 3];
+type Grid = [[f64; POINTS]; POINTS];
+
+pub(super) fn compile(registering: &Registering) -> Step {
+    let (mut steps, mut spectra) = (Steps::default(), Vec::new());
+    let (bins, surface) = (registering.inverse.input, registering.inverse.output);
+    let plane = steps.scratch(surface)?;
+    for (index, &input) in registering.inputs.iter().enumerate() {
+        let floats = input.with_depth(Depth::F32);
+        let forward = Dft::forward().half_spectrum().resolve(floats)?;
+        steps.push(
+            window(input, registering.weights())?,
+            &[Place::Input(index)],
+            plane.as_image(floats),
+        );
+        spectra.push(steps.then(
+            dft::compile(forward)?,
+            &[plane.as_image(floats)],
+            forward.output,
+        )?);
+    }
+    let cross_power = steps.then(cross_power(bins, registering.noise_floor())?, &spectra, bins)?;
+    steps.push(dft::compile(registering.inverse)?, &[cross_power], plane);
+
+    let table = |width, height| surface.with_size(width, height).with_depth(Depth::F64);
+    let (peaks, peak) = (table(3, surface.height), table(3, 1));
+    let (waves, grids) =
+        (bins.with_size(POINTS, bins.height), table(POINTS * POINTS, bins.width.div_ceil(BLOCK)));
+    let of_rows = steps.then(peak_of_each_row(peaks, surface)?, &[plane], peaks)?;
+    let whole = steps.then(highest_row(peak, surface.height)?, &[of_rows], peak)?;
+    let down = steps.then(waves_down(waves)?, &[whole], waves)?;
+    let fine = steps.then(upsample(grids, surface)?, &[cross_power, whole, down], grids)?;
+    steps.push(
+        finish(registering.output, grids.height, surface)?,
+        &[fine, whole],
+        Place::Output(0),
+    );
+    steps.finish()
+}
+
+fn window(input: Desc, weights: Vec<f32>) -> Step {
+    by_pixels(input.with_depth(Depth::F32), move |stretch, values: &mut [f32]| {
+        let (columns, bytes) = (stretch.columns.clone(), input.pixel_bytes());
+        let (row, down) = (stretch.row::<u8>(0, stretch.y), weights[input.width + stretch.y]);
+        f32::load(input.depth, &row[columns.start * bytes..columns.end * bytes], values);
+        values
+            .iter_mut()
+            .zip(&weights[columns])
+            .for_each(|(value, across)| *value *= across * down);
+    })
+}
+
+fn cross_power(bins: Desc, floor: f32) -> Step {
+    by_pixels(bins, move |stretch, results: &mut [Complex<f32>]| {
+        let [a, b] = [0, 1]
+            .map(|input| &stretch.row::<Complex<f32>>(input, stretch.y)[stretch.columns.clone()]);
+        let [least_a, least_b] =
+            [0, 1].map(|input| f64::from(floor * stretch.row::<f32>(input, 0)[0]).powi(2));
+        let wide = |bin: &Complex<f32>| Complex::<f64>::new(bin.re.into(), bin.im.into());
+        vectorised(
+            #[inline(always)]
+            || {
+                for (result, (a, b)) in
+                    results.iter_mut().zip(a.iter().map(wide).zip(b.iter().map(wide)))
+                {
+                    let power = a.norm_sqr() * b.norm_sqr();
+                    let counts = (a.norm_sqr() > least_a)
+                        & (b.norm_sqr() > least_b)
+                        & (power < f64::INFINITY);
+                    let unit =
+                        if counts { b * a.conj() * power.sqrt().recip() } else { Complex::ZERO };
+                    *result = Complex::new(unit.re as f32, unit.im as f32);
+                }
+            },
+        );
+    })
+}
+
+fn peak_of_each_row(peaks: Desc, surface: Desc) -> Step {
+    by_stretches(peaks, 3, [surface.bytes(), 0], |stretch, peak: &mut [Peak], _: &mut [u8]| {
+        let row = stretch.row::<f32>(0, stretch.y);
+        let most = vectorised(
+            #[inline(always)]
+            || row.iter().copied().fold(f32::MIN, f32::max),
+        );
+        let x = row.iter().position(|&value| value == most).unwrap_or(0);
+        peak[0] = [most.into(), x as f64, stretch.y as f64];
+    })
+}
+
+fn highest_row(peak: Desc, rows: usize) -> Step {
+    by_pixels(peak, move |stretch, peak: &mut [Peak]| {
+        let higher = |a: Peak, b: Peak| if b[0] > a[0] { b } else { a };
+        peak[0] = (0..rows).map(|y| stretch.row(0, y)[0]).fold([f64::MIN, 0.0, 0.0], higher);
+    })
+}
+
+/// The wave of `frequency` cycles in `length`, at each point of the fine grid around `centre`.
+fn waves(frequency: f64, centre: f64, length: usize) -> [Complex<f64>; POINTS] {
+    let turns = frequency / length as f64;
+    let step = Complex::cis(TAU * turns / UPSAMPLING as f64);
+    let mut wave =
+        Complex::cis(TAU * (turns * (centre - (MIDDLE + 1) as f64 / UPSAMPLING as f64)).fract());
+    std::array::from_fn(|_| {
+        wave *= step;
+        wave
+    })
+}
+
+fn waves_down(table: Desc) -> Step {
+    by_pixels(table, move |stretch, results: &mut [Complex<f32>]| {
+        let (y, height) = (stretch.y, table.height);
+        let waves = waves(signed(y as f64, height), stretch.row::<Peak>(0, 0)[0][2], height);
+        // The highest frequency is as much negative as positive.
+        let narrow = |wave: Complex<f64>| {
+            Complex::new(wave.re as f32, if 2 * y == height { 0.0 } else { wave.im as f32 })
+        };
+        results.copy_from_slice(&waves.map(narrow));
+    })
+}
+
+/// Each block of columns' share of the fine grid.
+fn upsample(grids: Desc, surface: Desc) -> Step {
+    by_stretches(
+        grids,
+        grids.width,
+        [surface.bytes(), POINTS],
+        move |stretch, grid: &mut [Grid], sums: &mut [[Complex<f32>; BLOCK]]| {
+            let columns = stretch.y * BLOCK..(surface.width / 2 + 1).min((stretch.y + 1) * BLOCK);
+            sums.fill([Complex::ZERO; BLOCK]);
+            for y in 0..surface.height {
+                let (bins, down) = (
+                    &stretch.row::<Complex<f32>>(0, y)[columns.clone()],
+                    stretch.row::<Complex<f32>>(2, y),
+                );
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for (sums, wave) in sums.iter_mut().zip(down) {
+                            sums.iter_mut().zip(bins).for_each(|(sum, bin)| *sum += bin * wave);
+                        }
+                    },
+                );
+            }
+            grid[0] = Grid::default();
+            for (i, k) in columns.enumerate() {
+                // Every bin but the edges stands for its mirror image too.
+                let weight = if k == 0 || 2 * k == surface.width { 1.0 } else { 2.0 };
+                let across = waves(k as f64, stretch.row::<Peak>(1, 0)[0][1], surface.width);
+                for (points, sums) in grid[0].iter_mut().zip(&*sums) {
+                    let sum = weight * Complex::<f64>::new(sums[i].re.into(), sums[i].im.into());
+                    points
+                        .iter_mut()
+                        .zip(across)
+                        .for_each(|(point, wave)| *point += (sum * wave).re);
+                }
+            }
+        },
+    )
+}
+
+fn finish(output: Desc, shares: usize, Desc { width, height, .. }: Desc) -> Step {
+    by_pixels(output, move |stretch, result: &mut [f32]| {
+        let at = |u: usize, v: usize| {
+            (0..shares).map(|y| stretch.row::<Grid>(0, y)[0][v][u]).sum::<f64>()
+        };
+        let points =
+            (0..POINTS * POINTS).map(|i| (i % POINTS, i / POINTS)).map(|(u, v)| (at(u, v), u, v));
+        let distance = |&(_, u, v): &(f64, usize, usize)| MIDDLE.abs_diff(u) + MIDDLE.abs_diff(v);
+        let by_height = |a: &(f64, _, _), b: &(f64, _, _)| {
+            (b.0 + 0.0).total_cmp(&(a.0 + 0.0)).then(distance(a).cmp(&distance(b)))
+        };
+        let (top, u, v) = points.min_by(by_height).unwrap_or_default();
+        // Where a parabola through the top and its neighbours peaks, and how much higher that is.
+        let vertex = |point: usize, line: &dyn Fn(usize) -> f64| {
+            let inner =
+                (1..POINTS - 1).contains(&point).then(|| (line(point - 1), line(point + 1)));
+            let (before, after) = inner.unwrap_or((top, top));
+            let bend = (top - before) + (top - after);
+            let offset = if bend > 0.0 { (after - before) / (2.0 * bend) } else { 0.0 };
+            (
+                (point as f64 + offset - MIDDLE as f64) / UPSAMPLING as f64,
+                offset * (after - before) / 4.0,
+            )
+        };
+        let ((across, rise), (down, more)) = (vertex(u, &|u| at(u, v)), vertex(v, &|v| at(u, v)));
+        let [_, x, y] = stretch.row::<Peak>(1, 0)[0];
+        let response = ((top + rise + more) / width as f64 / height as f64).clamp(0.0, 1.0);
+        result.copy_from_slice(
+            &[signed(x, width) + across, signed(y, height) + down, response]
+                .map(|value| value as f32),
+        );
+    })
+}
+
+/// The second half of a period stands for negative values.
+fn signed(place: f64, period: usize) -> f64 {
+    if 2.0 * place > period as f64 { place - period as f64 } else { place }
+}

@@ -1,0 +1,18 @@
+{# Coordinates beyond an image's edges. `filter/border.rs` in radixel-codegen has the same rules. #}
+enum { CONSTANT, REPLICATE, REFLECT, REFLECT_101, WRAP };
+#define OUTSIDE LONG_MIN
+
+// Where coordinate `i` comes from, when it is outside an axis of `length`.
+static long fold(long i, long length, int border)
+{
+    if (border == REPLICATE || length == 1)
+        return clamp(i, 0L, length - 1);
+    const long period = border == WRAP ? length : border == REFLECT ? 2 * length : 2 * length - 2;
+    const long phase = (i % period + period) % period;
+    return phase < length ? phase : period - phase - (border == REFLECT);
+}
+
+INLINE long locate(long i, int first, int end, int border)
+{
+    return first <= i && i < end ? i : border == CONSTANT ? OUTSIDE : first + fold(i - first, end - first, border);
+}

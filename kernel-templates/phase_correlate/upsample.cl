@@ -1,0 +1,68 @@
+{# Each group's share of the correlation on a fine grid around its peak, summed straight from the spectrum. #}
+{% include "phase_correlate/common.cl" %}
+
+{% include "phase_correlate/highest.cl" %}
+
+#define SPAN 1024 // bins whose waves follow from each other, which is few enough to stay precise
+
+// The wave of `frequency` cycles in `length`, at a point of the fine grid around `centre`.
+INLINE complex_t wave(int frequency, int centre, int point, int length)
+{
+    const float whole = (long)frequency * centre % length, part = frequency * ((float)(point - MIDDLE) / UPSAMPLING);
+    const float half_turns = 2 * (whole + part) / length;
+    return (complex_t)(cospi(half_turns), sinpi(half_turns));
+}
+
+__kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+void {{ kernel }}(
+    {{ <image.parameters name="src" qualifier="const "/> }},
+    {{ <image.parameters name="peaks" qualifier="const "/> }},
+    {{ <image.parameters name="dst"/> }},
+    int4 size)
+{
+    const int width = size.s0, height = size.s1, bins = width / 2 + 1, spans = (bins - 1) / SPAN + 1;
+    const uint id = get_local_id(0), frame = get_global_id(2);
+    // Along a row, `v` is which of the bins a work-item takes. After that it is the point's row.
+    const int u = id % SIDE, v = id / SIDE;
+    __local peak_t shared[GROUP];
+    __local complex_t along_row[SIDE][SIDE], staged[SPAN];
+    const peak_t peak = whole_peak(peaks_buffer + {{ <image.row_start name="peaks" y="0"/> }}, size.s3, shared);
+    const complex_t stride = wave(SIDE, peak.x, u, width);
+
+    float sum = 0;
+    const uint jobs = spans * height, share = (jobs - 1) / size.s3 + 1;
+    int span = -1;
+    complex_t first_wave = 0;
+    for (uint step = 0; step < share; step++) {
+        const uint job = get_group_id(0) * share + step;
+        const int y = job % height, left = job / height * SPAN;
+        __global const complex_t *row = (__global const complex_t *)(src_buffer + {{ <image.row_start name="src" y="y"/> }});
+        #pragma unroll
+        for (int i = id; i < SPAN; i += GROUP) {
+            // Every bin but the edges stands for its mirror image too.
+            const int k = left + i;
+            staged[i] = k >= bins ? 0 : (k == 0 || 2 * k == width ? 1 : 2) * row[k];
+        }
+        if (span != left)
+            first_wave = wave(left + v, peak.x, u, width);
+        span = left;
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        complex_t total = 0, turned = first_wave;
+        for (int i = v; i < min(SPAN, bins - left); i += SIDE) {
+            total += multiply(staged[i], turned);
+            turned = multiply(turned, stride);
+        }
+        along_row[v][u] = total;
+        barrier(CLK_LOCAL_MEM_FENCE);
+
+        total = 0;
+        #pragma unroll
+        for (int i = 0; i < SIDE; i++)
+            total += along_row[i][u];
+        // The highest frequency is as much negative as positive.
+        const complex_t down = wave(2 * y > height ? y - height : y, peak.y, v, height);
+        sum += total.x * down.x - (2 * y == height ? 0 : total.y * down.y);
+    }
+    ((__global float *)(dst_buffer + {{ <image.row_start name="dst" y="get_group_id(0)"/> }}))[id] = sum;
+}

@@ -1,0 +1,103 @@
+//! Finding shifts, and applying them.
+
+use std::f64::consts::TAU;
+
+use radixel::{
+    Border, Complex, Context, Depth, Desc, Dft, Filter, PhaseCorrelate, Rect, Registration, Window,
+};
+use radixel_tests::on_both_back_ends;
+use radixel_tests::values::{download, noise, upload};
+
+on_both_back_ends!(
+    shifts_of_a_photograph_are_recovered,
+    images_with_nothing_to_find,
+    a_roll_is_found_and_undone
+);
+
+/// The green of the sample photograph.
+fn photograph() -> (Vec<f64>, Desc) {
+    let file = std::io::Cursor::new(include_bytes!("../../samples/coffee.png"));
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let info = reader.next_frame(&mut bytes).unwrap();
+    let green = bytes.chunks(info.color_type.samples()).map(|pixel| pixel[1].into()).collect();
+    (green, Desc::new(info.width as usize, info.height as usize, 1, Depth::F64))
+}
+
+fn fourier_shifted(values: &[f64], desc: Desc, [dx, dy]: [f64; 2]) -> Vec<f64> {
+    let cx = Context::native();
+    let spectrum = cx.upload(values, desc).unwrap().dft(Dft::forward().complex_output()).unwrap();
+    let mut bins: Vec<Complex<f64>> = spectrum.download().unwrap();
+    let cycles = |k: usize, side: usize| k as f64 / side as f64 - f64::from(2 * k > side);
+    for (i, bin) in bins.iter_mut().enumerate() {
+        *bin *= Complex::cis(
+            -TAU * (dx * cycles(i % desc.width, desc.width)
+                + dy * cycles(i / desc.width, desc.height)),
+        );
+    }
+    let moved = cx.upload(&bins, spectrum.desc()).unwrap().dft(Dft::inverse().scale()).unwrap();
+    download(&moved).into_iter().step_by(2).collect()
+}
+
+fn shifts_of_a_photograph_are_recovered(cx: &Context) {
+    let (values, desc) = photograph();
+    let mut random = fastrand::Rng::with_seed(1);
+    let shifts: Vec<_> = (0..12).map(|_| [(); 2].map(|()| 40.0 * random.f64() - 20.0)).collect();
+    let frames: Vec<_> = shifts.iter().flat_map(|&by| fourier_shifted(&values, desc, by)).collect();
+    let floats = desc.with_depth(Depth::F32);
+    let (still, moved) = (upload(cx, &values, floats), upload(cx, &frames, floats.with_batch(12)));
+    for rect in [Rect::new(60, 50, 256, 256), Rect::new(40, 30, 501, 333)] {
+        let [still, moved] = [&still, &moved].map(|image| image.view().crop(rect).unwrap());
+        let found = still.phase_correlate(moved, PhaseCorrelate::new()).unwrap();
+        assert_eq!(found.len(), shifts.len());
+        for (found, [dx, dy]) in found.into_iter().zip(&shifts) {
+            let error = (found.dx - dx).hypot(found.dy - dy);
+            assert!(error < 0.05 && found.response > 0.5, "{found:?} for ({dx}, {dy})");
+        }
+    }
+}
+
+pub(crate) fn images_with_nothing_to_find(cx: &Context) {
+    let desc = Desc::new(45, 45, 1, Depth::F32);
+    let between = |a: &[f64], b: &[f64], window| -> Registration {
+        let correlate = PhaseCorrelate::new().window(window);
+        upload(cx, a, desc).phase_correlate(upload(cx, b, desc).view(), correlate).unwrap()[0]
+    };
+    for window in [Window::Hann, Window::None] {
+        let same = between(&noise(desc), &noise(desc), window);
+        approx::assert_abs_diff_eq!(
+            [same.dx, same.dy, same.response][..],
+            [0.0, 0.0, 1.0][..],
+            epsilon = 1e-4
+        );
+        for level in [0.0, 0.1, 255.0, f64::NAN] {
+            let flat = between(&[level; 2025], &[level; 2025], window);
+            assert!(flat.dx.is_finite() && flat.dy.is_finite() && flat.response < 0.05, "{flat:?}");
+        }
+    }
+}
+
+fn a_roll_is_found_and_undone(cx: &Context) {
+    for (desc, [dx, dy]) in [
+        (Desc::new(45, 45, 1, Depth::U8), [-22.0, 7.0]),
+        (Desc::new(2500, 1, 1, Depth::U8), [1100.0, 0.0]),
+    ] {
+        let still = upload(cx, &noise(desc), desc);
+        let moved = still.filter(Filter::shift(dx, dy).border(Border::Wrap)).unwrap();
+        let at =
+            |x: f64, y: f64| (y.rem_euclid(45.0) * 45.0 + x.rem_euclid(desc.width as f64)) as usize;
+        assert_eq!(download(&moved)[at(dx, dy)], noise(desc)[0]);
+        let found = still
+            .phase_correlate(moved.view(), PhaseCorrelate::new().window(Window::None))
+            .unwrap()[0];
+        approx::assert_abs_diff_eq!(
+            [found.dx, found.dy, found.response][..],
+            [dx, dy, 1.0][..],
+            epsilon = 2e-4
+        );
+        assert_eq!(
+            download(&moved.filter(found.alignment().border(Border::Wrap)).unwrap()),
+            noise(desc)
+        );
+    }
+}
