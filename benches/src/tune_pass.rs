@@ -98,7 +98,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
 
 impl Search {
     fn explore(&mut self, pass: &Pass, shapes: usize) -> Result<()> {
-        let candidates = dft::candidates(pass, self.cx.target());
+        let mut candidates = dft::candidates(pass, self.cx.target());
+        candidates.retain(|schedule| !dft::is_slow_to_build(schedule, pass));
         let same_shape = |a: &Schedule, b: &Schedule| {
             a.items == b.items && sorted(&a.radices) == sorted(&b.radices)
         };

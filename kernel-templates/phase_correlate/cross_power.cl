@@ -1,25 +1,31 @@
-{# The difference of two spectra's phases, as values of length 1. #}
+{# The difference of two spectra's phases, weighted by how far both stand above their usual level. #}
 {% include "phase_correlate/common.cl" %}
 
-// A bin that is lost in the rounding of the mean, or is not finite, counts for nothing.
-INLINE complex_t direction(__global const uchar *buffer, ulong4 layout, uint frame, uint x, uint y, float floor)
+#define DAMPING {{ damping | literal(type="float") }}
+
+// A bin's direction, and the frame's level over its magnitude.
+INLINE float3 direction(__global const uchar *spectra, ulong4 layout, __global const float *level, uint frame, uint x, uint y)
 {
-    __global const uchar *spectrum = buffer + layout.OFFSET + frame * layout.BATCH_PITCH;
-    const complex_t bin = ((__global const complex_t *)(spectrum + y * layout.ROW_PITCH))[x];
+    const complex_t bin = ((__global const complex_t *)(spectra + layout.OFFSET + frame * layout.BATCH_PITCH + y * layout.ROW_PITCH))[x];
     const float size = hypot(bin.x, bin.y);
-    return size > floor * fabs(*(__global const float *)spectrum) && isfinite(size) ? bin / size : 0;
+    return size > 0 && isfinite(size) ? (float3)(bin, level[frame]) / size : 0;
 }
 
+// Frequencies below `lowest` along both axes hold the window's own spectrum, and count for nothing.
 __kernel __attribute__((reqd_work_group_size({{ group_size | join(sep=", ") }})))
 void {{ kernel }}(
     {{ <image.parameters name="src" qualifier="const "/> }},
+    {{ <image.parameters name="levels" qualifier="const "/> }},
     {{ <image.parameters name="dst"/> }},
-    int4 size, float floor)
+    int4 size, int4 lowest)
 {
     const uint x = get_global_id(0), y = get_global_id(1), frame = get_global_id(2);
     if (2 * x > size.s0 || y >= size.s1)
         return;
-    const complex_t first = direction(src_buffer, src_layout, size.s2 > 1 ? frame : 0, x, y, floor);
-    const complex_t second = direction(src_buffer, src_layout, size.s2 + frame, x, y, floor);
-    ((__global complex_t *)(dst_buffer + {{ <image.row_start name="dst" y="y"/> }}))[x] = multiply(second, conjugate(first));
+    __global const float *levels = (__global const float *)(levels_buffer + levels_layout.OFFSET);
+    const float3 first = direction(src_buffer, src_layout, levels, size.s2 > 1 ? frame : 0, x, y);
+    const float3 second = direction(src_buffer, src_layout, levels, size.s2 + frame, x, y);
+    const bool counts = x >= lowest.s0 || min(y, size.s1 - y) >= lowest.s0;
+    const complex_t weighted = multiply(second.xy, conjugate(first.xy)) / (1 + DAMPING * first.z * second.z);
+    ((__global complex_t *)(dst_buffer + {{ <image.row_start name="dst" y="y"/> }}))[x] = counts ? weighted : 0;
 }

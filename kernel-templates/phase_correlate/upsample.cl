@@ -29,7 +29,7 @@ void {{ kernel }}(
     const peak_t peak = whole_peak(peaks_buffer + {{ <image.row_start name="peaks" y="0"/> }}, size.s3, shared);
     const complex_t stride = wave(SIDE, peak.x, u, width);
 
-    float sum = 0;
+    float sum = 0, weights = 0;
     const uint jobs = spans * height, share = (jobs - 1) / size.s3 + 1;
     int span = -1;
     complex_t first_wave = 0;
@@ -41,7 +41,9 @@ void {{ kernel }}(
         for (int i = id; i < SPAN; i += GROUP) {
             // Every bin but the edges stands for its mirror image too.
             const int k = left + i;
-            staged[i] = k >= bins ? 0 : (k == 0 || 2 * k == width ? 1 : 2) * row[k];
+            const complex_t bin = k >= bins ? 0 : (k == 0 || 2 * k == width ? 1 : 2) * row[k];
+            staged[i] = bin;
+            weights += sqrt(dot(bin, bin));
         }
         if (span != left)
             first_wave = wave(left + v, peak.x, u, width);
@@ -64,5 +66,5 @@ void {{ kernel }}(
         const complex_t down = wave(2 * y > height ? y - height : y, peak.y, v, height);
         sum += total.x * down.x - (2 * y == height ? 0 : total.y * down.y);
     }
-    ((__global float *)(dst_buffer + {{ <image.row_start name="dst" y="get_group_id(0)"/> }}))[id] = sum;
+    ((__global float2 *)(dst_buffer + {{ <image.row_start name="dst" y="get_group_id(0)"/> }}))[id] = (float2)(sum, weights);
 }

@@ -1,4 +1,5 @@
-{# Both images as windowed floats, the first's frames and then the second's. #}
+{# Both images as windowed floats, the first's frames and then the second's. Each is taken from its middle
+   pixel, so that a flat image is exactly zero. #}
 {% include "phase_correlate/common.cl" %}
 
 __kernel __attribute__((reqd_work_group_size({{ group_size | join(sep=", ") }})))
@@ -16,11 +17,13 @@ void {{ kernel }}(
     float value;
     if (frame < size.s2) {
         __global const uchar *from = first_buffer + {{ <image.row_start name="first" y="y"/> }};
-        value = {{ <value.read type={src} row="from" index="x"/> }};
+        __global const uchar *middle = first_buffer + {{ <image.row_start name="first" y="size.s1 / 2"/> }};
+        value = (float){{ <value.read type={src} row="from" index="x"/> }} - (float){{ <value.read type={src} row="middle" index="size.s0 / 2"/> }};
     } else {
         frame -= size.s2;
         __global const uchar *from = second_buffer + {{ <image.row_start name="second" y="y"/> }};
-        value = {{ <value.read type={dst} row="from" index="x"/> }};
+        __global const uchar *middle = second_buffer + {{ <image.row_start name="second" y="size.s1 / 2"/> }};
+        value = (float){{ <value.read type={dst} row="from" index="x"/> }} - (float){{ <value.read type={dst} row="middle" index="size.s0 / 2"/> }};
     }
     row[x] = value * (weights[x] * weights[size.s0 + y]);
 }

@@ -73,6 +73,7 @@ pub const TEMPLATES: &[(&str, &str)] = templates![
     "phase_correlate/cross_power.cl",
     "phase_correlate/finish.cl",
     "phase_correlate/highest.cl",
+    "phase_correlate/level.cl",
     "phase_correlate/peak.cl",
     "phase_correlate/upsample.cl",
     "phase_correlate/window.cl",

@@ -10,6 +10,7 @@ use radixel_tests::values::{download, noise, upload};
 
 on_both_back_ends!(
     shifts_of_a_photograph_are_recovered,
+    a_soft_picture_is_not_lost_in_its_rounding,
     images_with_nothing_to_find,
     a_roll_is_found_and_undone
 );
@@ -55,6 +56,18 @@ fn shifts_of_a_photograph_are_recovered(cx: &Context) {
             assert!(error < 0.05 && found.response > 0.5, "{found:?} for ({dx}, {dy})");
         }
     }
+}
+
+fn a_soft_picture_is_not_lost_in_its_rounding(cx: &Context) {
+    let (values, desc) = photograph();
+    let soft = upload(&Context::native(), &values, desc.with_depth(Depth::F32));
+    let soft = download(&soft.filter(Filter::gaussian_blur((0, 0), (2.0, 0.0))).unwrap());
+    let images = [[0.0; 2], [9.4, -7.3]]
+        .map(|by| upload(cx, &fourier_shifted(&soft, desc, by), desc.with_depth(Depth::U8)));
+    let [still, moved] =
+        images.each_ref().map(|image| image.view().crop(Rect::new(170, 70, 256, 256)).unwrap());
+    let found = still.phase_correlate(moved, PhaseCorrelate::new()).unwrap()[0];
+    assert!((found.dx - 9.4).hypot(found.dy + 7.3) < 0.1 && found.response > 0.7, "{found:?}");
 }
 
 pub(crate) fn images_with_nothing_to_find(cx: &Context) {

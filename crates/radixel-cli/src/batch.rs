@@ -56,7 +56,8 @@ fn run_batch(
     extension: Option<&str>,
     options: &engine::Options,
 ) -> Result<()> {
-    let pairs = pair_up(expand_folders(&files.inputs)?, &files.output, extension)?;
+    let pairs =
+        pair_up(expand_folders(&files.inputs)?, job.other_inputs(), &files.output, extension)?;
     let engine = Engine::new(options, pairs.len())?;
     fs::create_dir_all(&files.output).with_context(|| files.output.display().to_string())?;
 
@@ -102,11 +103,12 @@ fn expand_folders(inputs: &[PathBuf]) -> Result<Vec<PathBuf>> {
 /// Each input with its output, unless an output would replace another or an input.
 fn pair_up(
     inputs: Vec<PathBuf>,
+    others: &[PathBuf],
     folder: &Path,
     extension: Option<&str>,
 ) -> Result<Vec<(PathBuf, PathBuf)>> {
     let real_inputs: HashSet<_> =
-        inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+        inputs.iter().chain(others).filter_map(|input| input.canonicalize().ok()).collect();
     let mut sources = HashMap::new();
     let mut pairs = Vec::new();
     for input in inputs {

@@ -1,6 +1,6 @@
 //! One file from start to end, with reading, computing and writing overlapped.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
@@ -21,6 +21,10 @@ pub(crate) trait Job: Sync {
     /// Makes the operation's result into what is written.
     fn finish(&self, _input: Desc, result: Frame, _format: Format) -> Result<Frame> {
         Ok(result)
+    }
+    /// Files that the command reads beside its frames, which a batch must not overwrite.
+    fn other_inputs(&self) -> &[PathBuf] {
+        &[]
     }
     /// What raw frames must be, or else what they are unless `--format` says otherwise.
     fn raw_format(&self) -> Option<RawFormat> {

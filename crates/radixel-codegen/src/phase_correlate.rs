@@ -1,11 +1,11 @@
 //! Finding the shift between two images.
 //!
-//! The inverse of their whitened cross-power spectrum peaks at the whole shift. Around that peak the
+//! The inverse of their nearly whitened cross-power spectrum peaks at the whole shift. Around that peak the
 //! same inverse is then summed directly on a finer grid, and a parabola finds the top between its points.
 
 use std::f64::consts::PI;
 
-use radixel_plan::{Argument, Constant, Depth, Desc, Plan};
+use radixel_plan::{Argument, Depth, Desc, Plan};
 use serde::Serialize;
 
 use crate::dft::{Launcher, Transform, check_length};
@@ -19,6 +19,11 @@ const NAME: &str = "phase_correlate";
 pub const UPSAMPLING: usize = 8;
 /// Along each side of it. The whole shift is the middle one.
 pub const POINTS: usize = 2 * UPSAMPLING - 1;
+/// A bin has half its weight where the cross-power is this many times its geometric mean. That mean is
+/// the noise's in a soft or compressed picture, which full whitening would weigh as much as the signal.
+pub const DAMPING: f32 = 30.0;
+/// The mean is taken over a grid of this many bins each way.
+pub const SAMPLES: usize = 64;
 /// The most partial results of a reduction, and a group's size.
 const GROUP: usize = 4 * UPSAMPLING * UPSAMPLING;
 /// What `upsample.cl` declares, which is the most.
@@ -105,6 +110,8 @@ impl PhaseCorrelate {
 struct Context {
     real: &'static str,
     upsampling: usize,
+    damping: f32,
+    samples: usize,
 }
 
 impl Registering {
@@ -120,9 +127,9 @@ impl Registering {
         along(self.forward.width).chain(along(self.forward.height)).collect()
     }
 
-    /// The share of the zero frequency below which a bin is only its rounding error, and is left out.
-    pub fn noise_floor(&self) -> f32 {
-        (1e-6 / (self.forward.width as f64 * self.forward.height as f64).sqrt()) as f32
+    /// Frequencies below this along both axes depend on an image's mean, and are left out.
+    pub fn lowest_frequency(&self) -> usize {
+        if self.window == Window::Hann { 2 } else { 1 }
     }
 
     pub(crate) fn plan(&self, mut launcher: Launcher<'_>) -> Result<Plan, Error> {
@@ -133,11 +140,12 @@ impl Registering {
         let [windowed, spectra, cross_power] =
             [forward.input, forward.output, inverse.input].map(|desc| builder.scratch(desc));
         let parts = (forward.height * forward.width.div_ceil(2048)).min(GROUP);
-        let partial = Desc::new(GROUP, parts, 1, Depth::F32).with_batch(second.desc.batch);
+        let partial = Desc::new(GROUP, parts, 2, Depth::F32).with_batch(second.desc.batch);
         let [peaks, sums] =
-            [partial.with_size(4 * parts, 1), partial].map(|desc| builder.scratch(desc));
+            [partial.with_size(2 * parts, 1), partial].map(|desc| builder.scratch(desc));
         let weights = builder.table(bytemuck::cast_slice(&self.weights()).to_vec());
-        let floor = Argument::Constant(Constant::F32(self.noise_floor()));
+        let levels = builder.scratch(forward.input.with_size(1, 1));
+        let lowest = int4([self.lowest_frequency(), 0, 0, 0]);
 
         let size = int4([forward.width, forward.height, first.desc.batch, parts]);
         let launch = |launcher: &mut Launcher<'_>,
@@ -150,7 +158,12 @@ impl Registering {
                 name,
                 label: String::new(),
                 template,
-                context: Context { real: "float", upsampling: UPSAMPLING },
+                context: Context {
+                    real: "float",
+                    upsampling: UPSAMPLING,
+                    damping: DAMPING,
+                    samples: SAMPLES,
+                },
                 variants: &[],
                 images: [from, next],
                 local_memory: LOCAL_MEMORY,
@@ -179,9 +192,16 @@ impl Registering {
         to.transform(forward, windowed, spectra)?;
         launch(
             to,
+            kernel!("level"),
+            &[spectra, levels],
+            None,
+            [[1, 1, levels.desc.batch], [GROUP, 1, 1]],
+        )?;
+        launch(
+            to,
             kernel!("cross_power"),
-            &[spectra, cross_power],
-            Some(floor),
+            &[spectra, levels, cross_power],
+            Some(lowest),
             each_pixel(cross_power),
         )?;
         // The surface takes the place of the windowed images.

@@ -53,6 +53,10 @@ impl Context {
             });
         }
         let bindings = self.bind(&plan.slots)?;
+        // Oclgrind fails if two programs are built at once.
+        if self.device().kind().is_gpu() {
+            self.build_side_by_side(&plan.programs)?;
+        }
         let steps = plan.launches.iter().map(|launch| {
             let program = plan.programs.get(launch.program);
             let program = program.ok_or(Error::MalformedPlan("a launch names no program"))?;

@@ -4,6 +4,7 @@ use std::ffi::CString;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
+use std::thread;
 
 use lru::LruCache;
 use radixel_plan::Program;
@@ -38,14 +39,38 @@ impl Context {
         program: &Program,
         name: &str,
     ) -> Result<radixel_sys::Kernel, Error> {
+        self.with_built(program, |built| Ok(built.kernel(&c_string(name)?)?))
+    }
+
+    /// Builds all but the first of `programs` on threads of their own, and that one here.
+    pub(crate) fn build_side_by_side(&self, programs: &[Program]) -> Result<(), Error> {
+        let is_new = |program: &&Program| !lock(&self.0.programs.entries).contains(*program);
+        let build = |program| self.with_built(program, |_| Ok(()));
+        let mut new = programs.iter().filter(is_new);
+        let Some(first) = new.next() else { return Ok(()) };
+        thread::scope(|scope| {
+            // One whose thread cannot start is built when its kernel is asked for.
+            let spawn =
+                |program| thread::Builder::new().spawn_scoped(scope, move || build(program)).ok();
+            let helpers: Vec<_> = new.filter_map(spawn).collect();
+            helpers.into_iter().fold(build(first), |result, helper| {
+                result.and(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            })
+        })
+    }
+
+    fn with_built<T>(
+        &self,
+        program: &Program,
+        work: impl FnOnce(&radixel_sys::Program) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let entries = &self.0.programs.entries;
         let entry = Arc::clone(lock(entries).get_or_insert_ref(program, Entry::default));
         let mut entry = lock(&entry);
-        let built = match &mut *entry {
+        work(match &mut *entry {
             Some(built) => built,
             empty => empty.insert(self.build(program)?),
-        };
-        Ok(built.kernel(&c_string(name)?)?)
+        })
     }
 
     fn build(&self, program: &Program) -> Result<radixel_sys::Program, Error> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use bytemuck::cast_slice;
 use radixel::{Convert, Convolve, ConvolveMode, Depth, Desc};
+use radixel_codegen::convolve::needs_f64;
 
 use crate::batch::{self, Files};
 use crate::engine::{self, Operand, Work};
@@ -46,17 +47,20 @@ enum Mode {
     Circular,
 }
 
-struct Convolution {
+struct Convolution<'a> {
+    arguments: &'a Arguments,
     convolve: Convolve,
-    depth: Option<Depth>,
-    /// As it was read, and in f32.
+    /// In f32 and in f64.
     kernels: [Arc<Frame>; 2],
+    kernel_was_f64: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments, engine: &engine::Options) -> Result<()> {
-    let path = &arguments.kernel;
-    let kernel =
-        read_kernel(path, arguments.normalize).with_context(|| path.display().to_string())?;
+    let name = || files::name_of(&arguments.kernel, "standard input");
+    let (mut kernel, kernel_was_f64) = read_kernel(&arguments.kernel).with_context(name)?;
+    if arguments.normalize {
+        kernel = normalized(&kernel).with_context(name)?;
+    }
     let convolve = if arguments.correlate { Convolve::correlate() } else { Convolve::new() };
     let convolve = convolve.mode(match arguments.mode {
         Mode::Same => ConvolveMode::Same,
@@ -64,29 +68,61 @@ pub(crate) fn run(arguments: &Arguments, engine: &engine::Options) -> Result<()>
         Mode::Valid => ConvolveMode::Valid,
         Mode::Circular => ConvolveMode::Circular,
     });
-    let narrow = kernel.apply(Convert::to(Depth::F32))?;
-    let job =
-        Convolution { convolve, depth: arguments.depth, kernels: [kernel, narrow].map(Arc::new) };
-    batch::run(&job, &arguments.files, engine)
+    let kernels = [kernel.apply(Convert::to(Depth::F32))?, kernel].map(Arc::new);
+    batch::run(
+        &Convolution { arguments, convolve, kernels, kernel_was_f64 },
+        &arguments.files,
+        engine,
+    )
 }
 
-fn read_kernel(path: &Path, normalizes: bool) -> Result<Frame> {
-    let bytes = std::fs::read(path)?;
-    let kernel = files::read_only_frame(&bytes).unwrap_or_else(|| {
+/// The kernel in f64, and whether its file says that it is so.
+fn read_kernel(path: &Path) -> Result<(Frame, bool)> {
+    let bytes = files::read_bytes(path)?;
+    let as_text = || {
         let (taps, width) = kernel_text::parse(&bytes)?;
-        let desc = Desc::new(width, taps.len() / width, 1, Depth::F32);
-        Ok(Frame::new(desc, Values::F32(taps), Origin::picture(1)))
-    })?;
+        let desc = Desc::new(width, taps.len() / width, 1, Depth::F64);
+        Ok((Frame::new(desc, Values::F64(taps), Origin::picture(1)), false))
+    };
+    let kernel = match files::read_only_frame(&bytes) {
+        None => return as_text(),
+        // A table's title can start as a picture does.
+        Some(Err(error)) => return as_text().map_err(|_| error),
+        Some(Ok(kernel)) => kernel,
+    };
     ensure!(!kernel.is_complex, "a kernel must be real: convolve with each part by itself");
-    let (wide, channels) = (kernel.apply(Convert::to(Depth::F64))?, kernel.desc.channels);
-    let taps: &[f64] = cast_slice(wide.values.bytes());
+    let wide = kernel.apply(Convert::to(Depth::F64))?;
     ensure!(
-        taps.iter().all(|&tap| (tap as f32).is_finite()),
+        taps_of(&wide).iter().all(|&tap| (tap as f32).is_finite()),
         "it holds NaN, infinity or a tap too large for f32"
     );
-    if !normalizes {
-        return Ok(kernel);
-    }
+    Ok((
+        if wide.origin.is_picture { as_it_looks(wide)? } else { wide },
+        kernel.desc.depth == Depth::F64,
+    ))
+}
+
+fn taps_of(kernel: &Frame) -> &[f64] {
+    cast_slice(kernel.values.bytes())
+}
+
+/// A picture without its alpha, and in one channel if it is grey.
+fn as_it_looks(kernel: Frame) -> Result<Frame> {
+    let (taps, channels) = (taps_of(&kernel), kernel.desc.channels);
+    let (pixels, colours) = (taps.chunks(channels), if channels < 3 { 1 } else { 3 });
+    ensure!(
+        pixels.clone().all(|pixel| pixel[colours..] == taps[colours..channels]),
+        "its alpha varies: save it on black"
+    );
+    let is_grey =
+        pixels.clone().all(|pixel| pixel[..colours].iter().all(|&value| value == pixel[0]));
+    let kept = if is_grey { 1 } else { colours };
+    let values = Values::F64(pixels.flat_map(|pixel| &pixel[..kept]).copied().collect());
+    Ok(Frame::new(kernel.desc.with_channels(kept), values, kernel.origin))
+}
+
+fn normalized(kernel: &Frame) -> Result<Frame> {
+    let (taps, channels) = (taps_of(kernel), kernel.desc.channels);
     let scales: Vec<_> =
         (0..channels).map(|c| taps[c..].iter().step_by(channels).sum::<f64>().recip()).collect();
     let largest = taps.iter().fold(0.0, |most, tap| tap.abs().max(most));
@@ -94,27 +130,37 @@ fn read_kernel(path: &Path, normalizes: bool) -> Result<Frame> {
         scales.iter().all(|scale| scale.abs() * largest < 1e6),
         "it sums to zero, so --normalize cannot scale it"
     );
-    wide.apply(
-        Convert::to(if kernel.desc.depth == Depth::F64 { Depth::F64 } else { Depth::F32 })
-            .scales(&scales),
-    )
+    kernel.apply(Convert::to(Depth::F64).scales(&scales))
 }
 
-impl Job for Convolution {
+impl Job for Convolution<'_> {
+    fn prepare(&self, frame: Frame) -> Result<Frame> {
+        let (own, needed) = (frame.desc.channels, self.kernels[0].desc.channels);
+        ensure!(
+            needed == 1 || needed == own,
+            "it has {own} channel(s), but the kernel {} has {needed}; a kernel takes 1 channel or as many",
+            self.arguments.kernel.display()
+        );
+        Ok(frame)
+    }
+
     fn work(&self, input: &Frame) -> Work {
-        let (image, [as_read, narrow]) = (input.desc, &self.kernels);
-        let depth = self.depth.unwrap_or(match image.depth {
+        let image = input.desc;
+        let depth = self.arguments.depth.unwrap_or(match image.depth {
             own if input.origin.is_picture => own,
-            Depth::I32 | Depth::I64 | Depth::F64 => Depth::F64,
-            _ if as_read.desc.depth == Depth::F64 => Depth::F64,
+            own if needs_f64(own) || self.kernel_was_f64 => Depth::F64,
             _ => Depth::F32,
         });
-        let kernel = if depth == Depth::F64 { as_read } else { narrow };
+        let kernel = &self.kernels[usize::from(needs_f64(depth) || needs_f64(image.depth))];
         let convolve = self.convolve.depth(depth);
         let preparation = Some(convolve.kernel_spectrum(image).into());
         Work {
             operand: Some(Operand { frame: Arc::clone(kernel), preparation }),
             ..Work::new(convolve.by_spectrum(kernel.desc), 10.0 * image.channels as f64)
         }
+    }
+
+    fn other_inputs(&self) -> &[PathBuf] {
+        std::slice::from_ref(&self.arguments.kernel)
     }
 }

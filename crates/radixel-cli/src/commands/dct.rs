@@ -23,9 +23,10 @@ pub(crate) struct Arguments {
 impl Job for Arguments {
     fn prepare(&self, frame: Frame) -> Result<Frame> {
         let frame = super::dft::as_signal(frame)?;
+        ensure!(!frame.is_complex, "dct takes real values, not complex ones");
         ensure!(
             frame.desc.channels == 1,
-            "dct takes 1 real channel, not {}; if the first axis is frames, add --stack",
+            "dct takes 1 channel, not {}; if the first axis is frames, add --stack",
             frame.desc.channels
         );
         Ok(frame)

@@ -1,6 +1,5 @@
 //! `radixel filter`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -106,6 +105,7 @@ struct Filtering {
     filter: Filter,
     /// Roughly, for each value.
     products: f64,
+    kernel: Option<PathBuf>,
 }
 
 pub(crate) fn run(arguments: &Arguments, engine: &engine::Options) -> Result<()> {
@@ -152,14 +152,21 @@ impl Arguments {
         let filter = self.anchor.into_iter().fold(filter, |filter, [x, y]| filter.anchor(x, y));
         let filter = if self.fft || self.no_fft { filter.allow_fft(self.fft) } else { filter };
         let filter = self.depth.into_iter().fold(filter, Filter::depth);
-        Ok(Filtering { filter: filter.scale(self.scale).delta(self.delta), products })
+        Ok(Filtering {
+            filter: filter.scale(self.scale).delta(self.delta),
+            products,
+            kernel: self.kernel.clone(),
+        })
     }
 }
 
 /// The taps, and how many make a row.
 fn read_kernel(path: &Path) -> Result<(Vec<f32>, usize)> {
-    let bytes = fs::read(path)?;
-    let Some(array) = files::read_array(&bytes) else { return kernel_text::parse(&bytes) };
+    let bytes = files::read_bytes(path)?;
+    let Some(array) = files::read_array(&bytes) else {
+        return kernel_text::parse(&bytes)
+            .map(|(taps, width)| (taps.iter().map(|&tap| tap as f32).collect(), width));
+    };
     let array = array?;
     if array.desc.channels != 1 {
         bail!("a kernel is a real array of one or two axes, not {}", array.desc);
@@ -186,6 +193,10 @@ pub(super) fn at_a_filtered_depth(frame: Frame) -> Result<Frame> {
 impl Job for Filtering {
     fn prepare(&self, frame: Frame) -> Result<Frame> {
         at_a_filtered_depth(frame)
+    }
+
+    fn other_inputs(&self) -> &[PathBuf] {
+        self.kernel.as_slice()
     }
 
     fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {

@@ -14,7 +14,7 @@ use crate::files::{self, Draft, Format, ReadOptions};
 use crate::frame::Frame;
 
 /// Below this, the shift is likely to mean nothing.
-const WEAK_RESPONSE: f32 = 0.05;
+const WEAK_RESPONSE: f32 = 0.15;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -51,8 +51,10 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()
     let [still_name, moved_name] =
         [still, moved].map(|path| files::name_of(path, "standard input"));
     ensure!(
-        !output.as_deref().is_some_and(files::is_standard_stream),
-        "the shift goes to standard output, so -o needs a file"
+        !output
+            .as_deref()
+            .is_some_and(|path| files::is_standard_stream(path) || files::names_folder(path)),
+        "-o needs the name of a file"
     );
     let target = output
         .as_deref()
@@ -73,8 +75,13 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()
         if is_paired && index > 0 {
             still = stills.next().with_context(unequal)??;
         }
+        let grey = as_grey(frame.clone()).context(moved_name.clone())?;
+        ensure!(
+            !still.origin.is_stacked || still.desc.height > 1 || grey.desc.height == 1,
+            "with --stack the first axis of {still_name} is frames too: give it the shape (1, H, W)"
+        );
         let found = arguments
-            .find(&engine, &still, &frame)
+            .find(&engine, &still, grey)
             .with_context(|| format!("{moved_name} against {still_name}"))?;
         lines += &arguments.line(found);
         if output.is_none() { Ok(frame) } else { arguments.align(&engine, frame, found) }
@@ -101,9 +108,9 @@ fn as_grey(frame: Frame) -> Result<Frame> {
 
 impl Arguments {
     /// How far right, how far down, and the response.
-    fn find(&self, engine: &Engine<'_>, still: &Frame, moved: &Frame) -> Result<[f32; 3]> {
+    fn find(&self, engine: &Engine<'_>, still: &Frame, moved: Frame) -> Result<[f32; 3]> {
         let window = if self.window == Taper::Hann { Window::Hann } else { Window::None };
-        let operand = Operand { frame: Arc::new(as_grey(moved.clone())?), preparation: None };
+        let operand = Operand { frame: Arc::new(moved), preparation: None };
         let work = Work {
             operand: Some(operand),
             ..Work::new(PhaseCorrelate::new().window(window), 25.0)

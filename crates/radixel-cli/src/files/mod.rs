@@ -129,6 +129,13 @@ fn decode(mut input: Input, reading: Option<&Reading>) -> Result<Frames> {
     }
 }
 
+/// All of a small file.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    Input::open(path)?.stream.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 /// The one array in `bytes`, if they are an `.npy` file.
 pub(crate) fn read_array(bytes: &[u8]) -> Option<Result<Frame>> {
     let read =

@@ -112,7 +112,7 @@ impl Separator {
 }
 
 /// A number or a fraction, with a decimal point or comma.
-pub(super) fn number(cell: &str) -> Result<f32> {
+pub(super) fn number(cell: &str) -> Result<f64> {
     ensure!(!cell.is_empty(), "a cell is empty");
     let digits = cell.trim_start_matches(['-', '+']).as_bytes();
     ensure!(
@@ -127,7 +127,7 @@ pub(super) fn number(cell: &str) -> Result<f32> {
     let (Ok(numerator), Ok(denominator)) = (plain(numerator), plain(denominator)) else {
         bail!("`{cell}` is not a number")
     };
-    let tap = (numerator / denominator) as f32;
-    ensure!(tap.is_finite(), "`{cell}` is not a finite number");
+    let tap = numerator / denominator;
+    ensure!((tap as f32).is_finite(), "`{cell}` is not a finite number");
     Ok(tap)
 }

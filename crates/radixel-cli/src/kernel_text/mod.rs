@@ -9,7 +9,7 @@ use self::cells::{Separator, number};
 use self::rows::Row;
 
 /// The taps, and how many make a row.
-pub(crate) fn parse(bytes: &[u8]) -> Result<(Vec<f32>, usize)> {
+pub(crate) fn parse(bytes: &[u8]) -> Result<(Vec<f64>, usize)> {
     // This follows a byte order mark. Whatever else is not UTF-8 can only be in a title.
     let text = encoding_rs::UTF_8.decode(bytes).0;
     ensure!(
@@ -21,7 +21,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<(Vec<f32>, usize)> {
         rows.split_at(rows.iter().position(|row| !is_title(row)).unwrap_or(rows.len()));
     let separator = Separator::of(table)?;
 
-    let mut taps: Vec<Vec<f32>> = Vec::new();
+    let mut taps: Vec<Vec<f64>> = Vec::new();
     for Row { line, text, .. } in table {
         let row = separator.split(text).iter().map(|cell| number(cell)).collect::<Result<Vec<_>>>();
         let row = row.with_context(|| format!("line {line}"))?;
@@ -37,7 +37,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<(Vec<f32>, usize)> {
     }
     let width = taps.first().context("it holds no numbers")?.len();
     titles.iter().try_for_each(|title| check_title(title, separator, width))?;
-    let is_numbered = taps[0].iter().copied().eq((0..width).map(|column| column as f32));
+    let is_numbered = taps[0].iter().copied().eq((0..width).map(|column| column as f64));
     // A diagonal Sobel starts so too, but is square.
     let is_usual = width == 1 || [1, width].contains(&taps.len()) || table[0].is_bracketed;
     ensure!(
@@ -59,7 +59,7 @@ fn is_title(row: &Row) -> bool {
     let is_decoration = !first.starts_with('#')
         && !first.contains(char::is_alphanumeric)
         && !second.contains(char::is_numeric);
-    !row.is_bracketed && (is_name && first.parse::<f32>().is_err() || is_size || is_decoration)
+    !row.is_bracketed && (is_name && first.parse::<f64>().is_err() || is_size || is_decoration)
 }
 
 /// A factor, an index, or a row of taps with a slip or a label in it must not pass for a title.
@@ -94,7 +94,7 @@ fn check_title(Row { line, text, .. }: &Row, separator: Separator, width: usize)
 mod tests {
     use super::*;
 
-    const TAPS: [f32; 6] = [0.0625, -2.0, 0.5, 1.0, 0.0, 12.25];
+    const TAPS: [f64; 6] = [0.0625, -2.0, 0.5, 1.0, 0.0, 12.25];
 
     #[test]
     fn a_table_is_read_however_it_was_saved() {

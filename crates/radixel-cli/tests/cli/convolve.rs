@@ -26,11 +26,35 @@ fn a_row_is_convolved_in_every_mode() {
 }
 
 #[test]
+fn wide_values_keep_their_digits() {
+    let sandbox = Sandbox::new();
+    sandbox.write_npy("in.npy", "<i4", &[3], &[2_000_000_001, 16_777_217, 5]);
+    sandbox.write("one.txt", "BM3D kernel\n7");
+    sandbox.run("convolve in.npy one.txt --normalize --depth i32 -o out.npy");
+    assert_eq!(sandbox.read_npy::<i32>("out.npy").1, [2_000_000_001, 16_777_217, 5]);
+    sandbox.write("tenth.txt", "0.1");
+    sandbox.run("convolve in.npy tenth.txt -o out.npy");
+    assert_abs_diff_eq!(sandbox.read_npy::<f64>("out.npy").1[0], 200_000_000.1, epsilon = 1e-6);
+}
+
+#[test]
+fn a_batch_spares_its_kernel() {
+    let sandbox = Sandbox::new();
+    ["in/a.npy", "out/a.npy"]
+        .iter()
+        .for_each(|name| sandbox.write_npy(name, "<f4", &[1], &[2.0_f32]));
+    sandbox.fails("convolve in/a.npy out/a.npy -o out/", &["would be overwritten"]);
+    sandbox.fails("filter in/a.npy --kernel out/a.npy -o out/", &["would be overwritten"]);
+}
+
+#[test]
 fn a_picture_keeps_its_depth_on_each_back_end() {
     let sandbox = Sandbox::new();
-    image::GrayImage::from_fn(3, 3, |x, y| [if (x, y) == (1, 1) { 200 } else { 0 }].into())
-        .save(sandbox.path("dot.png"))
-        .unwrap();
+    image::RgbaImage::from_fn(3, 3, |x, y| {
+        if (x, y) == (1, 1) { [200, 200, 200, 255] } else { [0, 0, 0, 255] }.into()
+    })
+    .save(sandbox.path("dot.png"))
+    .unwrap();
     for device in ["native"].into_iter().chain(has_opencl().then_some("opencl")) {
         sandbox.run(&format!("convolve PHOTO dot.png --normalize -o out.png --device {device}"));
         assert!(image::open(sandbox.path("out.png")).unwrap() == image::open(PHOTO).unwrap());

@@ -22,6 +22,11 @@ use crate::{Border, Error};
 
 const NAME: &str = "convolve";
 
+/// Whether f32 cannot hold its values.
+pub fn needs_f64(depth: Depth) -> bool {
+    matches!(depth, Depth::I32 | Depth::I64 | Depth::F64)
+}
+
 /// A convolution checked against its inputs. Both back ends start from it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Convolution {
@@ -68,7 +73,7 @@ impl Convolution {
             let [input, kernel, output] = [input, kernel, output].map(side);
             Tiling::best(axis, Extents { input, kernel, output, anchor }, beyond)
         };
-        let is_f64 = [input, kernel, output].iter().any(|image| image.depth == Depth::F64);
+        let is_f64 = [input, kernel, output].iter().any(|image| needs_f64(image.depth));
         let this = Self {
             work: Work::Whole,
             input,

@@ -3,7 +3,7 @@
 use radixel_plan::{Depth, Desc};
 
 use super::tiling::Beyond;
-use super::{Convolution, NAME, Work};
+use super::{Convolution, NAME, Work, needs_f64};
 use crate::graph::exactly;
 use crate::{Border, Error};
 
@@ -72,8 +72,8 @@ impl Convolve {
         Self { mode, ..self }
     }
 
-    /// The output's depth. The default is f64 if either input is, f16 if the image is, and otherwise
-    /// f32. Integers round half to even and saturate.
+    /// The output's depth. The default is f64 if either input is i32, i64 or f64, f16 if the image
+    /// is, and otherwise f32. Integers round half to even and saturate.
     pub fn depth(self, depth: Depth) -> Self {
         Self { depth: Some(depth), ..self }
     }
@@ -135,7 +135,7 @@ impl Convolve {
             ConvolveMode::Valid => (image.abs_diff(kernel) + 1, kernel.saturating_sub(image)),
         });
         let depth = self.depth.unwrap_or(match (input.depth, kernel.depth) {
-            (Depth::F64, _) | (_, Depth::F64) => Depth::F64,
+            (image, kernel) if needs_f64(image) || needs_f64(kernel) => Depth::F64,
             (Depth::F16, _) => Depth::F16,
             _ => Depth::F32,
         });

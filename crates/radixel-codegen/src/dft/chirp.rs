@@ -19,13 +19,25 @@ pub(super) fn tables(Leg { signal, whole, .. }: Leg) -> Result<[Vec<Complex<f64>
         )));
     }
 
+    // The FFT's own tables take about as long to make as the chirp does.
+    let (fft, (chirp, mut filter)) = std::thread::scope(|scope| {
+        let plan = || FftPlanner::new().plan_fft_forward(whole);
+        let planning =
+            (whole > 1 << 16).then(|| std::thread::Builder::new().spawn_scoped(scope, plan));
+        let signals = signals(signal, whole);
+        (planning.and_then(|thread| thread.ok()?.join().ok()).unwrap_or_else(plan), signals)
+    });
+    fft.process(&mut filter);
+    Ok([chirp, filter])
+}
+
+fn signals(signal: usize, whole: usize) -> (Vec<Complex<f64>>, Vec<Complex<f64>>) {
     let angle = |n: usize| (n as u64 * n as u64 % (2 * signal) as u64) as usize;
     let chirp: Vec<_> = (0..signal).map(|n| root_of_unity(angle(n), 2 * signal)).collect();
     let mut filter = vec![Complex::ZERO; whole];
     for (n, value) in chirp.iter().enumerate() {
         filter[n] = value.conj() / whole as f64;
-        filter[(whole - n) % whole] = filter[n];
+        filter[if n == 0 { 0 } else { whole - n }] = filter[n];
     }
-    FftPlanner::new().plan_fft_forward(whole).process(&mut filter);
-    Ok([chirp, filter])
+    (chirp, filter)
 }

@@ -81,6 +81,8 @@ enum Access {
     /// Two values at a time where the layout allows.
     Pairs,
     AlignedPairs,
+    /// As if they were never aligned, which is half the code to build.
+    LoosePairs,
 }
 
 /// A run of `sharers` groups divides the prefetching of a later run's columns between them.
@@ -160,6 +162,7 @@ impl Context {
         let access = |place, packed, real| match place {
             Place::Scratch | Place::Work(_) => Access::AlignedPairs,
             _ if packed || (real && !real_pairs) => Access::Values,
+            _ if pass.uses_chirp() && pass.parts() > 1 => Access::LoosePairs,
             _ => Access::Pairs,
         };
         let loads_values = matches!(pass.load, Load::Ccs | Load::Cosine | Load::Tile);

@@ -26,7 +26,7 @@ pub use pass::{Axis, Load, Pass, Store};
 pub(crate) use pass::{Edge, Place};
 use radixel_plan::Plan;
 pub use schedule::{Hints, ReadHint, Schedule};
-pub use search::candidates;
+pub use search::{candidates, is_slow_to_build};
 pub use size::optimal_dft_size;
 pub use tuned::Tuned;
 pub(crate) use twiddles::bytes_of;

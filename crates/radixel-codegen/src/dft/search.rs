@@ -51,6 +51,11 @@ fn fitting(pass: &Pass, target: &Target) -> impl Iterator<Item = Schedule> {
     })
 }
 
+/// A long line has several programs, and the time to build each grows with a work-item's values.
+pub fn is_slow_to_build(schedule: &Schedule, pass: &Pass) -> bool {
+    pass.parts() > 1 && schedule.values() > 16
+}
+
 /// Every way to write `length` as a descending product of radices up to `largest`.
 fn factorisations(length: usize, largest: usize) -> Vec<Vec<usize>> {
     let mut found = if length <= largest { vec![vec![length]] } else { Vec::new() };
@@ -105,7 +110,9 @@ fn estimated_cost(schedule: &Schedule, pass: &Pass, target: &Target) -> f64 {
         + if schedule.split_exchange { 0.6 } else { 0.0 }
         + if no_room_to_pad { 2.0 } else { 0.0 };
 
-    stages + registers + scatter + group + local_memory
+    let building = if is_slow_to_build(schedule, pass) { 3.0 } else { 0.0 };
+
+    building + stages + registers + scatter + group + local_memory
 }
 
 #[cfg(test)]

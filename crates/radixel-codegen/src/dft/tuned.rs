@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use radixel_plan::{Depth, Target};
 use serde::{Deserialize, Serialize};
 
+use super::search::is_slow_to_build;
 use super::{Axis, Leg, Load, Pass, Schedule, Store};
 
 /// The best schedule measured for one pass.
@@ -64,7 +65,9 @@ pub(super) fn schedule(pass: &Pass, target: &Target) -> Option<Schedule> {
         )
     };
     let usable = |tuned: &&Tuned| {
-        (tuned.axis, tuned.depth) == (pass.lanes(), pass.depth) && tuned.schedule.fits(pass, target)
+        (tuned.axis, tuned.depth) == (pass.lanes(), pass.depth)
+            && tuned.schedule.fits(pass, target)
+            && !is_slow_to_build(&tuned.schedule, pass)
     };
     if pass.is_transposed() {
         return None;

@@ -62,10 +62,15 @@ pub(super) fn between_launches(pass: &Pass) -> Vec<u8> {
 }
 
 pub(crate) fn bytes_of(values: &[Complex<f64>], depth: Depth) -> Vec<u8> {
-    let parts = values.iter().flat_map(|value| [value.re, value.im]);
+    let narrow =
+        |value: &Complex<f64>| [value.re, value.im].map(|part| (part as f32).to_le_bytes());
     match depth {
-        Depth::F64 => parts.flat_map(f64::to_le_bytes).collect(),
-        _ => parts.flat_map(|part| (part as f32).to_le_bytes()).collect(),
+        Depth::F64 => {
+            let pairs: Vec<_> =
+                values.iter().map(|value| [value.re, value.im].map(f64::to_le_bytes)).collect();
+            pairs.into_flattened().into_flattened()
+        }
+        _ => values.iter().map(narrow).collect::<Vec<_>>().into_flattened().into_flattened(),
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Filtering, NAME, Taps};
 use crate::convolve::{Beyond, Convolution, Work};
 
 /// Transforming a value there and back costs about as much as this many taps.
-const TAPS_PER_TRANSFORM: f64 = 200.0;
+const TAPS_PER_TRANSFORM: f64 = 160.0;
 
 impl Filtering {
     /// The convolution that stands in for this filter, if one may and is less work.
@@ -32,6 +32,7 @@ impl Filtering {
         let scale = self.scale.into();
         is_quicker.then_some(Convolution {
             work,
+            depth: Depth::F32,
             border,
             border_value,
             scale,

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use radixel_codegen::phase_correlate::{POINTS, Registering, UPSAMPLING};
+use radixel_codegen::phase_correlate::{DAMPING, POINTS, Registering, SAMPLES, UPSAMPLING};
 
 use super::gather::{by_pixels, by_stretches};
 use super::sequence::{Place, Steps};
@@ -18,7 +18,8 @@ const BLOCK: usize = 128;
 type Step = Result<Box<dyn Operation>, Error>;
 /// A value, and its column and row.
 type Peak = [f64; 3];
-type Grid = [[f64; POINTS]; POINTS];
+/// A last row starts with the sum of the weights.
+type Grid = [[f64; POINTS]; POINTS + 1];
 
 pub(super) fn compile(registering: &Registering) -> Step {
     let (mut steps, mut spectra) = (Steps::default(), Vec::new());
@@ -38,13 +39,17 @@ pub(super) fn compile(registering: &Registering) -> Step {
             forward.output,
         )?);
     }
-    let cross_power = steps.then(cross_power(bins, registering.noise_floor())?, &spectra, bins)?;
+    let table = |width, height| surface.with_size(width, height).with_depth(Depth::F64);
+    spectra.push(steps.then(level(table(1, 1), bins)?, &spectra, table(1, 1))?);
+    let cross_power =
+        steps.then(cross_power(bins, registering.lowest_frequency())?, &spectra, bins)?;
     steps.push(dft::compile(registering.inverse)?, &[cross_power], plane);
 
-    let table = |width, height| surface.with_size(width, height).with_depth(Depth::F64);
     let (peaks, peak) = (table(3, surface.height), table(3, 1));
-    let (waves, grids) =
-        (bins.with_size(POINTS, bins.height), table(POINTS * POINTS, bins.width.div_ceil(BLOCK)));
+    let (waves, grids) = (
+        bins.with_size(POINTS, bins.height),
+        table((POINTS + 1) * POINTS, bins.width.div_ceil(BLOCK)),
+    );
     let of_rows = steps.then(peak_of_each_row(peaks, surface)?, &[plane], peaks)?;
     let whole = steps.then(highest_row(peak, surface.height)?, &[of_rows], peak)?;
     let down = steps.then(waves_down(waves)?, &[whole], waves)?;
@@ -62,36 +67,65 @@ fn window(input: Desc, weights: Vec<f32>) -> Step {
         let (columns, bytes) = (stretch.columns.clone(), input.pixel_bytes());
         let (row, down) = (stretch.row::<u8>(0, stretch.y), weights[input.width + stretch.y]);
         f32::load(input.depth, &row[columns.start * bytes..columns.end * bytes], values);
+        // Taken from its middle pixel, a flat image is exactly zero.
+        let mut middle = [0.0];
+        f32::load(
+            input.depth,
+            &stretch.row(0, input.height / 2)[input.width / 2 * bytes..][..bytes],
+            &mut middle,
+        );
         values
             .iter_mut()
             .zip(&weights[columns])
-            .for_each(|(value, across)| *value *= across * down);
+            .for_each(|(value, across)| *value = (*value - middle[0]) * (across * down));
     })
 }
 
-fn cross_power(bins: Desc, floor: f32) -> Step {
+fn wide(bin: &Complex<f32>) -> Complex<f64> {
+    Complex::new(bin.re.into(), bin.im.into())
+}
+
+/// The geometric mean of the cross-power.
+fn level(level: Desc, bins: Desc) -> Step {
+    by_pixels(level, move |stretch, level: &mut [f64]| {
+        let place = |i: usize, side: usize| (2 * i + 1) * side / (2 * SAMPLES);
+        let mean_logarithm = |input| {
+            let bin = |i| {
+                stretch.row(input, place(i / SAMPLES, bins.height))[place(i % SAMPLES, bins.width)]
+            };
+            let logarithms = (0..SAMPLES * SAMPLES).map(|i| wide(&bin(i)).norm_sqr().log2() / 2.0);
+            let (sum, count) = logarithms
+                .filter(|value| value.is_finite())
+                .fold((0.0, 0), |(sum, count), value| (sum + value, count + 1));
+            sum / f64::from(count.max(1))
+        };
+        level[0] = (mean_logarithm(0) + mean_logarithm(1)).exp2();
+    })
+}
+
+fn cross_power(bins: Desc, lowest: usize) -> Step {
     by_pixels(bins, move |stretch, results: &mut [Complex<f32>]| {
         let [a, b] = [0, 1]
-            .map(|input| &stretch.row::<Complex<f32>>(input, stretch.y)[stretch.columns.clone()]);
-        let [least_a, least_b] =
-            [0, 1].map(|input| f64::from(floor * stretch.row::<f32>(input, 0)[0]).powi(2));
-        let wide = |bin: &Complex<f32>| Complex::<f64>::new(bin.re.into(), bin.im.into());
+            .map(|input| stretch.row(input, stretch.y)[stretch.columns.clone()].iter().map(wide));
+        let damping = f64::from(DAMPING) * stretch.row::<f64>(2, 0)[0];
         vectorised(
             #[inline(always)]
             || {
-                for (result, (a, b)) in
-                    results.iter_mut().zip(a.iter().map(wide).zip(b.iter().map(wide)))
+                for (result, product) in results.iter_mut().zip(a.zip(b).map(|(a, b)| b * a.conj()))
                 {
-                    let power = a.norm_sqr() * b.norm_sqr();
-                    let counts = (a.norm_sqr() > least_a)
-                        & (b.norm_sqr() > least_b)
-                        & (power < f64::INFINITY);
-                    let unit =
-                        if counts { b * a.conj() * power.sqrt().recip() } else { Complex::ZERO };
-                    *result = Complex::new(unit.re as f32, unit.im as f32);
+                    let size = product.norm_sqr().sqrt();
+                    let weighted = if size < f64::INFINITY {
+                        product * (size + damping).recip()
+                    } else {
+                        Complex::ZERO
+                    };
+                    *result = Complex::new(weighted.re as f32, weighted.im as f32);
                 }
             },
         );
+        if stretch.columns.start == 0 && stretch.y.min(bins.height - stretch.y) < lowest {
+            results.iter_mut().take(lowest).for_each(|result| *result = Complex::ZERO);
+        }
     })
 }
 
@@ -147,6 +181,7 @@ fn upsample(grids: Desc, surface: Desc) -> Step {
         move |stretch, grid: &mut [Grid], sums: &mut [[Complex<f32>; BLOCK]]| {
             let columns = stretch.y * BLOCK..(surface.width / 2 + 1).min((stretch.y + 1) * BLOCK);
             sums.fill([Complex::ZERO; BLOCK]);
+            let mut sizes = [0.0_f32; BLOCK];
             for y in 0..surface.height {
                 let (bins, down) = (
                     &stretch.row::<Complex<f32>>(0, y)[columns.clone()],
@@ -155,6 +190,10 @@ fn upsample(grids: Desc, surface: Desc) -> Step {
                 vectorised(
                     #[inline(always)]
                     || {
+                        sizes
+                            .iter_mut()
+                            .zip(bins)
+                            .for_each(|(sum, bin)| *sum += bin.norm_sqr().sqrt());
                         for (sums, wave) in sums.iter_mut().zip(down) {
                             sums.iter_mut().zip(bins).for_each(|(sum, bin)| *sum += bin * wave);
                         }
@@ -165,9 +204,10 @@ fn upsample(grids: Desc, surface: Desc) -> Step {
             for (i, k) in columns.enumerate() {
                 // Every bin but the edges stands for its mirror image too.
                 let weight = if k == 0 || 2 * k == surface.width { 1.0 } else { 2.0 };
+                grid[0][POINTS][0] += weight * f64::from(sizes[i]);
                 let across = waves(k as f64, stretch.row::<Peak>(1, 0)[0][1], surface.width);
                 for (points, sums) in grid[0].iter_mut().zip(&*sums) {
-                    let sum = weight * Complex::<f64>::new(sums[i].re.into(), sums[i].im.into());
+                    let sum = weight * wide(&sums[i]);
                     points
                         .iter_mut()
                         .zip(across)
@@ -204,7 +244,8 @@ fn finish(output: Desc, shares: usize, Desc { width, height, .. }: Desc) -> Step
         };
         let ((across, rise), (down, more)) = (vertex(u, &|u| at(u, v)), vertex(v, &|v| at(u, v)));
         let [_, x, y] = stretch.row::<Peak>(1, 0)[0];
-        let response = ((top + rise + more) / width as f64 / height as f64).clamp(0.0, 1.0);
+        let most = at(0, POINTS);
+        let response = if most > 0.0 { ((top + rise + more) / most).clamp(0.0, 1.0) } else { 0.0 };
         result.copy_from_slice(
             &[signed(x, width) + across, signed(y, height) + down, response]
                 .map(|value| value as f32),
