@@ -13,7 +13,8 @@ void {{ kernel }}(
     __local float2 shared[GROUP];
     float2 own = 0; // the sum of the logarithms, and their number
     #pragma unroll 4
-    for (uint i = id; i < SAMPLES * SAMPLES; i += GROUP) {
+    for (uint first = 0; first < SAMPLES * SAMPLES; first += GROUP) {
+        const uint i = first + id;
         const uint x = (2L * (i % SAMPLES) + 1) * (size.s0 / 2 + 1) / (2 * SAMPLES), y = (2L * (i / SAMPLES) + 1) * size.s1 / (2 * SAMPLES);
         const complex_t bin = ((__global const complex_t *)(src_buffer + {{ <image.row_start name="src" y="y"/> }}))[x];
         const float logarithm = log2(hypot(bin.x, bin.y));

@@ -38,9 +38,9 @@ void {{ kernel }}(
         const int y = job % height, left = job / height * SPAN;
         __global const complex_t *row = (__global const complex_t *)(src_buffer + {{ <image.row_start name="src" y="y"/> }});
         #pragma unroll
-        for (int i = id; i < SPAN; i += GROUP) {
+        for (int first = 0; first < SPAN; first += GROUP) {
             // Every bin but the edges stands for its mirror image too.
-            const int k = left + i;
+            const int i = first + id, k = left + i;
             const complex_t bin = k >= bins ? 0 : (k == 0 || 2 * k == width ? 1 : 2) * row[k];
             staged[i] = bin;
             weights += sqrt(dot(bin, bin));
