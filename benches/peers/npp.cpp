@@ -7,6 +7,8 @@
 
 #include "cuda_device.hpp"
 
+static const NppiSize TENSOR = {640, 360};
+
 struct PixelJob {
     int width, height, channels;
     std::string name, depth;
@@ -25,10 +27,12 @@ struct PixelJob {
     // A filter's name ends with its side.
     int side() const { return atoi(name.c_str() + name.find_last_not_of("0123456789") + 1); }
     size_t pixels() const { return size_t(width) * height; }
-    size_t input_bytes() const { return name == "YUV2RGB_NV12" ? pixels() * 3 / 2 : pixels() * channels * (depth == "u8" ? 1 : 4); }
+    size_t input_bytes() const { return name == "YUV2RGB_NV12" || name == "tensor" ? pixels() * 3 / 2 : pixels() * channels * (depth == "u8" ? 1 : 4); }
 
     size_t output_bytes() const
     {
+        if (name == "tensor")
+            return TENSOR.width * TENSOR.height * 3 * sizeof(Npp16f);
         if (name == "integral")
             return size_t(width + 1) * (height + 1) * 4;
         return name == "RGB2GRAY" ? pixels() : name == "YUV2RGB_NV12" ? pixels() * 3 : input_bytes();
@@ -55,6 +59,7 @@ static const Npp32f TO_YCRCB[3][4] = {
 // NPP adds this one's last column to its inputs.
 static const Npp32f FROM_VIDEO[3][4] = {
     {1.164f, 0, 1.596f, -16}, {1.164f, -0.391f, -0.813f, -128}, {1.164f, 2.018f, 0, -128}};
+static const Npp32f NORMALISE[3][4] = {{0.017125f, 0, 0, -2.1179f}, {0, 0.017507f, 0, -2.0357f}, {0, 0, 0.017429f, -1.8044f}};
 
 // Where NPP's function of that name has other constants than OpenCV's, it is a second way.
 struct NppPlan {
@@ -85,6 +90,21 @@ struct NppPlan {
         } else if (job.name == "YUV2RGB_NV12") {
             calls = {[=]() mutable { return nppiNV12ToRGB_8u_ColorTwist32f_P2C3R_Ctx(planes, steps, to, row, size, FROM_VIDEO, stream); },
                      [=] { return nppiNV12ToRGB_8u_P2C3R_Ctx(planes, width, to, row, size, stream); }};
+        } else if (job.name == "tensor") {
+            const int w = TENSOR.width, h = TENSOR.height;
+            auto *rgb = scratch<Npp8u>(device, 3 * job.pixels()), *small = scratch<Npp8u>(device, 3 * w * h);
+            auto *floats = scratch<Npp32f>(device, 3 * w * h), *planar = scratch<Npp32f>(device, 3 * w * h);
+            const auto after_decoding = [=](NppStatus decoded) {
+                Npp32f *const each_plane[] = {planar, planar + w * h, planar + 2 * w * h};
+                CHECK(decoded);
+                CHECK(nppiResize_8u_C3R_Ctx(rgb, row, size, {0, 0, width, height}, small, 3 * w, TENSOR, {0, 0, w, h}, NPPI_INTER_LINEAR, stream));
+                CHECK(nppiConvert_8u32f_C3R_Ctx(small, 3 * w, floats, 12 * w, TENSOR, stream));
+                CHECK(nppiColorTwist_32f_C3IR_Ctx(floats, 12 * w, TENSOR, NORMALISE, stream));
+                CHECK(nppiCopy_32f_C3P3R_Ctx(floats, 12 * w, each_plane, 4 * w, TENSOR, stream));
+                return nppiConvert_32f16f_C1R_Ctx(planar, 4 * w, (Npp16f *)to, 2 * w, {w, 3 * h}, NPP_RND_NEAR, stream);
+            };
+            calls = {[=]() mutable { return after_decoding(nppiNV12ToRGB_8u_ColorTwist32f_P2C3R_Ctx(planes, steps, rgb, row, size, FROM_VIDEO, stream)); },
+                     [=] { return after_decoding(nppiNV12ToRGB_8u_P2C3R_Ctx(planes, width, rgb, row, size, stream)); }};
         } else if (!job.taps.empty() && job.depth == "u8") {
             const Npp32f *floats = reversed_taps<Npp32f>(device, job, 1);
             const Npp32s *whole = reversed_taps<Npp32s>(device, job, 1024);
@@ -106,6 +126,12 @@ struct NppPlan {
         } else {
             throw NotTimed();
         }
+    }
+
+    template <class Value> Value *scratch(CudaDevice &device, size_t count)
+    {
+        tables.push_back(std::make_unique<CudaDevice::Buffer>(device, count * sizeof(Value)));
+        return static_cast<Value *>(tables.back()->memory);
     }
 
     // NPP convolves, where OpenCV correlates.

@@ -7,6 +7,7 @@ mod problem;
 mod profile;
 mod queue;
 mod report;
+mod stream;
 mod timing;
 mod tune;
 mod tune_pass;
@@ -32,6 +33,10 @@ enum Command {
     Profile(Selection),
     /// Time comparisons through the queue, beside one by one
     Queue(Selection),
+    /// Show the memory in use over 100,000 runs
+    Soak(Selection),
+    /// Time frames through a stream, beside bare pinned transfers
+    Stream(Selection),
     /// Search for the fastest schedules, and merge them into a table
     Tune(tune::Arguments),
     #[command(hide = true)]
@@ -69,6 +74,8 @@ fn main() -> Result<()> {
         None => compare::run(&arguments.compare),
         Some(Command::Profile(selection)) => profile::run(&selection),
         Some(Command::Queue(selection)) => queue::run(&selection),
+        Some(Command::Soak(selection)) => stream::soak(&selection),
+        Some(Command::Stream(selection)) => stream::run(&selection),
         Some(Command::Tune(arguments)) => tune::run(&arguments),
         Some(Command::TunePass(arguments)) => tune_pass::run(&arguments),
     }

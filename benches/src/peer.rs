@@ -114,7 +114,7 @@ impl Library {
             Self::Npp => build(
                 &["nvcc"],
                 "npp.cpp",
-                &["-lnppc", "-lnppicc", "-lnppif", "-lnppist", "-lnppidei"],
+                &["-lnppc", "-lnppicc", "-lnppif", "-lnppist", "-lnppidei", "-lnppig"],
             )?,
             Self::OpenCvOpenCl | Self::OpenCv => python,
         };

@@ -22,15 +22,28 @@ typedef uint quad_t;
 typedef int sum_t;
 typedef int4 sums_t;
 
-INLINE quad_t aligned_quad(__global const uchar *row, int x) { return *(__global const quad_t *)(row + x * sizeof(uchar)); }
+// Some rows of the input, from one on.
+typedef struct { __global const uchar *first; ulong pitch; } band_t;
+#define BAND_FROM(y) { src_buffer + src_layout.OFFSET + frame * src_layout.BATCH_PITCH + ((y)) * src_layout.ROW_PITCH, src_layout.ROW_PITCH }
 
-// Values past the row's `columns` repeat its last.
-INLINE quad_t quad_within(__global const uchar *row, int x, int columns)
+INLINE bool is_aligned(band_t band) { return ((ulong)band.first | band.pitch) % sizeof(quad_t) == 0; }
+
+INLINE quad_t quad_at(band_t band, int row, int4 at)
 {
-    __global const uchar *values = (__global const uchar *)row;
-    const int4 at = min(x + (int4)(0, 1, 2, 3), (int4)(columns - 1)); // Oclgrind misreads a scalar here
+    __global const uchar *values = (__global const uchar *)(band.first + row * band.pitch);
     const uchar4 quad = (uchar4)(values[at.s0], values[at.s1], values[at.s2], values[at.s3]);
     return as_uint(quad);
+}
+
+INLINE quad_t aligned_quad(band_t band, int row, int x)
+{
+    return *(__global const quad_t *)(band.first + row * band.pitch + x * sizeof(uchar));
+}
+
+// Values past the row's `columns` repeat its last.
+INLINE quad_t quad_within(band_t band, int row, int x, int columns)
+{
+    return quad_at(band, row, min(x + (int4)(0, 1, 2, 3), (int4)(columns - 1))); // Oclgrind misreads a scalar here
 }
 
 INLINE sums_t terms_of(quad_t quad)
@@ -51,15 +64,15 @@ void band_totals(
     const int columns = size.s0, rows = min(size.s1 - band * ROWS, ROWS);
     if (x >= columns || rows <= 0)
         return;
-    const ulong start = src_layout.OFFSET + frame * src_layout.BATCH_PITCH + (band * ROWS) * src_layout.ROW_PITCH, pitch = src_layout.ROW_PITCH;
+    const band_t source = BAND_FROM(band * ROWS);
     sums_t sums = 0;
-    if (x + 4 <= columns && rows == ROWS && (start | pitch) % sizeof(quad_t) == 0) {
+    if (x + 4 <= columns && rows == ROWS && is_aligned(source)) {
         #pragma unroll
         for (int i = 0; i < ROWS; i++)
-            sums += terms_of(aligned_quad(src_buffer + start + i * pitch, x));
+            sums += terms_of(aligned_quad(source, i, x));
     } else {
         for (int i = 0; i < rows; i++)
-            sums += terms_of(quad_within(src_buffer + start + i * pitch, x, columns));
+            sums += terms_of(quad_within(source, i, x, columns));
     }
     ((__global sums_t *)(dst_buffer + dst_layout.OFFSET + frame * dst_layout.BATCH_PITCH + (band) * dst_layout.ROW_PITCH))[x / 4] = sums;
 }

@@ -73,8 +73,9 @@ void column_sum(
         }
         #pragma unroll
         for (int i = 0; i < ROWS; i++) {
+            const sum_t sum = carry + (before + sums[i]);
             if (y + i < end)
-                sums_in_row(dst_buffer, dst_layout, y + i)[x] = carry + (before + sums[i]);
+                sums_in_row(dst_buffer, dst_layout, y + i)[x] = sum;
         }
         carry += total;
     }

@@ -53,6 +53,7 @@ INLINE __global const uchar *baseline_at(pair_t pair, int x, int y)
 }
 
 INLINE pixel_t baseline_pixel(pair_t pair, int x, int y) { return BASELINE_PIXEL(baseline_at(pair, x, y)); }
+INLINE value_t baseline_channel(pair_t pair, int x, int y, int c) { return BASELINE_VALUE(baseline_at(pair, x, y), c); }
 
 // Channel `c` of RGBA, from the values `v` of one pixel.
 #define TEST_STORED(v, c) (v)[c]
@@ -65,6 +66,7 @@ INLINE __global const uchar *test_at(pair_t pair, int x, int y)
 }
 
 INLINE pixel_t test_pixel(pair_t pair, int x, int y) { return TEST_PIXEL(test_at(pair, x, y)); }
+INLINE value_t test_channel(pair_t pair, int x, int y, int c) { return TEST_VALUE(test_at(pair, x, y), c); }
 
 INLINE bool is_ignored(pair_t pair, int x, int y) { return false; }
 
@@ -306,7 +308,9 @@ void compare_pixels(
             for (int i = 0; i < RUN; i++) {
                 const int x = left + i;
                 const bool is_compared = i < pixels && !is_ignored(pair, x, y);
-                const pixel_t a = baseline_in_run(baseline, i), b = test_in_run(test, i), distance = distances(a, b);
+                const pixel_t a = baseline_in_run(baseline, i);
+                const pixel_t b = test_in_run(test, i);
+                const pixel_t distance = distances(a, b);
                 if (!is_compared || distance.s0 + distance.s1 + distance.s2 + distance.s3 == 0)
                     continue;
                 if (!is_visible(a, b, LEVELS_AT(x, y - levels_place.s0), levels_layout.BATCH_PITCH, levels_place.s1, bands))

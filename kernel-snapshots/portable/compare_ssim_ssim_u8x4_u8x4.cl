@@ -64,6 +64,7 @@ INLINE __global const uchar *baseline_at(pair_t pair, int x, int y)
 }
 
 INLINE pixel_t baseline_pixel(pair_t pair, int x, int y) { return BASELINE_PIXEL(baseline_at(pair, x, y)); }
+INLINE value_t baseline_channel(pair_t pair, int x, int y, int c) { return BASELINE_VALUE(baseline_at(pair, x, y), c); }
 
 // Channel `c` of RGBA, from the values `v` of one pixel.
 #define TEST_STORED(v, c) (v)[c]
@@ -76,6 +77,7 @@ INLINE __global const uchar *test_at(pair_t pair, int x, int y)
 }
 
 INLINE pixel_t test_pixel(pair_t pair, int x, int y) { return TEST_PIXEL(test_at(pair, x, y)); }
+INLINE value_t test_channel(pair_t pair, int x, int y, int c) { return TEST_VALUE(test_at(pair, x, y), c); }
 
 INLINE bool is_ignored(pair_t pair, int x, int y) { return false; }
 
@@ -100,8 +102,8 @@ static int reflect(int i, int length)
 // The sum and the difference of the two images. Where a pixel is ignored, the test takes the baseline's.
 INLINE float2 load(pair_t pair, int x, int y, int c)
 {
-    const float a = bounded(BASELINE_VALUE(baseline_at(pair, x, y), c));
-    const float b = is_ignored(pair, x, y) ? a : bounded(TEST_VALUE(test_at(pair, x, y), c));
+    const float a = bounded(baseline_channel(pair, x, y, c));
+    const float b = is_ignored(pair, x, y) ? a : bounded(test_channel(pair, x, y, c));
     return (float2)(a + b, a - b);
 }
 

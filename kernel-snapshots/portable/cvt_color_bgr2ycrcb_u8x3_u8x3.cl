@@ -19,9 +19,6 @@
 #define GROUP_WIDTH 32
 #define GROUP_HEIGHT 8
 
-typedef uchar src_t;
-typedef uchar dst_t;
-
 // ---- Load ----
 
 // Bytes `from` up to `to` of a word. The others may be another's, or outside the buffer.
@@ -51,7 +48,7 @@ INLINE void load_words(uint *run, uint count, __global const uchar *buffer, ulon
     }
 }
 
-INLINE void load_src(src_t *values, __global const uchar *buffer, ulong start, uint bytes)
+INLINE void load_in0(uchar *values, __global const uchar *buffer, ulong start, uint bytes)
 {
     uint words[12];
     if (bytes == sizeof(words) && start % sizeof(uint4) == 0) {
@@ -72,6 +69,19 @@ INLINE void load_src(src_t *values, __global const uchar *buffer, ulong start, u
 }
 
 // ---- Compute ----
+
+// What the steps are given.
+typedef struct {
+    uint frame;
+    __global const uchar * in0_buffer;
+    ulong4 in0_layout;
+    __global uchar * out0_buffer;
+    ulong4 out0_layout;
+} fused_t;
+
+// cvt_color BGR2YCrCb
+typedef uchar src_t;
+typedef uchar dst_t;
 
 // Three channels, red first if they are colours, and alpha.
 typedef int4 pixel_t;
@@ -114,21 +124,21 @@ INLINE void transform_pixel(const src_t *in, dst_t *out)
 
 // ---- Store ----
 
-INLINE uint word_of(const dst_t *values, uint i)
+INLINE uint word_of_out0(const uchar *values, uint i)
 {
-    const dst_t *bytes = values + 4 * i;
+    const uchar *bytes = values + 4 * i;
     return (uchar)bytes[0] | (uchar)bytes[1] << 8 | (uchar)bytes[2] << 16 | (uint)(uchar)bytes[3] << 24;
 }
 
-INLINE void stage_dst(const dst_t *values, __local uint4 *tile)
+INLINE void stage_out0(const uchar *values, __local uint4 *tile)
 {
     #pragma unroll
     for (uint i = 0; i < 3; i++)
         ((__local uint4 *)tile)[3 * get_local_id(0) + i] = (uint4)(
-            word_of(values, 4 * i + 0),
-            word_of(values, 4 * i + 1),
-            word_of(values, 4 * i + 2),
-            word_of(values, 4 * i + 3));
+            word_of_out0(values, 4 * i + 0),
+            word_of_out0(values, 4 * i + 1),
+            word_of_out0(values, 4 * i + 2),
+            word_of_out0(values, 4 * i + 3));
 }
 
 // The 16 bytes that start `skew` bytes into `pair[0]`.
@@ -161,27 +171,27 @@ INLINE void store_span(__local const uint4 *tile, uint rounds, __global uchar *b
 // ---- Kernel ----
 
 __kernel __attribute__((reqd_work_group_size(GROUP_WIDTH, GROUP_HEIGHT, 1)))
-void cvt_color(
-    __global const uchar *src_buffer, ulong4 src_layout,
-    __global uchar *dst_buffer, ulong4 dst_layout,
-    int4 size)
+void cvt_color(int4 size,
+    __global const uchar *in0_buffer, ulong4 in0_layout,
+    __global uchar *out0_buffer, ulong4 out0_layout)
 {
     const uint width = size.s0, height = size.s1;
     const uint x = get_global_id(0) * RUN, y = get_global_id(1), frame = get_global_id(2);
-    __local uint4 dst_tile[GROUP_HEIGHT][GROUP_WIDTH * 12 / 4 + 1];
+    const fused_t fused = { frame, in0_buffer, in0_layout, out0_buffer, out0_layout };
+    __local uint4 out0_tile[GROUP_HEIGHT][GROUP_WIDTH * 12 / 4 + 1];
 
     if (x < width && y < height) {
         const uint pixels = min(width - x, (uint)RUN);
-        src_t src[48];
-        const ulong src_row = src_layout.OFFSET + frame * src_layout.BATCH_PITCH + y * src_layout.ROW_PITCH;
-        load_src(src, src_buffer, src_row + x * 3UL, pixels * 3UL);
+        uchar in0[48];
+        const ulong in0_row = in0_layout.OFFSET + frame * in0_layout.BATCH_PITCH + y * in0_layout.ROW_PITCH;
+        load_in0(in0, in0_buffer, in0_row + x * 3UL, pixels * 3UL);
 
-        dst_t dst[48];
+        uchar out0[48];
         #pragma unroll
         for (uint i = 0; i < RUN; i++)
-            transform_pixel(src + 3 * i, dst + 3 * i);
+            transform_pixel(in0 + i * 3, out0 + i * 3);
 
-        stage_dst(dst, dst_tile[get_local_id(1)]);
+        stage_out0(out0, out0_tile[get_local_id(1)]);
     }
 
     // In place, a work-item overwrites what its neighbours have read.
@@ -189,7 +199,7 @@ void cvt_color(
 
     if (y < height) {
         const uint left = get_group_id(0) * GROUP_WIDTH * RUN, pixels = min(width - left, (uint)(GROUP_WIDTH * RUN));
-        const ulong dst_row = dst_layout.OFFSET + frame * dst_layout.BATCH_PITCH + y * dst_layout.ROW_PITCH;
-        store_span(dst_tile[get_local_id(1)], 3, dst_buffer, dst_row + left * 3UL, pixels * 3UL);
+        const ulong out0_row = out0_layout.OFFSET + frame * out0_layout.BATCH_PITCH + y * out0_layout.ROW_PITCH;
+        store_span(out0_tile[get_local_id(1)], 3, out0_buffer, out0_row + left * 3UL, pixels * 3UL);
     }
 }

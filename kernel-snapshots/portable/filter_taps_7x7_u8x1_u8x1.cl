@@ -261,7 +261,7 @@ void filter(
 {
     const int width = size.s0, output_rows = size.s2;
     const int2 extent = shape.lo, anchor = shape.hi;
-    const source_t src = source_of(src_buffer, src_layout, margins, size, fill);
+    source_t src = source_of(src_buffer, src_layout, margins, size, fill);
     const int left = get_group_id(0) * GROUP_WIDTH * 4, top = get_group_id(1) * GROUP_HEIGHT * ROWS;
     __local quad_t tile[TILE_ROWS][TILE_QUADS];
 

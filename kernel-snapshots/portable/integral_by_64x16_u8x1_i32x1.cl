@@ -27,15 +27,28 @@ typedef uint quad_t;
 typedef int sum_t;
 typedef int4 sums_t;
 
-INLINE quad_t aligned_quad(__global const uchar *row, int x) { return *(__global const quad_t *)(row + x * sizeof(uchar)); }
+// Some rows of the input, from one on.
+typedef struct { __global const uchar *first; ulong pitch; } band_t;
+#define BAND_FROM(y) { src_buffer + src_layout.OFFSET + frame * src_layout.BATCH_PITCH + ((y)) * src_layout.ROW_PITCH, src_layout.ROW_PITCH }
 
-// Values past the row's `columns` repeat its last.
-INLINE quad_t quad_within(__global const uchar *row, int x, int columns)
+INLINE bool is_aligned(band_t band) { return ((ulong)band.first | band.pitch) % sizeof(quad_t) == 0; }
+
+INLINE quad_t quad_at(band_t band, int row, int4 at)
 {
-    __global const uchar *values = (__global const uchar *)row;
-    const int4 at = min(x + (int4)(0, 1, 2, 3), (int4)(columns - 1)); // Oclgrind misreads a scalar here
+    __global const uchar *values = (__global const uchar *)(band.first + row * band.pitch);
     const uchar4 quad = (uchar4)(values[at.s0], values[at.s1], values[at.s2], values[at.s3]);
     return as_uint(quad);
+}
+
+INLINE quad_t aligned_quad(band_t band, int row, int x)
+{
+    return *(__global const quad_t *)(band.first + row * band.pitch + x * sizeof(uchar));
+}
+
+// Values past the row's `columns` repeat its last.
+INLINE quad_t quad_within(band_t band, int row, int x, int columns)
+{
+    return quad_at(band, row, min(x + (int4)(0, 1, 2, 3), (int4)(columns - 1))); // Oclgrind misreads a scalar here
 }
 
 INLINE sums_t terms_of(quad_t quad)
@@ -47,21 +60,21 @@ INLINE sums_t terms_of(quad_t quad)
 typedef struct { quad_t quads[ROWS][CHANNELS]; sums_t above[CHANNELS]; } block_t;
 
 // The block at value `x` of a band. What it holds beyond the image reaches no sum that is stored.
-INLINE void load_block(block_t *block, __global const uchar *band, ulong pitch, __global const sum_t *above, int x, int columns, int rows)
+INLINE void load_block(block_t *block, band_t band, __global const sum_t *above, int x, int columns, int rows)
 {
     if (x >= columns || rows <= 0)
         return;
     #pragma unroll
     for (int q = 0; q < CHANNELS; q++)
         block->above[q] = above && x + 4 * q < columns ? ((__global const sums_t *)(above + x))[q] : 0;
-    if (((ulong)band | pitch) % sizeof(quad_t) == 0 && x + VALUES <= columns && rows == ROWS) {
+    if (is_aligned(band) && x + VALUES <= columns && rows == ROWS) {
         #pragma unroll
         for (int i = 0; i < ROWS * CHANNELS; i++)
-            block->quads[i / CHANNELS][i % CHANNELS] = aligned_quad(band + i / CHANNELS * pitch, x + i % CHANNELS * 4);
+            block->quads[i / CHANNELS][i % CHANNELS] = aligned_quad(band, i / CHANNELS, x + i % CHANNELS * 4);
     } else {
         #pragma unroll
         for (int i = 0; i < ROWS * CHANNELS; i++)
-            block->quads[i / CHANNELS][i % CHANNELS] = quad_within(band + min(i / CHANNELS, rows - 1) * pitch, x + i % CHANNELS * 4, columns);
+            block->quads[i / CHANNELS][i % CHANNELS] = quad_within(band, min(i / CHANNELS, rows - 1), x + i % CHANNELS * 4, columns);
     }
 }
 
@@ -123,7 +136,7 @@ void integral(
     __local sum_t lefts[BANDS][ROWS][CHANNELS][ITEMS + 1], piece_totals[BANDS][CHANNELS][ITEMS];
     __local sum_t (*left)[CHANNELS][ITEMS + 1] = lefts[get_local_id(1)], (*totals)[ITEMS] = piece_totals[get_local_id(1)];
 
-    __global const uchar *source = src_buffer + src_layout.OFFSET + frame * src_layout.BATCH_PITCH + (top) * src_layout.ROW_PITCH;
+    const band_t source = BAND_FROM(top);
     __global const sum_t *above = band > 0 ? (__global const sum_t *)(above_buffer + above_layout.OFFSET + frame * above_layout.BATCH_PITCH + (band - 1) * above_layout.ROW_PITCH) : 0;
     __global sum_t *corner = (__global sum_t *)(dst_buffer + dst_layout.OFFSET + frame * dst_layout.BATCH_PITCH + (top) * dst_layout.ROW_PITCH);
     const ulong pitch = dst_layout.ROW_PITCH / sizeof(sum_t);
@@ -136,11 +149,11 @@ void integral(
 
     sum_t carry[CHANNELS] = { 0 };
     block_t block = { 0 };
-    load_block(&block, source, src_layout.ROW_PITCH, above, item * VALUES, columns, rows);
+    load_block(&block, source, above, item * VALUES, columns, rows);
     #pragma unroll 1
     for (int first = 0; first < columns; first += ITEMS * VALUES) {
         integrate_block(&block, tiles[get_local_id(1)], left);
-        load_block(&block, source, src_layout.ROW_PITCH, above, first + (ITEMS + item) * VALUES, columns, rows);
+        load_block(&block, source, above, first + (ITEMS + item) * VALUES, columns, rows);
         barrier(CLK_LOCAL_MEM_FENCE);
 
         sum_t before[CHANNELS][ROWS];

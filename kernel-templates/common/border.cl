@@ -7,6 +7,9 @@ typedef struct {
     int2 first, end; // the pixels that exist: a view's parent's
     int border;
     float4 fill;
+{% if fused.loads[0] %}
+    fused_t fused;
+{% endif %}
 } source_t;
 
 INLINE long locate_row(source_t src, long y) { return locate(y, src.first.y, src.end.y, src.border); }
@@ -24,7 +27,7 @@ INLINE column_t locate_column(source_t src, long column)
 
 INLINE float read_located(source_t src, column_t column, long y)
 {
-    return column.index == OUTSIDE || y == OUTSIDE ? column.fill : {{ <value.read type={src} row="src.origin + y * src.pitch" index="column.index"/> }};
+    return column.index == OUTSIDE || y == OUTSIDE ? column.fill : {% if fused.loads[0] %}fused_value_0(src.fused, column.index, y){% else %}{{ <value.read type={src} row="src.origin + y * src.pitch" index="column.index"/> }}{% endif %};
 }
 
 // `size` starts with the view's width and height, and ends with the border.

@@ -12,5 +12,5 @@ __global {{ qualifier }}uchar *{{ name }}_buffer, ulong4 {{ name }}_layout{% end
 ({{ name }}_layout.OFFSET | {{ name }}_layout.ROW_PITCH | {{ name }}_layout.BATCH_PITCH) % sizeof({{ type }}) == 0{% endcomponent %}
 
 {# Bytes from the start of the buffer to row `y` of frame `frame`. #}
-{% component image.row_start(name, y) %}
-{{ name }}_layout.OFFSET + frame * {{ name }}_layout.BATCH_PITCH + {{ y if y == "y" else "(" ~ y ~ ")" }} * {{ name }}_layout.ROW_PITCH{% endcomponent %}
+{% component image.row_start(name, y, frame = "frame") %}
+{{ name }}_layout.OFFSET + {{ frame }} * {{ name }}_layout.BATCH_PITCH + {{ y if y == "y" else "(" ~ y ~ ")" }} * {{ name }}_layout.ROW_PITCH{% endcomponent %}

@@ -16,7 +16,7 @@ __kernel __attribute__((reqd_work_group_size({{ group_size[0] }}, {{ group_size[
 void {{ kernel }}(
 {% include "compare/parameters.cl" %}
     {{ <image.parameters name="levels"/> }},
-    int4 rows) // the first and the end, then the levels' first
+    int4 rows{{ fused.parameters }}) // the first and the end, then the levels' first
 {
     const pair_t pair = THE_PAIR;
     const int x = get_global_id(0), y = rows.s0 + get_global_id(1);

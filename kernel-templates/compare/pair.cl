@@ -1,6 +1,6 @@
 {# Reading the two images as RGBA at the deeper one's depth. Coordinates are the whole image's, of
    which only some rows may be held. #}
-typedef {{ "float" if FLOAT else "int" }} value_t;
+{{ fused.source }}typedef {{ "float" if FLOAT else "int" }} value_t;
 typedef {{ "float4" if FLOAT else "int4" }} pixel_t;
 #define FULL {{ full | literal(type="float" if FLOAT else "int") }}
 
@@ -9,10 +9,13 @@ typedef struct { __global const uchar *first; ulong pitch; } rows_t;
 typedef struct {
     rows_t baseline, test{{ ", ignored" if IGNORING else "" }};
     int width, height, first_row, end_row;
+{% if fused.source %}
+    fused_t fused;
+{% endif %}
 } pair_t;
 
 #define ROWS_OF(image) { image##_buffer + image##_layout.OFFSET, image##_layout.ROW_PITCH }
-#define THE_PAIR { ROWS_OF(baseline), ROWS_OF(test), {{ "ROWS_OF(ignored), " if IGNORING else "" }}size.s0, size.s1, size.s2, size.s3 }
+#define THE_PAIR { ROWS_OF(baseline), ROWS_OF(test), {{ "ROWS_OF(ignored), " if IGNORING else "" }}size.s0, size.s1, size.s2, size.s3{{ ", FUSED_FOR(0)" if fused.source else "" }} }
 #define ROW(pair, image, y) ((pair).image.first + (uint)((y) - (pair).first_row) * (pair).image.pitch)
 
 // Correctly rounded for a whole `value` up to `divisor`, which OpenCL's own division need not be.
@@ -51,12 +54,27 @@ INLINE int channel_of_565(int bits, int c)
 {% endif %}
 #define {{ image }}_PIXEL(v) (pixel_t)({% for c in range(end=4) %}{{ image }}_VALUE(v, {{ c }}){{ "" if loop.last else ", " }}{% endfor %})
 
+{% if fused.loads[loop.index0] %}
+INLINE pixel_t {{ side.name }}_pixel(pair_t pair, int x, int y)
+{
+    const {{ side.storage }} values[] = { {% for c in range(end=side.channels) %}fused_value_{{ 0 if side.name == "baseline" else 1 }}(pair.fused, (uint)x * {{ side.channels }} + {{ c }}, y), {% endfor %}};
+    return {{ image }}_PIXEL(values);
+}
+
+INLINE value_t {{ side.name }}_channel(pair_t pair, int x, int y, int c)
+{
+    const pixel_t p = {{ side.name }}_pixel(pair, x, y);
+    return c == 0 ? p.s0 : c == 1 ? p.s1 : c == 2 ? p.s2 : p.s3;
+}
+{% else %}
 INLINE __global const {{ side.storage }} *{{ side.name }}_at(pair_t pair, int x, int y)
 {
     return (__global const {{ side.storage }} *)ROW(pair, {{ side.name }}, y) + (uint)x * {{ side.channels }};
 }
 
 INLINE pixel_t {{ side.name }}_pixel(pair_t pair, int x, int y) { return {{ image }}_PIXEL({{ side.name }}_at(pair, x, y)); }
+INLINE value_t {{ side.name }}_channel(pair_t pair, int x, int y, int c) { return {{ image }}_VALUE({{ side.name }}_at(pair, x, y), c); }
+{% endif %}
 {% endfor %}
 
 INLINE bool is_ignored(pair_t pair, int x, int y) { return {{ "ROW(pair, ignored, y)[x]" if IGNORING else "false" }}; }

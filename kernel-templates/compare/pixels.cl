@@ -50,7 +50,7 @@ INLINE pixel_t {{ side.name }}_in_run(const uint *words, int pixel)
 // Whether the runs can be passed over at a glance.
 INLINE bool is_uneventful(const uint *baseline, const uint *test)
 {
-{% if ALIKE and not IGNORING and not TRANSLUCENCY %}
+{% if ALIKE and not IGNORING and not TRANSLUCENCY and not fused.source %}
     uint changed = 0;
     #pragma unroll
     for (int i = 0; i < WORDS_IN(RUN * TEST_BYTES); i++)
@@ -101,7 +101,7 @@ void {{ kernel }}(
 {% elif PERCEPTUAL %}
     {{ <image.parameters name="levels" qualifier="const "/> }}, int4 levels_place, __global const float2 *bands,
 {% endif %}
-    int4 rows) // the first and the end, then the mask's first
+    int4 rows{{ fused.parameters }}) // the first and the end, then the mask's first
 {
     __local shared_tallies_t shared;
     const pair_t pair = THE_PAIR;
@@ -112,8 +112,12 @@ void {{ kernel }}(
 
     for (int y = rows.s0 + get_global_id(1); y < rows.s1 && pixels > 0; y += get_global_size(1)) {
         uint baseline[WORDS_IN(RUN * BASELINE_BYTES)], test[WORDS_IN(RUN * TEST_BYTES)];
+{% if not fused.loads[0] %}
         load_words(baseline, ROW(pair, baseline, y) + (ulong)left * BASELINE_BYTES, RUN * BASELINE_BYTES, pixels * BASELINE_BYTES);
+{% endif %}
+{% if not fused.loads[1] %}
         load_words(test, ROW(pair, test, y) + (ulong)left * TEST_BYTES, RUN * TEST_BYTES, pixels * TEST_BYTES);
+{% endif %}
         uint counted = 0;
         tally.counts.s1 += pixels;
         if (!is_uneventful(baseline, test)) {
@@ -121,7 +125,9 @@ void {{ kernel }}(
             for (int i = 0; i < RUN; i++) {
                 const int x = left + i;
                 const bool is_compared = i < pixels && !is_ignored(pair, x, y);
-                const pixel_t a = baseline_in_run(baseline, i), b = test_in_run(test, i), distance = distances(a, b);
+                const pixel_t a = {{ "baseline_pixel(pair, min(x, pair.width - 1), y)" if fused.loads[0] else "baseline_in_run(baseline, i)" }};
+                const pixel_t b = {{ "test_pixel(pair, min(x, pair.width - 1), y)" if fused.loads[1] else "test_in_run(test, i)" }};
+                const pixel_t distance = distances(a, b);
 {% if IGNORING %}
                 tally.counts.s1 -= i < pixels && !is_compared;
 {% endif %}

@@ -29,8 +29,8 @@ static int reflect(int i, int length)
 // The sum and the difference of the two images. Where a pixel is ignored, the test takes the baseline's.
 INLINE float2 load(pair_t pair, int x, int y, int c)
 {
-    const float a = bounded(BASELINE_VALUE(baseline_at(pair, x, y), c));
-    const float b = is_ignored(pair, x, y) ? a : bounded(TEST_VALUE(test_at(pair, x, y), c));
+    const float a = bounded(baseline_channel(pair, x, y, c));
+    const float b = is_ignored(pair, x, y) ? a : bounded(test_channel(pair, x, y, c));
     return (float2)(a + b, a - b);
 }
 
@@ -92,7 +92,7 @@ __kernel __attribute__((reqd_work_group_size(LANES, 1, 1)))
 void {{ kernel }}(
 {% include "compare/parameters.cl" %}
     {{ <image.parameters name="partial"/> }}, int4 first_tally,
-    int4 centres) // where SSIM is taken: left, top, right, bottom
+    int4 centres{{ fused.parameters }}) // where SSIM is taken: left, top, right, bottom
 {
     __local shared_tallies_t shared;
     __local float4 slab[RUN][LANES];

@@ -1,5 +1,5 @@
 {# Demosaicing. The planes are the rows above, at and below the pixel's. #}
-{% extends "per_pixel/kernel.cl" %}
+{% extends "fusion/step.cl" %}
 
 {% block compute %}
 {% include "cvt_color/channels.cl" %}
@@ -31,24 +31,27 @@ INLINE pixel_t demosaic(const int *above, const int *level, const int *below, bo
     return (pixel_t)((rgb + 2) >> 2, FULL);
 {% endif %}
 }
-{% endblock %}
 
-{% block transform_run %}
-        int window[3][RUN + 3];
-{% for plane in inputs %}
-        widen(window[{{ loop.index0 }}], {{ plane.name }}, src_buffer + {{ plane.name }}_row, x, width);
-{% endfor %}
-        const bool is_red_row = min(max(y, 1u), height - 2) % 2 == {{ mosaic.red_row }};
-        pixel_t colours[RUN + 1]; // from the pixel before the run
-        #pragma unroll
-        for (uint i = 0; i <= RUN; i++) {
-            const bool is_red_column = i % 2 != {{ mosaic.red_column }};
-            colours[i] = demosaic(window[0] + i + 1, window[1] + i + 1, window[2] + i + 1, is_red_row, is_red_row != is_red_column);
-        }
-        // The outermost pixels copy their neighbours.
-        #pragma unroll
-        for (uint i = 0; i < RUN; i++) {
-            const pixel_t p = i == 0 && x == 0 ? colours[2] : x + i == width - 1 ? colours[i] : colours[i + 1];
-            write_channels(min(width, height) < 3 ? (pixel_t)(0) : p, dst + {{ dst.channels }} * i);
-        }
+INLINE void transform_run(
+    const src_t *above, __global const uchar *above_row, const src_t *level, __global const uchar *level_row,
+    const src_t *below, __global const uchar *below_row, uint x, uint y, uint width, uint height, dst_t *dst)
+{
+    int window[3][RUN + 3];
+    widen(window[0], above, above_row, x, width);
+    widen(window[1], level, level_row, x, width);
+    widen(window[2], below, below_row, x, width);
+    const bool is_red_row = min(max(y, 1u), height - 2) % 2 == {{ mosaic.red_row }};
+    pixel_t colours[RUN + 1]; // from the pixel before the run
+    #pragma unroll
+    for (uint i = 0; i <= RUN; i++) {
+        const bool is_red_column = i % 2 != {{ mosaic.red_column }};
+        colours[i] = demosaic(window[0] + i + 1, window[1] + i + 1, window[2] + i + 1, is_red_row, is_red_row != is_red_column);
+    }
+    // The outermost pixels copy their neighbours.
+    #pragma unroll
+    for (uint i = 0; i < RUN; i++) {
+        const pixel_t p = i == 0 && x == 0 ? colours[2] : x + i == width - 1 ? colours[i] : colours[i + 1];
+        write_channels(min(width, height) < 3 ? (pixel_t)(0) : p, dst + {{ dst.channels }} * i);
+    }
+}
 {% endblock %}

@@ -1,5 +1,5 @@
 {# Subsampled YUV to RGB, or to its luma. #}
-{% extends "per_pixel/kernel.cl" %}
+{% extends "fusion/step.cl" %}
 
 {% block compute %}
 {% include "cvt_color/channels.cl" %}
@@ -16,20 +16,13 @@ INLINE pixel_t decode(int3 samples)
 {% endfor %}
         FULL);
 }
-{% endif %}
-{% endblock %}
 
-{% block transform_run %}
-        #pragma unroll
-        for (uint i = 0; i < RUN; i++) {
-{% if decoder %}
-            const int3 samples = (int3)(
-{% for sample in samples %}
-                {{ inputs[sample.plane].name }}[{{ "i" if loop.first else "i / 2" }} * {{ sample.step }} + {{ sample.first }}]{{ ");" if loop.last else "," }}
-{% endfor %}
-            write_channels(decode(samples), dst + {{ dst.channels }} * i);
+INLINE void transform_pixel(const src_t *y, const src_t *u, const src_t *v, dst_t *out)
+{
+    write_channels(decode((int3)(*y, *u, *v)), out);
+}
 {% else %}
-            dst[i] = src[i * {{ samples[0].step }} + {{ samples[0].first }}];
+
+INLINE void transform_pixel(const src_t *y, dst_t *out) { *out = *y; }
 {% endif %}
-        }
 {% endblock %}

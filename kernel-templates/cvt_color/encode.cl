@@ -1,5 +1,5 @@
 {# RGB to subsampled YUV. #}
-{% extends "per_pixel/kernel.cl" %}
+{% extends "fusion/step.cl" %}
 
 {% block compute %}
 {% include "cvt_color/channels.cl" %}
@@ -11,16 +11,17 @@ INLINE dst_t encode_{{ ["y", "u", "v"][loop.index0] }}(pixel_t p)
     return min(((sum + (1 << {{ encoder.shift - 1 }})) >> {{ encoder.shift }}) + {{ encoder.black if loop.first else encoder.middle }}, FULL >> {{ encoder.padding }}) << {{ encoder.padding }};
 }
 {% endfor %}
-{% endblock %}
 
-{% block transform_run %}
-        #pragma unroll
-        for (uint pair = 0; pair < RUN / 2; pair++) {
-            const pixel_t left = read_channels(src + 2 * pair * {{ src.channels }}), right = read_channels(src + (2 * pair + 1) * {{ src.channels }});
-            dst[2 * pair * {{ samples[0].step }} + {{ samples[0].first }}] = encode_y(left);
-            dst[(2 * pair + 1) * {{ samples[0].step }} + {{ samples[0].first }}] = encode_y(right);
+INLINE void transform_run(const src_t *src{% for plane in range(end=planes) %}, dst_t *dst{{ plane or "" }}{% endfor %})
+{
+    #pragma unroll
+    for (uint pair = 0; pair < RUN / 2; pair++) {
+        const pixel_t left = read_channels(src + 2 * pair * {{ src.channels }}), right = read_channels(src + (2 * pair + 1) * {{ src.channels }});
+        dst[2 * pair * {{ samples[0].step }} + {{ samples[0].first }}] = encode_y(left);
+        dst[(2 * pair + 1) * {{ samples[0].step }} + {{ samples[0].first }}] = encode_y(right);
 {% for sample in samples[1:] %}
-            {{ outputs[sample.plane].name }}[pair * {{ sample.step }} + {{ sample.first }}] = encode_{{ "u" if loop.first else "v" }}({{ "left + right" if encoder.sums_pairs else "left" }});
+        dst{{ sample.plane or "" }}[pair * {{ sample.step }} + {{ sample.first }}] = encode_{{ "u" if loop.first else "v" }}({{ "left + right" if encoder.sums_pairs else "left" }});
 {% endfor %}
-        }
+    }
+}
 {% endblock %}

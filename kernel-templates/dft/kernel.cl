@@ -13,7 +13,7 @@
 {% include "common/complex.cl" %}
 {% include "dft/symmetry.cl" %}
 
-// ---- Load ----
+{{ fused.source }}// ---- Load ----
 
 {% include "dft/source.cl" %}
 
@@ -95,7 +95,7 @@ void {{ kernel }}(
     int4 kept, float4 finish
 {%- endif %}{% if BAND_OUTPUT %},
     int4 kept
-{%- endif %})
+{%- endif %}{{ fused.parameters }})
 {
     const int lines = counts.s0, {{ breadth }} = counts.s1, nonzero_rows = counts.s2;
     const uint id = get_local_id(0);
@@ -130,6 +130,9 @@ void {{ kernel }}(
 {% set whole_line = "loaded_line" if is_plain else "leg.line" %}
 
     source_t src = { {{- <image.frame name="src"/> }}, {{ "work_pitch" if source.is_work else "band_pitch" if BAND_INPUT else "src_layout.ROW_PITCH" }}, {{ breadth }}, nonzero_rows};
+{% if fused.loads[0] %}
+    src.fused = (fused_t)FUSED_FOR(get_group_id(1));
+{% endif %}
 {% if UNTANGLE_INPUT %}
     src.rotations = twiddles + LENGTH;
 {% endif %}
@@ -169,6 +172,9 @@ void {{ kernel }}(
     if (line >= lines)
         return;
     sink_t dst = { {{- <image.frame name="dst"/> }}, {{ "work_pitch" if sink.is_work else "band_pitch" if BAND_OUTPUT else "dst_layout.ROW_PITCH" }}, {{ breadth }}, nonzero_rows};
+{% if fused.stores %}
+    dst.fused = (fused_t)FUSED_FOR(get_group_id(1));
+{% endif %}
 {% if COSINE_OUTPUT %}
     dst.turns = turns;
 {% elif TILE_OUTPUT or BAND_OUTPUT %}

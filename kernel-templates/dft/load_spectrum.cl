@@ -22,7 +22,7 @@ INLINE complex_t load_edge(source_t src, int k, int y)
     return (complex_t)(read_value(src, x, max(2 * y - 1, 0)), is_real ? 0 : read_value(src, x, 2 * y));
 {% endif %}
 {% elif COSINE_INPUT %}
-    return (complex_t)({{ "M_SQRT2" if fp64 else "M_SQRT2_F" }} * read_value(src, k, y), 0);
+    return (complex_t)({{ "M_SQRT2" if is_f64 else "M_SQRT2_F" }} * read_value(src, k, y), 0);
 {% elif ROWS %}
     return (complex_t)(read_pair(src, k, y).x, 0);
 {% elif SINGLE_COLUMN %}

@@ -8,6 +8,9 @@ typedef struct {
     int {{ breadth }};
     int nonzero_rows;
     bool aligned; // for pairs of values
+{% if fused.stores %}
+    fused_t fused;
+{% endif %}
 {% if COSINE_OUTPUT %}
     __global const complex_t *turns;
 {% elif TILE_OUTPUT or BAND_OUTPUT %}
@@ -23,7 +26,9 @@ INLINE __global dst_t *sink_row(sink_t dst, int y)
 
 INLINE void write_value(sink_t dst, {{ coordinates }}, real_t value)
 {
-{% if sink.is_half %}
+{% if fused.stores %}
+    fused_store(dst.fused, x, y, &value);
+{% elif sink.is_half %}
     vstore_half_rte((float)value, x, sink_row(dst, y));
 {% elif sink.is_float %}
     sink_row(dst, y)[x] = value;
@@ -36,7 +41,15 @@ INLINE void write_value(sink_t dst, {{ coordinates }}, real_t value)
 
 INLINE void write_pair(sink_t dst, {{ coordinates }}, complex_t value)
 {
-{% if sink.is_half %}
+{% if fused.stores %}
+    const real_t parts[] = { value.x, value.y };
+{% if sink.channels == 2 %}
+    fused_store(dst.fused, x, y, parts);
+{% else %}
+    fused_store(dst.fused, 2 * x, y, parts);
+    fused_store(dst.fused, 2 * x + 1, y, parts + 1);
+{% endif %}
+{% elif sink.is_half %}
     if (dst.aligned)
         vstorea_half2_rte(value, x, sink_row(dst, y));
     else

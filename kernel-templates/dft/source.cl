@@ -9,6 +9,9 @@ typedef struct {
     int {{ breadth }};
     int nonzero_rows;
     bool aligned; // for pairs of values
+{% if fused.loads[0] %}
+    fused_t fused;
+{% endif %}
 {% if UNTANGLE_INPUT %}
     __global const complex_t *rotations;
 {% endif %}
@@ -27,12 +30,14 @@ INLINE __global const src_t *source_row(source_t src, int y)
     return (__global const src_t *)(src.frame + (uint)y * src.row_pitch);
 }
 
-INLINE real_t read_value(source_t src, {{ coordinates }}) { return {{ "vload_half(x, source_row(src, y))" if source.is_half else "source_row(src, y)[x]" }}; }
+INLINE real_t read_value(source_t src, {{ coordinates }}) { return {{ "fused_value_0(src.fused, x, y)" if fused.loads[0] else "vload_half(x, source_row(src, y))" if source.is_half else "source_row(src, y)[x]" }}; }
 {% if source.access != "values" %}
 
 INLINE complex_t read_pair(source_t src, {{ coordinates }})
 {
-{% if source.is_half %}
+{% if fused.loads[0] %}
+    return (complex_t)(fused_value_0(src.fused, 2 * (uint)x, y), fused_value_0(src.fused, 2 * (uint)x + 1, y));
+{% elif source.is_half %}
     return src.aligned ? vloada_half2(x, source_row(src, y)) : vload_half2(x, source_row(src, y));
 {% else %}
     if (!src.aligned)

@@ -28,7 +28,7 @@ INLINE void store_edge(sink_t dst, int k, int y, complex_t value)
         write_value(dst, x, 2 * y, value.y);
 {% endif %}
 {% elif COSINE_OUTPUT %}
-    write_value(dst, k, y, {{ "M_SQRT1_2" if fp64 else "M_SQRT1_2_F" }} * value.x);
+    write_value(dst, k, y, {{ "M_SQRT1_2" if is_f64 else "M_SQRT1_2_F" }} * value.x);
 {% else %}
     write_pair(dst, k, y, (complex_t)(value.x, mirror == y ? 0 : value.y));
     if (mirror != y)

@@ -17,7 +17,7 @@ typedef {{ "int" if WHOLE_NUMBERS else "float" }}4 quad_t;
 typedef {{ "long" if WHOLE_NUMBERS else "float" }} tap_t;
 typedef {{ "long" if WHOLE_NUMBERS else "float" }}4 sum_t;
 
-// ---- Load ----
+{{ fused.source }}// ---- Load ----
 
 {% include "common/border.cl" %}
 
@@ -38,11 +38,14 @@ void {{ kernel }}(
     {{ <image.parameters name="src" qualifier="const "/> }},
     {{ <image.parameters name="dst"/> }},
     __global const uchar *taps_buffer,{{ " ulong4 taps_layout," if TAPS_INPUT else "" }}
-    int4 margins, int4 size, int4 shape, float4 fill, float4 finish)
+    int4 margins, int4 size, int4 shape, float4 fill, float4 finish{{ fused.parameters }})
 {
     const int width = size.s0, output_rows = size.s2;
     const int2 extent = shape.lo, anchor = shape.hi;
-    const source_t src = source_of(src_buffer, src_layout, margins, size, fill);
+    source_t src = source_of(src_buffer, src_layout, margins, size, fill);
+{% if fused.loads[0] %}
+    src.fused = (fused_t)FUSED_FOR(get_global_id(2));
+{% endif %}
     const int left = get_group_id(0) * GROUP_WIDTH * 4, top = get_group_id(1) * GROUP_HEIGHT * ROWS;
     __local quad_t tile[TILE_ROWS][TILE_QUADS];
 
@@ -80,6 +83,10 @@ void {{ kernel }}(
     }
 
     const uint frame = get_global_id(2), y = top + get_local_id(1) * ROWS, column = left + get_local_id(0) * 4;
+{% if fused.stores %}
+    store_block(sums, finish, (fused_t)FUSED_FOR(frame), column / CHANNELS, y, width, output_rows);
+{% else %}
     const ulong start = {{ <image.row_start name="dst" y="y"/> }} + (ulong)column * sizeof(dst_t);
     store_block(sums, finish, dst_buffer, start, dst_layout.ROW_PITCH, width * CHANNELS - column, output_rows - y);
+{% endif %}
 }

@@ -5,6 +5,12 @@
 
 typedef {{ src.storage }}4 stored_t;
 
+{% if fused.loads[0] %}
+INLINE quad_t read_inside(source_t src, uint column, int y)
+{
+    return (quad_t)({% for i in range(end=4) %}{{ ", " if i else "" }}fused_value_0(src.fused, column + {{ i }}, y){% endfor %});
+}
+{% else %}
 INLINE quad_t read_aligned(__global const uchar *at)
 {
 {% if src.is_half %}
@@ -17,6 +23,7 @@ INLINE quad_t read_aligned(__global const uchar *at)
     return convert_{{ quad }}(*(__global const stored_t *)at);
 {% endif %}
 }
+{% endif %}
 
 INLINE quad_t read_anywhere(source_t src, const column_t *columns, long y)
 {
@@ -31,10 +38,12 @@ INLINE void load_quads(__local quad_t (*tile)[TILE_QUADS], source_t src, int lef
 {
     quad_t quads[ROUNDS];
     if (is_plain) {
+{% if not fused.loads[0] %}
         __global const uchar *at = src.origin + (top + row) * src.pitch + (left + 4L * quad) * (long)sizeof({{ src.storage }});
+{% endif %}
         #pragma unroll
         for (int i = 0; i < ROUNDS; i++)
-            quads[i] = i < rounds && ((i + 1) * step <= TILE_ROWS || row + i * step < TILE_ROWS) ? read_aligned(at + i * step * src.pitch) : 0;
+            quads[i] = i < rounds && ((i + 1) * step <= TILE_ROWS || row + i * step < TILE_ROWS) ? {{ "read_inside(src, (left & -4) + 4 * quad, top + row + i * step)" if fused.loads[0] else "read_aligned(at + i * step * src.pitch)" }} : 0;
     } else {
         column_t columns[4];
         #pragma unroll
@@ -53,7 +62,7 @@ INLINE void load_quads(__local quad_t (*tile)[TILE_QUADS], source_t src, int lef
 
 INLINE void load_tile(__local quad_t (*tile)[TILE_QUADS], source_t src, int left, int top)
 {
-    const bool is_plain = ((ulong)src.origin | src.pitch) % sizeof(stored_t) == 0
+    const bool is_plain = {{ "true" if fused.loads[0] else "((ulong)src.origin | src.pitch) % sizeof(stored_t) == 0" }}
         && left >= (long)src.first.x * CHANNELS && left + 4 * TILE_QUADS <= (long)src.end.x * CHANNELS
         && top >= src.first.y && top + TILE_ROWS <= src.end.y;
     load_quads(tile, src, left, top, is_plain, get_local_id(0), get_local_id(1), GROUP_HEIGHT, ROUNDS);

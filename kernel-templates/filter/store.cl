@@ -21,6 +21,22 @@ INLINE result_t result_of(sum_t sum, float4 finish)
 {% endif %}
 }
 
+{% if fused.stores %}
+// The block starts at pixel (x, y), and holds whole pixels.
+INLINE void store_block(const sum_t *sums, float4 finish, fused_t fused, int x, int y, int width, int height)
+{
+    #pragma unroll
+    for (int i = 0; i < ROWS; i++) {
+        const result_t result = result_of(sums[i], finish);
+        const {{ "float" if dst.is_float else "dst_t" }} values[] = { result.s0, result.s1, result.s2, result.s3 };
+        #pragma unroll
+        for (int j = 0; j < 4 / CHANNELS; j++) {
+            if (x + j < width && y + i < height)
+                fused_store(fused, x + j, y + i, values + j * CHANNELS);
+        }
+    }
+}
+{% else %}
 // Writes as much of the block as there are `columns` and `rows` left for.
 INLINE void store_block(const sum_t *sums, float4 finish, __global uchar *buffer, ulong start, ulong pitch, int columns, int rows)
 {
@@ -47,3 +63,4 @@ INLINE void store_block(const sum_t *sums, float4 finish, __global uchar *buffer
 {% endfor %}
     }
 }
+{% endif %}

@@ -1,5 +1,5 @@
 {# Reading a run of each plane: as vectors where it is whole and aligned, and otherwise as words. #}
-{% if src.bytes < 4 %}
+{% if has_small_inputs %}
 // Bytes `from` up to `to` of a word. The others may be another's, or outside the buffer.
 INLINE uint part_of_word(__global const uint *word, uint from, uint to)
 {
@@ -26,8 +26,9 @@ INLINE void load_words(uint *run, uint count, __global const uchar *buffer, ulon
         }
     }
 }
-{% else %}
-INLINE void load_words(uint *run, uint count, __global const uchar *buffer, ulong start, uint bytes)
+{% endif %}
+{% if has_large_inputs %}
+INLINE void load_whole_words(uint *run, uint count, __global const uchar *buffer, ulong start, uint bytes)
 {
     #pragma unroll
     for (uint i = 0; i < {{ most_words }}; i++) {
@@ -38,7 +39,7 @@ INLINE void load_words(uint *run, uint count, __global const uchar *buffer, ulon
 {% endif %}
 {% for plane in inputs %}
 
-INLINE void load_{{ plane.name }}(src_t *values, __global const uchar *buffer, ulong start, uint bytes)
+INLINE void load_{{ plane.name }}({{ plane.storage }} *values, __global const uchar *buffer, ulong start, uint bytes)
 {
     uint words[{{ plane.words }}];
     if (bytes == sizeof(words) && start % sizeof({{ plane.vector }}) == 0) {
@@ -50,17 +51,17 @@ INLINE void load_{{ plane.name }}(src_t *values, __global const uchar *buffer, u
 {% endfor %}
         }
     } else {
-        load_words(words, {{ plane.words }}, buffer, start, bytes);
+        load_{{ "words" if plane.bytes < 4 else "whole_words" }}(words, {{ plane.words }}, buffer, start, bytes);
     }
 {# Not through a union, which LLVM turns into 128-bit integers that some back ends lack. #}
     #pragma unroll
     for (uint i = 0; i < {{ plane.values }}; i++)
-{% if src.bytes == 8 %}
-        values[i] = as_{{ src.storage }}(upsample(words[2 * i + 1], words[2 * i]));
-{% elif src.bytes == 4 %}
-        values[i] = as_{{ src.storage }}(words[i]);
+{% if plane.bytes == 8 %}
+        values[i] = as_{{ plane.storage }}(upsample(words[2 * i + 1], words[2 * i]));
+{% elif plane.bytes == 4 %}
+        values[i] = as_{{ plane.storage }}(words[i]);
 {% else %}
-        values[i] = words[i / {{ 4 // src.bytes }}] >> (i % {{ 4 // src.bytes }} * {{ 8 * src.bytes }});
+        values[i] = words[i / {{ 4 // plane.bytes }}] >> (i % {{ 4 // plane.bytes }} * {{ 8 * plane.bytes }});
 {% endif %}
 }
 {% endfor %}

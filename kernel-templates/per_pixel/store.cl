@@ -1,31 +1,31 @@
 {# Runs meet in local memory, so that neighbours write neighbouring aligned vectors. #}
-INLINE uint word_of(const dst_t *values, uint i)
+{% for plane in outputs %}
+INLINE uint word_of_{{ plane.name }}(const {{ plane.storage }} *values, uint i)
 {
-{% if dst.bytes == 8 %}
+{% if plane.bytes == 8 %}
     return as_ulong(values[i / 2]) >> (i % 2 * 32);
-{% elif dst.bytes == 4 %}
+{% elif plane.bytes == 4 %}
     return as_uint(values[i]);
-{% elif dst.bytes == 2 %}
+{% elif plane.bytes == 2 %}
     return (ushort)values[2 * i] | (uint)(ushort)values[2 * i + 1] << 16;
 {% else %}
-    const dst_t *bytes = values + 4 * i;
+    const {{ plane.storage }} *bytes = values + 4 * i;
     return (uchar)bytes[0] | (uchar)bytes[1] << 8 | (uchar)bytes[2] << 16 | (uint)(uchar)bytes[3] << 24;
 {% endif %}
 }
-{% for plane in outputs %}
 {% set vectors = plane.words // plane.vector_words %}
 
-INLINE void stage_{{ plane.name }}(const dst_t *values, __local uint4 *tile)
+INLINE void stage_{{ plane.name }}(const {{ plane.storage }} *values, __local uint4 *tile)
 {
     #pragma unroll
     for (uint i = 0; i < {{ vectors }}; i++)
         ((__local {{ plane.vector }} *)tile)[{{ vectors }} * get_local_id(0) + i] = ({{ plane.vector }})(
 {% for part in range(end=plane.vector_words) %}
-            word_of(values, {{ plane.vector_words }} * i + {{ part }}){{ ");" if loop.last else "," }}
+            word_of_{{ plane.name }}(values, {{ plane.vector_words }} * i + {{ part }}){{ ");" if loop.last else "," }}
 {% endfor %}
 }
-{% endfor %}
 
+{% endfor %}
 // The 16 bytes that start `skew` bytes into `pair[0]`.
 INLINE uint4 shifted(__local const uint4 *pair, uint skew)
 {

@@ -1,4 +1,4 @@
-{% extends "per_pixel/kernel.cl" %}
+{% extends "fusion/step.cl" %}
 
 {% block compute %}
 INLINE void transform_pixel(const src_t *in, dst_t *out)

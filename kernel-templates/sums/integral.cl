@@ -11,28 +11,28 @@
 #define PIECES (ITEMS / ROWS)
 #define VALUES (4 * CHANNELS) // in a row of a block
 
-// ---- Load ----
+{{ fused.source }}// ---- Load ----
 
 {% include "sums/quad.cl" %}
 
 typedef struct { quad_t quads[ROWS][CHANNELS]; sums_t above[CHANNELS]; } block_t;
 
 // The block at value `x` of a band. What it holds beyond the image reaches no sum that is stored.
-INLINE void load_block(block_t *block, __global const uchar *band, ulong pitch, __global const sum_t *above, int x, int columns, int rows)
+INLINE void load_block(block_t *block, band_t band, __global const sum_t *above, int x, int columns, int rows)
 {
     if (x >= columns || rows <= 0)
         return;
     #pragma unroll
     for (int q = 0; q < CHANNELS; q++)
         block->above[q] = above && x + 4 * q < columns ? ((__global const sums_t *)(above + x))[q] : 0;
-    if (((ulong)band | pitch) % sizeof(quad_t) == 0 && x + VALUES <= columns && rows == ROWS) {
+    if (is_aligned(band) && x + VALUES <= columns && rows == ROWS) {
         #pragma unroll
         for (int i = 0; i < ROWS * CHANNELS; i++)
-            block->quads[i / CHANNELS][i % CHANNELS] = aligned_quad(band + i / CHANNELS * pitch, x + i % CHANNELS * 4);
+            block->quads[i / CHANNELS][i % CHANNELS] = aligned_quad(band, i / CHANNELS, x + i % CHANNELS * 4);
     } else {
         #pragma unroll
         for (int i = 0; i < ROWS * CHANNELS; i++)
-            block->quads[i / CHANNELS][i % CHANNELS] = quad_within(band + min(i / CHANNELS, rows - 1) * pitch, x + i % CHANNELS * 4, columns);
+            block->quads[i / CHANNELS][i % CHANNELS] = quad_within(band, min(i / CHANNELS, rows - 1), x + i % CHANNELS * 4, columns);
     }
 }
 
@@ -85,7 +85,7 @@ void {{ kernel }}(
     {{ <image.parameters name="src" qualifier="const "/> }},
     {{ <image.parameters name="dst"/> }},
     {{ <image.parameters name="above" qualifier="const "/> }},
-    int4 size)
+    int4 size{{ fused.parameters }})
 {
     const int columns = size.s0, item = get_local_id(0), band = get_global_id(1), frame = get_global_id(2);
     const int top = band * ROWS, rows = min(size.s1 - top, ROWS), row = item % ROWS, piece = item / ROWS;
@@ -94,7 +94,7 @@ void {{ kernel }}(
     __local sum_t lefts[BANDS][ROWS][CHANNELS][ITEMS + 1], piece_totals[BANDS][CHANNELS][ITEMS];
     __local sum_t (*left)[CHANNELS][ITEMS + 1] = lefts[get_local_id(1)], (*totals)[ITEMS] = piece_totals[get_local_id(1)];
 
-    __global const uchar *source = src_buffer + {{ <image.row_start name="src" y="top"/> }};
+    const band_t source = BAND_FROM(top);
     __global const sum_t *above = band > 0 ? (__global const sum_t *)(above_buffer + {{ <image.row_start name="above" y="band - 1"/> }}) : 0;
     __global sum_t *corner = (__global sum_t *)(dst_buffer + {{ <image.row_start name="dst" y="top"/> }});
     const ulong pitch = dst_layout.ROW_PITCH / sizeof(sum_t);
@@ -107,11 +107,11 @@ void {{ kernel }}(
 
     sum_t carry[CHANNELS] = { 0 };
     block_t block = { 0 };
-    load_block(&block, source, src_layout.ROW_PITCH, above, item * VALUES, columns, rows);
+    load_block(&block, source, above, item * VALUES, columns, rows);
     #pragma unroll 1
     for (int first = 0; first < columns; first += ITEMS * VALUES) {
         integrate_block(&block, tiles[get_local_id(1)], left);
-        load_block(&block, source, src_layout.ROW_PITCH, above, first + (ITEMS + item) * VALUES, columns, rows);
+        load_block(&block, source, above, first + (ITEMS + item) * VALUES, columns, rows);
         barrier(CLK_LOCAL_MEM_FENCE);
 
         sum_t before[CHANNELS][ROWS];

@@ -5,7 +5,7 @@
 
 #define ROWS {{ rows }}
 
-// ---- Load ----
+{{ fused.source }}// ---- Load ----
 
 {% include "sums/quad.cl" %}
 
@@ -15,21 +15,21 @@ __kernel __attribute__((reqd_work_group_size({{ group_size[0] }}, {{ group_size[
 void {{ kernel }}(
     {{ <image.parameters name="src" qualifier="const "/> }},
     {{ <image.parameters name="dst"/> }},
-    int4 size)
+    int4 size{{ fused.parameters }})
 {
     const int x = 4 * get_global_id(0), band = get_global_id(1), frame = get_global_id(2);
     const int columns = size.s0, rows = min(size.s1 - band * ROWS, ROWS);
     if (x >= columns || rows <= 0)
         return;
-    const ulong start = {{ <image.row_start name="src" y="band * ROWS"/> }}, pitch = src_layout.ROW_PITCH;
+    const band_t source = BAND_FROM(band * ROWS);
     sums_t sums = 0;
-    if (x + 4 <= columns && rows == ROWS && (start | pitch) % sizeof(quad_t) == 0) {
+    if (x + 4 <= columns && rows == ROWS && is_aligned(source)) {
         #pragma unroll
         for (int i = 0; i < ROWS; i++)
-            sums += terms_of(aligned_quad(src_buffer + start + i * pitch, x));
+            sums += terms_of(aligned_quad(source, i, x));
     } else {
         for (int i = 0; i < rows; i++)
-            sums += terms_of(quad_within(src_buffer + start + i * pitch, x, columns));
+            sums += terms_of(quad_within(source, i, x, columns));
     }
     ((__global sums_t *)(dst_buffer + {{ <image.row_start name="dst" y="band"/> }}))[x / 4] = sums;
 }

@@ -5,6 +5,7 @@ pub mod color;
 pub mod dft;
 pub mod diff;
 pub mod filter;
+pub mod graphs;
 pub mod layouts;
 pub mod pairwise;
 pub mod recording;

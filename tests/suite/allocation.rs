@@ -3,12 +3,12 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use radixel::Context;
+use radixel::{ColorCode, Context, Convert, Depth, Desc, Dft, Graph};
 use radixel_tests::back_ends::opencl;
 use radixel_tests::dft::{Case, Type};
 use radixel_tests::on_both_back_ends;
 
-on_both_back_ends!(running_allocates_nothing);
+on_both_back_ends!(running_allocates_nothing, nor_does_a_graph_or_its_stream);
 
 thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
 
@@ -43,6 +43,20 @@ fn running_allocates_nothing(cx: &Context) {
         dft.run_in_place(output.view_mut()).unwrap();
         assert_eq!(ALLOCATIONS.get(), before, "{kind:?}");
     }
+}
+
+fn nor_does_a_graph_or_its_stream(cx: &Context) {
+    let desc = Desc::new(30, 20, 3, Depth::U8).with_batch(3);
+    let graph = Graph::from(ColorCode::Rgb2Gray).then(Convert::to(Depth::F32)).then(Dft::forward());
+    let compiled = cx.compile(graph, [desc]).unwrap();
+    let (input, mut output) = (cx.zeros(desc).unwrap(), cx.zeros(compiled.outputs()[0]).unwrap());
+    let (mut stream, before) = (compiled.stream().unwrap(), ALLOCATIONS.get());
+    for _ in 0..100 {
+        compiled.run([input.view()], [output.view_mut()]).unwrap();
+        stream.submit().unwrap();
+        stream.receive().unwrap();
+    }
+    assert_eq!(ALLOCATIONS.get(), before);
 }
 
 #[test]

@@ -16,7 +16,7 @@ on_both_back_ends!(bad_inputs, bad_pairs, bad_slices, mismatched_images, failed_
 const REAL: Desc = Desc::new(4, 4, 1, Depth::F32);
 
 #[track_caller]
-fn assert_says<T: Debug>(result: Result<T, Error>, words: &str) {
+pub(crate) fn assert_says<T: Debug>(result: Result<T, Error>, words: &str) {
     let message = result.unwrap_err().to_string();
     assert!(message.contains(words), "`{message}` does not say `{words}`");
 }

@@ -110,6 +110,15 @@ fn the_per_pixel_skeleton_has_no_race_and_no_bad_access() {
 }
 
 #[test]
+fn fused_kernels_have_no_race_and_no_bad_access() {
+    let log = log_of(|cx| {
+        crate::graph_fusion::small_cases(cx);
+        crate::small_operations::values_move_at_any_layout(cx);
+    });
+    assert_eq!(log.unwrap_or_default(), "");
+}
+
+#[test]
 fn filters_have_no_race_and_no_bad_access() {
     assert_eq!(log_of(crate::filter_cases::every_kind_at_any_layout).unwrap_or_default(), "");
 }

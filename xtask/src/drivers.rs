@@ -1,4 +1,4 @@
-//! Installing an OpenCL driver for the processor, a checker for kernels, and a browser.
+//! Installing an OpenCL driver for the processor, a checker for kernels, a browser and ffmpeg.
 
 use std::process::Command;
 
@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::execute;
 
-const PACKAGES: [&str; 4] = ["ocl-icd-libopencl1", "pocl-opencl-icd", "oclgrind", "chromium"];
+const PACKAGES: [&str; 5] = ["ocl-icd-libopencl1", "pocl-opencl-icd", "oclgrind", "chromium", "ffmpeg"];
 
 /// Returns whether the packages are now there. Without apt it only says what to install.
 pub(crate) fn install() -> Result<bool> {
@@ -14,7 +14,7 @@ pub(crate) fn install() -> Result<bool> {
         eprintln!(
             "There is no apt here. Unless you have them already, install an OpenCL loader and a \
              driver (your GPU's, or PoCL: portablecl.org), for the race checks Oclgrind, and for the \
-             report's page Chromium."
+             report's page Chromium. One test pipes from ffmpeg."
         );
         return Ok(false);
     }

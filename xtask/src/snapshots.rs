@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use radixel_codegen::compare::{BuiltIn, Compare};
 use radixel_codegen::{
-    ColorCode, ColumnSum, Convert, Convolve, Dct, DivSpectrums, Filter, Graph, Integral, Transpose,
+    ColorCode, ColumnSum, Convert, Convolve, Dct, Dft, DivSpectrums, Filter, Graph, Integral,
+    Planar, Resize, Transpose,
 };
 use radixel_plan::{Depth, Desc, Target};
 
@@ -54,8 +55,19 @@ pub(crate) fn generate() -> Result<Files> {
     let on_pairs = [BuiltIn::EXACT, BuiltIn::PIXELMATCH, BuiltIn::PERCEPTUAL, BuiltIn::SSIM]
         .map(|metric| (Compare::new(metric).into(), vec![frame(1080, 4); 2]));
     let (floats, taps) = (frame(1080, 1).with_depth(Depth::F32), Desc::new(63, 63, 1, Depth::F32));
-    let by_fft = [
+    let larger = [
         (Convolve::new().depth(Depth::U8).into(), vec![frame(1080, 3), taps]),
+        (
+            Graph::from(ColorCode::Yuv2RgbNv12)
+                .then(Resize::to(640, 360))
+                .then(Convert::to(Depth::F16).scale(0.01))
+                .then(Planar::new()),
+            vec![frame(1620, 1)],
+        ),
+        (
+            Graph::from(ColorCode::Rgb2Gray).then(Convert::to(Depth::F32)).then(Dft::forward()),
+            vec![frame(1080, 3)],
+        ),
         (Dct::forward().into(), vec![floats]),
         (DivSpectrums::new().into(), vec![floats; 2]),
     ];
@@ -63,7 +75,7 @@ pub(crate) fn generate() -> Result<Files> {
         .map(|(graph, input)| (graph, vec![input]))
         .into_iter()
         .chain(on_pairs)
-        .chain(by_fft)
+        .chain(larger)
     {
         let in_folder = |(name, text)| (Path::new("portable").join::<PathBuf>(name), text);
         files.extend(

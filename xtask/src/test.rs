@@ -9,7 +9,7 @@ use crate::{drivers, execute, workspace_root};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Install PoCL, Oclgrind and Chromium first, or say how to
+    /// Install PoCL, Oclgrind, Chromium and ffmpeg first, or say how to
     #[arg(long)]
     install_drivers: bool,
     /// Also run the exhaustive sweeps
@@ -24,7 +24,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     cargo.current_dir(workspace_root()).env("RADIXEL_REQUIRE_OPENCL", "1");
     if arguments.install_drivers && drivers::install()? {
         cargo.envs(
-            ["POCL", "OCLGRIND", "CHROMIUM"].map(|name| (format!("RADIXEL_REQUIRE_{name}"), "1")),
+            ["POCL", "OCLGRIND", "CHROMIUM", "FFMPEG"].map(|name| (format!("RADIXEL_REQUIRE_{name}"), "1")),
         );
     }
     cargo

@@ -144,6 +144,9 @@ impl Data {
             }
             // Peers round otherwise, which is up to 1 in 255.
             Expected::Native(Depth::U8, bytes) => (relative_error(result, bytes)?, (1e-3, 1e-2)),
+            Expected::Native(Depth::F16, bytes) => {
+                (error_in::<radixel::f16>(result, bytes)?, (0.0, 2e-2))
+            }
             Expected::Native(Depth::I16, bytes) => (error_in::<i16>(result, bytes)?, (0.0, 0.0)),
             Expected::Native(Depth::I32, bytes) => (error_in::<i32>(result, bytes)?, (0.0, 0.0)),
             &Expected::Score(metric, score) => {

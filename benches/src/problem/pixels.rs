@@ -4,7 +4,8 @@ use std::fmt;
 
 use anyhow::Result;
 use radixel::{
-    Border, ColorCode, ColumnSum, Context, Depth, Desc, Filter, Graph, Image, Integral, Transpose,
+    Border, ColorCode, ColumnSum, Context, Convert, Depth, Desc, Dft, Filter, Flip, Graph, Image,
+    Integral, Interpolation, Planar, Resize, Threshold, Transpose,
 };
 
 use super::{Data, Expected};
@@ -49,6 +50,20 @@ enum Operation {
     ColumnSum,
     Integral,
     Transpose,
+    /// Whether it is fused.
+    Graph(Pipeline, bool),
+}
+
+/// The first two start from NV12.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Pipeline {
+    /// As the example `video_to_tensor`.
+    Tensor,
+    GreyFloats,
+    GreyDft,
+    GreyEdges,
+    Flip,
+    Shrink,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,6 +106,25 @@ impl PixelProblem {
                 false,
             );
             add(&[5, 15, 31, 101, 451].map(Box), size, 1, U8, false);
+            for is_fused in [true, false] {
+                add(
+                    &[Pipeline::Tensor, Pipeline::GreyFloats]
+                        .map(|pipeline| Graph(pipeline, is_fused)),
+                    size,
+                    1,
+                    U8,
+                    false,
+                );
+                add(
+                    &[Pipeline::GreyDft, Pipeline::GreyEdges]
+                        .map(|pipeline| Graph(pipeline, is_fused)),
+                    size,
+                    3,
+                    U8,
+                    false,
+                );
+            }
+            add(&[Graph(Pipeline::Flip, true), Graph(Pipeline::Shrink, true)], size, 3, U8, false);
             add(&[Symm7x7], size, 1, U8, true);
             add(&[Gaussian(7), Transpose], size, 3, U8, false);
             add(&[General(7), General(21), General(63), Transpose], size, 1, F32, false);
@@ -133,6 +167,8 @@ impl PixelProblem {
     pub(super) fn graph(self) -> Graph {
         let filter = match self.operation {
             Operation::Color(code) => return code.into(),
+            Operation::Graph(pipeline, true) => return pipeline.graph(),
+            Operation::Graph(pipeline, false) => return pipeline.graph().unfused(),
             Operation::ColumnSum => return ColumnSum::new().into(),
             Operation::Integral => return Integral::new().into(),
             Operation::Transpose => return Transpose::new().into(),
@@ -147,9 +183,19 @@ impl PixelProblem {
         filter.border(Border::Replicate).into()
     }
 
-    pub(super) fn input(self) -> Desc {
+    fn first_code(self) -> Option<ColorCode> {
         match self.operation {
-            Operation::Color(code) if code.spaces().0.is_420() => {
+            Operation::Color(code) => Some(code),
+            Operation::Graph(Pipeline::Tensor | Pipeline::GreyFloats, _) => {
+                Some(ColorCode::Yuv2RgbNv12)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn input(self) -> Desc {
+        match self.first_code() {
+            Some(code) if code.spaces().0.is_420() => {
                 self.frame.with_size(self.frame.width, self.frame.height * 3 / 2)
             }
             _ => self.frame,
@@ -161,15 +207,11 @@ impl PixelProblem {
         let noise = |desc: Desc| {
             let mut bytes = vec![0; desc.with_depth(Depth::U8).bytes()];
             fastrand::Rng::with_seed(1).fill(&mut bytes);
-            native
-                .upload(&bytes, desc.with_depth(Depth::U8))?
-                .convert(radixel::Convert::to(desc.depth))
+            native.upload(&bytes, desc.with_depth(Depth::U8))?.convert(Convert::to(desc.depth))
         };
         // Libraries differ on luma below black, so video is encoded from colours.
-        let encodes = |encoder: &&ColorCode| match self.operation {
-            Operation::Color(code) => {
-                code.spaces().0.is_subsampled() && encoder.spaces().1 == code.spaces().0
-            }
+        let encodes = |encoder: &&ColorCode| match self.first_code() {
+            Some(code) => code.spaces().0.is_subsampled() && encoder.spaces().1 == code.spaces().0,
             _ => false,
         };
         let source = match ColorCode::ALL.iter().find(encodes) {
@@ -184,6 +226,28 @@ impl PixelProblem {
             peers_input: None,
             expected: Expected::Native(result.desc().depth, bytes_of(&result)?),
         })
+    }
+}
+
+impl Pipeline {
+    fn graph(self) -> Graph {
+        let (grey, floats) = (Graph::from(ColorCode::Rgb2Gray), Convert::to(Depth::F32));
+        let normalise = Convert::to(Depth::F16)
+            .scales(&[0.017125, 0.017507, 0.017429])
+            .offsets(&[-2.1179, -2.0357, -1.8044]);
+        match self {
+            Self::Tensor => Graph::from(ColorCode::Yuv2RgbNv12)
+                .then(Resize::to(640, 360))
+                .then(normalise)
+                .then(Planar::new()),
+            Self::GreyFloats => Graph::from(ColorCode::Yuv2RgbNv12).then(grey).then(floats),
+            Self::GreyDft => grey.then(floats).then(Dft::forward()),
+            Self::GreyEdges => {
+                grey.then(Filter::sobel(1, 0, 3)).then(Threshold::binary(40.0, 255.0))
+            }
+            Self::Flip => Flip::horizontal().into(),
+            Self::Shrink => Resize::to(1920, 1080).interpolation(Interpolation::Area).into(),
+        }
     }
 }
 
@@ -205,11 +269,15 @@ impl fmt::Display for PixelProblem {
             Operation::Sobel => ("filter", "sobel3".into()),
             Operation::ColumnSum => ("sum", "column-sum".into()),
             Operation::Integral => ("sum", "integral".into()),
+            Operation::Graph(pipeline, _) => ("graph", format!("{pipeline:?}").to_lowercase()),
             Operation::Transpose => ("move", "transpose".into()),
         };
         write!(f, "{family} {width}x{height} {name} ")?;
         match self.operation {
             _ if self.is_unaligned => f.write_str("unaligned"),
+            Operation::Graph(_, is_fused) => {
+                f.write_str(if is_fused { "fused" } else { "unfused" })
+            }
             Operation::Color(_) => f.write_str("aligned"),
             _ => write!(f, "{depth}x{channels}"),
         }

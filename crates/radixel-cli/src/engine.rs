@@ -42,10 +42,19 @@ impl Options {
 pub(crate) struct Work {
     pub(crate) graph: Graph,
     pub(crate) nanoseconds_per_pixel: f64,
-    pub(crate) operand: Option<Operand>,
+    pub(crate) operands: Vec<Operand>,
+    /// And whether to standard error.
+    pub(crate) explain: Option<(Explain, bool)>,
 }
 
-/// A last input, which stays the same for as long as the graph does.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Explain {
+    Text,
+    /// For Graphviz
+    Dot,
+}
+
+/// An input after the frame, which stays the same for as long as the graph does.
 pub(crate) struct Operand {
     pub(crate) frame: Arc<Frame>,
     /// What is done to it once, beforehand.
@@ -54,7 +63,20 @@ pub(crate) struct Operand {
 
 impl Work {
     pub(crate) fn new(graph: impl Into<Graph>, nanoseconds_per_pixel: f64) -> Self {
-        Self { graph: graph.into(), nanoseconds_per_pixel, operand: None }
+        Self { graph: graph.into(), nanoseconds_per_pixel, operands: Vec::new(), explain: None }
+    }
+
+    /// Of the graph, for a frame of these planes.
+    pub(crate) fn outputs(&self, planes: &[Desc]) -> Result<Vec<Desc>> {
+        let mut inputs = planes.to_vec();
+        for Operand { frame, preparation } in &self.operands {
+            inputs.extend(
+                preparation
+                    .as_ref()
+                    .map_or(Ok(vec![frame.desc]), |graph| graph.outputs(&[frame.desc]))?,
+            );
+        }
+        Ok(self.graph.outputs(&inputs)?)
     }
 }
 
@@ -70,6 +92,7 @@ struct State {
     /// With `auto`, empty until the first frame shows how large the job is.
     context: Option<Context>,
     wants_times: bool,
+    has_explained: bool,
 }
 
 impl<'a> Engine<'a> {
@@ -87,7 +110,7 @@ impl<'a> Engine<'a> {
             options,
             files,
             is_auto,
-            state: Mutex::new(State { context, wants_times: options.time }),
+            state: Mutex::new(State { context, wants_times: options.time, has_explained: false }),
         })
     }
 
@@ -98,6 +121,9 @@ impl<'a> Engine<'a> {
         resident: &mut Option<Resident>,
     ) -> Result<Frame> {
         let context = self.context(work.nanoseconds_per_pixel, input.desc, input.origin.frames)?;
+        let explain = work.explain.filter(|_| {
+            self.state().is_ok_and(|mut state| !std::mem::replace(&mut state.has_explained, true))
+        });
         // Whoever times keeps the lock, and so has the back end alone.
         let timing = Some(self.state()?).filter(|state| state.wants_times);
 
@@ -109,6 +135,11 @@ impl<'a> Engine<'a> {
             ),
         };
         let planning = start.elapsed();
+        match explain {
+            Some((form, true)) => console::say(resident.explanation(form).trim_end()),
+            Some((form, false)) => console::print(&resident.explanation(form))?,
+            None => {}
+        }
         let mut output = Frame::of_planes(resident.outputs(), input.origin)?;
         output.is_complex = input.is_complex
             && output.desc.channels == 2

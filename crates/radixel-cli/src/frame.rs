@@ -14,6 +14,30 @@ pub(crate) struct Frame {
     pub(crate) chroma: Vec<Frame>,
 }
 
+/// A frame without its values, as it passes along a pipeline.
+#[derive(Clone)]
+pub(crate) struct Shape {
+    pub(crate) desc: Desc,
+    chroma: Vec<Desc>,
+    pub(crate) is_complex: bool,
+    pub(crate) origin: Origin,
+    /// The latest colour conversion, which says what order its channels are in.
+    pub(crate) last_code: Option<ColorCode>,
+}
+
+impl Shape {
+    pub(crate) fn descs(&self) -> Vec<Desc> {
+        [&[self.desc], &self.chroma[..]].concat()
+    }
+
+    /// Becomes an operation's outputs, of which there is at least one.
+    pub(crate) fn follow(&mut self, outputs: &[Desc]) {
+        (self.desc, self.chroma) = (outputs[0], outputs[1..].to_vec());
+        self.is_complex &=
+            self.desc.channels == 2 && matches!(self.desc.depth, Depth::F32 | Depth::F64);
+    }
+}
+
 /// What an input file said about a frame. Outputs mirror it.
 #[derive(Clone, Copy)]
 pub(crate) struct Origin {
@@ -23,13 +47,15 @@ pub(crate) struct Origin {
     pub(crate) is_row: bool,
     /// Whether the file is a series of frames, if only of one.
     pub(crate) is_stacked: bool,
+    /// Whether its channels have become planes, which are a batch.
+    pub(crate) has_planes: bool,
     /// Frames in the file, as far as is known before reading them.
     pub(crate) frames: usize,
 }
 
 impl Origin {
     pub(crate) fn picture(frames: usize) -> Self {
-        Self { is_picture: true, is_row: false, is_stacked: frames > 1, frames }
+        Self { is_picture: true, is_row: false, is_stacked: frames > 1, has_planes: false, frames }
     }
 }
 
@@ -123,6 +149,24 @@ impl Frame {
 
     pub(crate) fn descs(&self) -> Vec<Desc> {
         self.planes().map(|(desc, _)| desc).collect()
+    }
+
+    pub(crate) fn shape(&self) -> Shape {
+        let Self { desc, is_complex, origin, .. } = *self;
+        Shape { desc, chroma: self.descs().split_off(1), is_complex, origin, last_code: None }
+    }
+
+    /// Each frame of its batch by itself.
+    pub(crate) fn into_singles(self) -> Vec<Result<Self>> {
+        if self.desc.batch == 1 {
+            return vec![Ok(self)];
+        }
+        let single = |bytes: &[u8]| {
+            let mut frame = Self::zeros(self.desc.with_batch(1), self.origin)?;
+            frame.values.bytes_mut().copy_from_slice(bytes);
+            Ok(Self { is_complex: self.is_complex, ..frame })
+        };
+        self.values.bytes().chunks(self.desc.with_batch(1).bytes()).map(single).collect()
     }
 
     pub(crate) fn views(&self) -> Result<Vec<View<'_>>> {

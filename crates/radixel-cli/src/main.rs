@@ -16,6 +16,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::batch::OnFiles;
+
 const EXIT_DIFFERENT: u8 = 1;
 const EXIT_ERROR: u8 = 2;
 
@@ -32,53 +34,58 @@ struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Convert colours, as OpenCV's cvtColor
-    Color(commands::color::Arguments),
+    Color(OnFiles<commands::color::Arguments>),
     /// Running sums down each column
-    ColumnSum(commands::sums::ColumnSumArguments),
+    ColumnSum(OnFiles<commands::sums::ColumnSumArguments>),
     /// Convolve with a kernel of any size by FFT, as scipy's fftconvolve
     Convolve(commands::convolve::Arguments),
     /// The discrete cosine transform, as OpenCV's dct
-    Dct(commands::dct::Arguments),
+    Dct(OnFiles<commands::dct::Arguments>),
     /// List the back ends
     Devices(commands::devices::Arguments),
     /// The discrete Fourier transform, as OpenCV's dft
-    Dft(commands::dft::Arguments),
+    Dft(OnFiles<commands::dft::Arguments>),
     /// Compare two pictures, or two folders of them
     Diff(Box<commands::diff::Arguments>),
     /// A linear filter, as OpenCV's filter2D and its kin
-    Filter(commands::filter::Arguments),
+    Filter(OnFiles<commands::filter::Arguments>),
     /// The integral image, as OpenCV's integral
-    Integral(commands::sums::IntegralArguments),
+    Integral(OnFiles<commands::sums::IntegralArguments>),
     /// The shift of B against A by phase correlation; right and down are positive
     Register(commands::register::Arguments),
+    /// Several operations as one graph, which is fused on an OpenCL device
+    Run(commands::run::Arguments),
     /// Compare pictures with skpdiff's flags and outputs
     Skpdiff(commands::skpdiff::Arguments),
     /// The centred log-magnitude spectrum of a picture, as a picture
-    Spectrum(commands::spectrum::Arguments),
+    Spectrum(OnFiles<commands::spectrum::Arguments>),
     /// Exchange rows with columns
-    Transpose(commands::transpose::Arguments),
+    Transpose(OnFiles<commands::transpose::Arguments>),
 }
 
 fn main() -> ExitCode {
     let Arguments { command, engine } = Arguments::parse();
     files::discard_drafts_on_interrupt();
     let result = match &command {
-        Command::Color(job) => batch::run(job, &job.files, &engine),
-        Command::ColumnSum(job) => batch::run(job, &job.files, &engine),
+        Command::Color(job) => batch::run(&job.options, &job.files, &engine),
+        Command::ColumnSum(job) => batch::run(&job.options, &job.files, &engine),
         Command::Convolve(arguments) => commands::convolve::run(arguments, &engine),
-        Command::Dct(job) => batch::run(job, &job.files, &engine),
+        Command::Dct(job) => batch::run(&job.options, &job.files, &engine),
         Command::Devices(arguments) => commands::devices::run(arguments, &engine),
-        Command::Dft(job) => batch::run(job, &job.files, &engine),
+        Command::Dft(job) => batch::run(&job.options, &job.files, &engine),
         Command::Diff(arguments) => match commands::diff::run(arguments, &engine) {
             Ok(false) => return ExitCode::from(EXIT_DIFFERENT),
             passed => passed.map(drop),
         },
-        Command::Filter(arguments) => commands::filter::run(arguments, &engine),
-        Command::Integral(job) => batch::run(job, &job.files, &engine),
+        Command::Filter(job) => {
+            job.options.job().and_then(|filtering| batch::run(&filtering, &job.files, &engine))
+        }
+        Command::Integral(job) => batch::run(&job.options, &job.files, &engine),
         Command::Register(arguments) => commands::register::run(arguments, &engine),
+        Command::Run(arguments) => commands::run::run(arguments, &engine),
         Command::Skpdiff(arguments) => commands::skpdiff::run(arguments, &engine),
-        Command::Spectrum(job) => batch::run(job, &job.files, &engine),
-        Command::Transpose(job) => batch::run(job, &job.files, &engine),
+        Command::Spectrum(job) => batch::run(&job.options, &job.files, &engine),
+        Command::Transpose(job) => batch::run(&job.options, &job.files, &engine),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -5,11 +5,11 @@ use std::sync::mpsc::sync_channel;
 use std::thread;
 
 use anyhow::{Context, Result};
-use radixel::Desc;
+use radixel::Graph;
 
 use crate::engine::{Engine, Work};
 use crate::files::{self, Draft, Format, RawFormat, Reading};
-use crate::frame::Frame;
+use crate::frame::{Frame, Shape};
 
 /// A command that turns each frame into another.
 pub(crate) trait Job: Sync {
@@ -17,9 +17,15 @@ pub(crate) trait Job: Sync {
     fn prepare(&self, frame: Frame) -> Result<Frame> {
         Ok(frame)
     }
-    fn work(&self, input: &Frame) -> Work;
+    /// The same as steps of a graph, for a stage that follows another.
+    fn adaptations(&self, _input: &Shape) -> Vec<Graph> {
+        Vec::new()
+    }
+    fn work(&self, input: &Shape) -> Work;
+    /// Tells later stages what its result means.
+    fn reshape(&self, _result: &mut Shape) {}
     /// Makes the operation's result into what is written.
-    fn finish(&self, _input: Desc, result: Frame, _format: Format) -> Result<Frame> {
+    fn finish(&self, _input: &Shape, result: Frame, _format: Format) -> Result<Frame> {
         Ok(result)
     }
     /// Files that the command reads beside its frames, which a batch must not overwrite.
@@ -61,15 +67,16 @@ pub(crate) fn run(
         let computer = scope.spawn(move || {
             let mut resident = None;
             let mut compute = |frame: Frame| {
-                Ok((frame.desc, engine.run(job.work(&frame), &frame, &mut resident)?))
+                let shape = frame.shape();
+                engine.run(job.work(&shape), &frame, &mut resident).map(|result| (shape, result))
             };
             _ = read
                 .into_iter()
                 .map(|frame: Result<Frame>| compute(frame?))
                 .try_for_each(|result| to_writer.send(result).ok());
         });
-        let finish = |result: Result<(Desc, Frame)>| {
-            result.and_then(|(input, frame)| job.finish(input, frame, task.format))
+        let finish = |result: Result<(Shape, Frame)>| {
+            result.and_then(|(input, frame)| job.finish(&input, frame, task.format))
         };
         let frames = computed.into_iter().map(|result| finish(result).with_context(input_name));
         let draft = files::write(draft, task.format, frames);

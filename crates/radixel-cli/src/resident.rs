@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use radixel::{Compiled, Context, Desc, Graph, Image};
+use radixel_plan::Target;
 
-use crate::engine::{Operand, Work};
+use crate::engine::{Explain, Operand, Work};
 use crate::frame::{Frame, with_values};
 
 pub(crate) struct Resident {
@@ -15,7 +16,7 @@ pub(crate) struct Resident {
     /// The native back end has none: it works on the frames themselves.
     inputs: Vec<Image>,
     outputs: Vec<Image>,
-    operand: Option<Image>,
+    operands: Vec<Image>,
 }
 
 impl Resident {
@@ -24,9 +25,12 @@ impl Resident {
         inputs: &[Desc],
         context: &Context,
     ) -> Result<Self, radixel::Error> {
-        let operand =
-            work.operand.as_ref().map(|operand| prepared(operand, context)).transpose()?;
-        let all: Vec<_> = inputs.iter().copied().chain(operand.as_ref().map(Image::desc)).collect();
+        let operands: Vec<_> = work
+            .operands
+            .iter()
+            .map(|operand| prepared(operand, context))
+            .collect::<Result<_, _>>()?;
+        let all: Vec<_> = inputs.iter().copied().chain(operands.iter().map(Image::desc)).collect();
         let compiled = context.compile(work.graph.clone(), all)?;
         let images = |descs: &[Desc]| match context.device() {
             Some(_) => descs.iter().map(|&desc| context.zeros(desc)).collect(),
@@ -39,18 +43,36 @@ impl Resident {
             compiled,
             context: context.clone(),
             inputs,
-            operand,
+            operands,
             outputs,
         })
     }
 
     pub(crate) fn is_for(&self, graph: &Graph, inputs: &[Desc]) -> bool {
         let all = self.compiled.inputs();
-        self.graph == *graph && all[..all.len() - usize::from(self.operand.is_some())] == *inputs
+        self.graph == *graph && all[..all.len() - self.operands.len()] == *inputs
     }
 
     pub(crate) fn outputs(&self) -> &[Desc] {
         self.compiled.outputs()
+    }
+
+    /// Nothing is fused natively, so there the text also says what a device would do.
+    pub(crate) fn explanation(&self, form: Explain) -> String {
+        let (own, mut target) = (self.compiled.explain(), Target::portable());
+        target.fp64 = true;
+        let elsewhere = self
+            .context
+            .device()
+            .is_none()
+            .then(|| self.graph.explain(self.compiled.inputs(), &target).ok());
+        match (form, elsewhere.flatten()) {
+            (Explain::Dot, _) => own.to_graphviz(),
+            (Explain::Text, None) => format!("On {}:\n{own}", self.context.name()),
+            (Explain::Text, Some(fused)) => {
+                format!("On native:\n{own}\nOn an OpenCL device it would be:\n{fused}")
+            }
+        }
     }
 
     pub(crate) fn upload(&mut self, input: &Frame) -> Result<()> {
@@ -61,12 +83,12 @@ impl Resident {
     }
 
     pub(crate) fn run(&mut self, input: &Frame, output: &mut Frame) -> Result<()> {
-        let Self { compiled, inputs, outputs, operand, .. } = self;
-        let operand = operand.as_ref().map(Image::view);
+        let Self { compiled, inputs, outputs, operands, .. } = self;
+        let operands = operands.iter().map(Image::view);
         Ok(match inputs.is_empty() {
-            true => compiled.run(input.views()?.into_iter().chain(operand), output.views_mut()?),
+            true => compiled.run(input.views()?.into_iter().chain(operands), output.views_mut()?),
             false => compiled.run(
-                inputs.iter().map(Image::view).chain(operand),
+                inputs.iter().map(Image::view).chain(operands),
                 outputs.iter_mut().map(Image::view_mut),
             ),
         }?)

@@ -1,13 +1,13 @@
 //! Changing an image's depth.
 
-use radixel_plan::{Constant, Depth, Desc, Plan, Target};
+use radixel_plan::{Depth, Desc};
 use serde::Serialize;
 
 use crate::Error;
+use crate::fusion::{Step, work_constant, work_type};
 use crate::number::Number;
-use crate::per_pixel::{Operands, PixelFunction};
 
-pub(crate) const NAME: &str = "convert";
+const NAME: &str = "convert";
 
 /// `value · scale + offset` at another depth, as OpenCV's `convertTo`.
 ///
@@ -77,13 +77,7 @@ impl Convert {
         let output = input.with_depth(self.depth);
         let valid = input.validate().and(output.validate());
         valid.map_err(|problem| Error::Shape { operation: NAME, problem })?;
-        let per_channel = |what, given: &[Number]| {
-            if given.len() != 1 && given.len() != input.channels {
-                let needs = format!("a channel for each of its {} {what}", given.len());
-                return Err(Error::Input { operation: NAME, got: input, needs });
-            }
-            Ok(std::array::from_fn(|channel| given[channel % given.len()].get()))
-        };
+        let per_channel = |what, given| Number::per_channel(given, what, NAME, input);
         let scaling =
             (per_channel("scales", &self.scales)?, per_channel("offsets", &self.offsets)?);
         let is_wide = |depth: Depth| depth.bytes() == 8;
@@ -104,21 +98,19 @@ struct Extra {
     work: &'static str,
 }
 
-pub(crate) fn plan(conversion: Conversion, target: &Target) -> Result<Plan, Error> {
-    let Conversion { input, output, scaling, scales_in_f64 } = conversion;
-    let constant = |values: [f64; 4]| match scales_in_f64 {
-        true => Constant::Double4(values),
-        false => Constant::Float4(values.map(|value| value as f32)),
-    };
-    let function = PixelFunction {
-        name: NAME,
-        labels: scaling.map(|_| "scaled".into()).into_iter().collect(),
-        template: "convert/kernel.cl",
-        extra: Extra { work: if scales_in_f64 { "double" } else { "float" } },
-        variants: vec![("SCALED", scaling.is_some())],
-        parameters: scaling.into_iter().flat_map(<[_; 2]>::from).map(constant).collect(),
-        table: None,
-        computes_in_f64: scaling.is_some() && scales_in_f64,
-    };
-    function.plan(&Operands::packed(input, output), target)
+impl Conversion {
+    pub(crate) fn step(self) -> Step {
+        let Self { scaling, scales_in_f64, .. } = self;
+        let values = scaling
+            .into_iter()
+            .flat_map(<[_; 2]>::from)
+            .map(|values| work_constant(values, scales_in_f64));
+        Step {
+            labels: scaling.map(|_| "scaled".into()).into_iter().collect(),
+            variants: vec![("SCALED", scaling.is_some())],
+            parameters: ["scale", "offset"].into_iter().zip(values).collect(),
+            computes_in_f64: scaling.is_some() && scales_in_f64,
+            ..Step::new(NAME, "convert/step.cl", Extra { work: work_type(scales_in_f64) })
+        }
+    }
 }

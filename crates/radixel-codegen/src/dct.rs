@@ -1,14 +1,14 @@
 //! The discrete cosine transform, as real FFTs with other loads and stores.
 
 use num_complex::Complex;
-use radixel_plan::{Desc, Plan};
+use radixel_plan::Desc;
 
 use crate::dft::{
     Launcher, Load, Place, Store, Transform, Wiring, bytes_of, check_length, root_of_unity,
 };
 use crate::{Dft, Error};
 
-pub(crate) const NAME: &str = "dct";
+const NAME: &str = "dct";
 
 /// The orthonormal DCT-II and its inverse, as OpenCV's `dct`, at any size.
 ///
@@ -67,12 +67,15 @@ impl Dct {
         [(dft.rows(), input.width)].into_iter().chain(columns).map(pass).collect()
     }
 
-    pub(crate) fn plan(&self, input: Desc, mut launcher: Launcher<'_>) -> Result<Plan, Error> {
+    pub(crate) fn launch(&self, launcher: &mut Launcher<'_>) -> Result<(), Error> {
+        let (from, to) = (launcher.builder.inputs[0], launcher.builder.outputs[0]);
+        let input = from.desc;
         let transforms = self.resolve(input)?;
         let depth = transforms[0].arithmetic();
-        let (from, to) = (launcher.builder.input(input), launcher.builder.output(input));
         let between = match transforms.len() {
-            2 if depth != input.depth => launcher.builder.scratch(input.with_depth(depth)),
+            2 if depth != input.depth || to.is_fused => {
+                launcher.builder.scratch(input.with_depth(depth))
+            }
             _ => to,
         };
         for (transform, (from, to)) in transforms.iter().zip([(from, between), (between, to)]) {
@@ -87,7 +90,7 @@ impl Dct {
             }
             launcher.pass(pass, wiring)?;
         }
-        Ok(launcher.builder.finish(true))
+        Ok(())
     }
 }
 

@@ -30,13 +30,33 @@ pub enum Error {
         "{operation} cannot run on this OpenCL device: {reason}; the native back end can run it"
     )]
     #[non_exhaustive]
-    Unsupported { operation: &'static str, reason: String },
+    Unsupported { operation: String, reason: String },
+    /// A user's own operation refused its inputs, lacks an implementation or failed.
+    #[error("{name}: {problem}")]
+    #[non_exhaustive]
+    Custom { name: String, problem: String },
+    /// One of the others, in a graph of several nodes.
+    #[error("{node}: {cause}")]
+    #[non_exhaustive]
+    Node { node: String, cause: Box<Error> },
     #[error("the kernel template {name} failed, which is a fault in radixel: {message}")]
     #[non_exhaustive]
     Template { name: &'static str, message: String },
 }
 
 impl Error {
+    /// The error itself, whichever node it is in.
+    pub fn root(&self) -> &Self {
+        if let Self::Node { cause, .. } = self { cause } else { self }
+    }
+
+    /// The same error in the node at `path`, unless that is empty.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn at(self, path: &str) -> Self {
+        if path.is_empty() { self } else { Self::Node { node: path.into(), cause: Box::new(self) } }
+    }
+
     pub(crate) fn check_shapes(
         operation: &'static str,
         images: impl IntoIterator<Item = Desc>,
@@ -47,7 +67,10 @@ impl Error {
             .map_err(|problem| Self::Shape { operation, problem })
     }
 
-    pub(crate) fn no_f64(operation: &'static str) -> Self {
-        Self::Unsupported { operation, reason: "it has no f64 arithmetic (cl_khr_fp64)".into() }
+    pub(crate) fn no_f64(operation: &str) -> Self {
+        Self::Unsupported {
+            operation: operation.into(),
+            reason: "it has no f64 arithmetic (cl_khr_fp64)".into(),
+        }
     }
 }

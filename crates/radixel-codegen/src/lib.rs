@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`CvtColor`], [`Dft`], [`Convolve`], [`Filter`] and the rest | operations: plain values that say what to compute |
 //! | [`Graph`] | what gets planned; every operation converts into one |
+//! | [`Custom`], [`Package`] | your own operations, and other implementations of any |
 //!
 //! ```
 //! use radixel_codegen::{Dft, Graph};
@@ -21,21 +22,34 @@
 //! Hidden items serve radixel's own crates, and may change in any release.
 
 #[doc(hidden)]
+pub mod arithmetic;
+#[doc(hidden)]
+pub mod channels;
+#[doc(hidden)]
 pub mod compare;
 #[doc(hidden)]
 pub mod convert;
 #[doc(hidden)]
 pub mod convolve;
 #[doc(hidden)]
+pub mod custom;
+#[doc(hidden)]
 pub mod cvt_color;
 #[doc(hidden)]
 pub mod dct;
 #[doc(hidden)]
 pub mod dft;
+mod draft;
 mod error;
 #[doc(hidden)]
 pub mod filter;
-mod graph;
+mod fusion;
+#[doc(hidden)]
+pub mod geometry;
+#[doc(hidden)]
+pub mod graph;
+#[doc(hidden)]
+pub mod lifetimes;
 mod number;
 #[doc(hidden)]
 pub mod per_pixel;
@@ -50,9 +64,15 @@ pub mod sums;
 mod transpose;
 
 #[doc(inline)]
+pub use arithmetic::{Arithmetic, Threshold};
+#[doc(inline)]
+pub use channels::{Merge, Planar, Split};
+#[doc(inline)]
 pub use convert::Convert;
 #[doc(inline)]
 pub use convolve::{Convolve, ConvolveMode};
+#[doc(inline)]
+pub use custom::{Custom, Kernel, KernelArgument, Pixels, PixelsMut};
 #[doc(inline)]
 pub use cvt_color::{ColorCode, ColorMatrix, ColorRange, CvtColor};
 #[doc(inline)]
@@ -62,9 +82,10 @@ pub use dft::{Dft, optimal_dft_size};
 pub use error::Error;
 #[doc(inline)]
 pub use filter::{Border, Filter};
-pub use graph::Graph;
-#[doc(hidden)]
-pub use graph::Operation;
+#[doc(inline)]
+pub use geometry::{Crop, Flip, Interpolation, Resize};
+#[doc(inline)]
+pub use graph::{Explanation, Graph, GraphBuilder, Package, Value};
 #[doc(inline)]
 pub use phase_correlate::{PhaseCorrelate, Window};
 #[doc(inline)]

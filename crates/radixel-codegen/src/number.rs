@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use radixel_plan::Desc;
+
+use crate::Error;
+
 /// An f64 that is compared and hashed by its bits.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Number(u64);
@@ -13,6 +17,20 @@ impl Number {
 
     pub(crate) fn all<T: Copy + Into<f64>>(values: &[T]) -> Vec<Self> {
         values.iter().map(|&value| value.into().into()).collect()
+    }
+
+    /// One of `given` for each channel of `input`, if there is one for all or one for each.
+    pub(crate) fn per_channel(
+        given: &[Self],
+        what: &str,
+        operation: &'static str,
+        input: Desc,
+    ) -> Result<[f64; 4], Error> {
+        if given.is_empty() || (given.len() != 1 && given.len() != input.channels) {
+            let needs = format!("a channel for each of its {} {what}", given.len());
+            return Err(Error::Input { operation, got: input, needs });
+        }
+        Ok(std::array::from_fn(|channel| given[channel % given.len()].get()))
     }
 
     pub(crate) fn get(self) -> f64 {

@@ -5,7 +5,7 @@
 
 use std::f64::consts::PI;
 
-use radixel_plan::{Argument, Depth, Desc, Plan};
+use radixel_plan::{Argument, Depth, Desc};
 use serde::Serialize;
 
 use crate::dft::{Launcher, Transform, check_length};
@@ -132,11 +132,10 @@ impl Registering {
         if self.window == Window::Hann { 2 } else { 1 }
     }
 
-    pub(crate) fn plan(&self, mut launcher: Launcher<'_>) -> Result<Plan, Error> {
+    pub(crate) fn launch(&self, to: &mut Launcher<'_>) -> Result<(), Error> {
         let Self { forward, inverse, .. } = self;
-        let (target, builder) = (launcher.target, &mut launcher.builder);
-        let [first, second] = self.inputs.map(|desc| builder.input(desc));
-        let output = builder.output(self.output);
+        let (target, builder) = (to.target, &mut to.builder);
+        let (first, second, output) = (builder.inputs[0], builder.inputs[1], builder.outputs[0]);
         let [windowed, spectra, cross_power] =
             [forward.input, forward.output, inverse.input].map(|desc| builder.scratch(desc));
         let parts = (forward.height * forward.width.div_ceil(2048)).min(GROUP);
@@ -181,7 +180,6 @@ impl Registering {
                 (concat!("phase_correlate_", $name), concat!("phase_correlate/", $name, ".cl"))
             };
         }
-        let to = &mut launcher;
         launch(
             to,
             kernel!("window"),
@@ -208,7 +206,6 @@ impl Registering {
         to.transform(inverse, cross_power, windowed)?;
         launch(to, kernel!("peak"), &[windowed, peaks], None, reduction(parts))?;
         launch(to, kernel!("upsample"), &[cross_power, peaks, sums], None, reduction(parts))?;
-        launch(to, kernel!("finish"), &[sums, peaks, output], None, reduction(1))?;
-        launcher.builder.finish_for(NAME, target, false)
+        launch(to, kernel!("finish"), &[sums, peaks, output], None, reduction(1))
     }
 }

@@ -1,128 +1,75 @@
 //! Assembling a plan.
 
-use radixel_plan::{
-    Argument, Constant, Depth, Desc, Launch, Plan, Program, Requirements, Slot, Target,
-};
-use serde::Serialize;
+use radixel_plan::{Argument, Constant, Desc, Launch, Plan, Slot, Target};
 
 use crate::Error;
-use crate::render::{ValueType, render};
+pub(crate) use crate::draft::{Draft, Kernel};
+use crate::fusion::{Fused, Fusing};
+use crate::lifetimes::share_memory;
 
 /// Leaves kernels room to add to a coordinate in an `int`.
 const MAX_SIDE: usize = 1 << 30;
 /// Scratch rows start on a cache line.
 const SCRATCH_ROW_ALIGNMENT: usize = 128;
 
-/// A kernel with its source, and how to launch it.
-pub(crate) struct Kernel {
-    pub(crate) program: Program,
-    pub(crate) name: &'static str,
-    pub(crate) requirements: Requirements,
-    pub(crate) groups: [usize; 3],
-    pub(crate) group_size: [usize; 3],
-}
-
-/// A kernel whose source has yet to be rendered.
-pub(crate) struct Draft<'a, Context> {
-    pub(crate) name: &'static str,
-    /// What tells this program from others of that name, as words.
-    pub(crate) label: String,
-    pub(crate) template: &'static str,
-    pub(crate) context: Context,
-    pub(crate) variants: &'a [(&'a str, bool)],
-    /// The first is shown as the variant `DEPTH_n`.
-    pub(crate) images: [Desc; 2],
-    pub(crate) local_memory: usize,
-    pub(crate) groups: [usize; 3],
-    pub(crate) group_size: [usize; 3],
-}
-
-#[derive(Serialize)]
-struct Common<Context> {
-    kernel: &'static str,
-    summary: String,
-    fp64: bool,
-    group_size: [usize; 3],
-    src: Pixel,
-    dst: Pixel,
-    #[serde(flatten)]
-    context: Context,
-}
-
-#[derive(Serialize)]
-struct Pixel {
-    channels: usize,
-    #[serde(flatten)]
-    value: ValueType,
-}
-
-impl<Context: Serialize> Draft<'_, Context> {
-    pub(crate) fn render(self) -> Result<Kernel, Error> {
-        self.render_with_f64(false)
-    }
-
-    /// For a kernel that may compute in f64 where neither image is of it.
-    pub(crate) fn render_with_f64(self, computes_in_f64: bool) -> Result<Kernel, Error> {
-        let Self { name, label, template, context, images: [src, dst], groups, group_size, .. } =
-            self;
-        let title = format!("{name} {label}").trim_end().to_owned();
-        let pixel =
-            |desc: Desc| Pixel { channels: desc.channels, value: ValueType::of(desc.depth) };
-        let fp64 = computes_in_f64 || [src.depth, dst.depth].contains(&Depth::F64);
-        let [from, to] = [src, dst].map(|desc| format!("{}x{}", desc.depth, desc.channels));
-        let context = Common {
-            kernel: name,
-            summary: format!("{title}, from {from} to {to}."),
-            fp64,
-            group_size,
-            src: pixel(src),
-            dst: pixel(dst),
-            context,
-        };
-        let depth = format!("DEPTH_{}", src.depth.opencv_number());
-        let source =
-            render(template, &context, &[&[(depth.as_str(), true)], self.variants].concat())?;
-        let program = Program {
-            name: format!("{title} {from} {to}").replace(' ', "_").to_lowercase(),
-            source,
-            options: "-cl-std=CL1.2".into(),
-        };
-        let requirements = Requirements {
-            local_memory: self.local_memory,
-            group_size: group_size.iter().product(),
-            fp64,
-            ..Requirements::default()
-        };
-        Ok(Kernel { program, name, requirements, groups, group_size })
-    }
-}
-
 /// An image of a plan.
 #[derive(Clone, Copy)]
 pub(crate) struct Bound {
     pub(crate) slot: usize,
     pub(crate) desc: Desc,
+    /// Whether it is the user's own input, which may have been cropped from a larger image.
+    has_parent: bool,
+    /// Whether fused steps stand in for it. The slot is then some other image's.
+    pub(crate) is_fused: bool,
+}
+
+impl Bound {
+    pub(crate) fn new(slot: usize, desc: Desc) -> Self {
+        Self { slot, desc, has_parent: false, is_fused: false }
+    }
+
+    pub(crate) fn fused(self, desc: Desc) -> Self {
+        Self { is_fused: true, ..Self::new(self.slot, desc) }
+    }
+
+    /// The pixels that can be read around it.
+    pub(crate) fn margins(self) -> Argument {
+        if self.has_parent { Argument::Margins(self.slot) } else { int4([0; 4]) }
+    }
+}
+
+/// How many slots and launches there were at some point.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    slots: usize,
+    launches: usize,
 }
 
 #[derive(Default)]
-pub(crate) struct PlanBuilder(Plan);
+pub(crate) struct PlanBuilder {
+    plan: Plan,
+    /// Of the operation that is being planned.
+    pub(crate) inputs: Vec<Bound>,
+    pub(crate) outputs: Vec<Bound>,
+    pub(crate) fused: Fused,
+}
 
 impl PlanBuilder {
     /// Adds a slot, and returns its index. Equal tables share one.
     pub(crate) fn slot(&mut self, slot: Slot) -> usize {
         if matches!(slot, Slot::Table(_)) {
-            return intern(&mut self.0.slots, slot);
+            return intern(&mut self.plan.slots, slot);
         }
-        self.0.slots.push(slot);
-        self.0.slots.len() - 1
+        self.plan.slots.push(slot);
+        self.plan.slots.len() - 1
     }
 
-    pub(crate) fn input(&mut self, desc: Desc) -> Bound {
-        Bound { slot: self.slot(Slot::Input(desc)), desc }
+    pub(crate) fn input(&mut self, desc: Desc, has_parent: bool) -> Bound {
+        Bound { has_parent, ..Bound::new(self.slot(Slot::Input(desc)), desc) }
     }
 
     pub(crate) fn output(&mut self, desc: Desc) -> Bound {
-        Bound { slot: self.slot(Slot::Output(desc)), desc }
+        Bound::new(self.slot(Slot::Output(desc)), desc)
     }
 
     pub(crate) fn scratch(&mut self, desc: Desc) -> Bound {
@@ -130,12 +77,12 @@ impl PlanBuilder {
         let alignment =
             if desc.row_bytes() < SCRATCH_ROW_ALIGNMENT { 1 } else { SCRATCH_ROW_ALIGNMENT };
         let row_pitch = desc.row_bytes().next_multiple_of(alignment);
-        Bound { slot: self.slot(Slot::Scratch { desc, row_pitch }), desc }
+        Bound::new(self.slot(Slot::Scratch { desc, row_pitch, offset: 0 }), desc)
     }
 
     /// For a scratch image whose height or batch depends on the launches that write it.
     pub(crate) fn resize_scratch(&mut self, resized: Bound) {
-        if let Slot::Scratch { desc, .. } = &mut self.0.slots[resized.slot] {
+        if let Slot::Scratch { desc, .. } = &mut self.plan.slots[resized.slot] {
             (desc.height, desc.batch) = (resized.desc.height, resized.desc.batch);
         }
     }
@@ -144,41 +91,97 @@ impl PlanBuilder {
         Argument::Buffer(self.slot(Slot::Table(bytes)))
     }
 
+    /// Of the operation's inputs and then its outputs.
+    pub(crate) fn image_arguments(&self) -> Vec<Argument> {
+        arguments_of(self.inputs.iter().chain(&self.outputs).copied())
+    }
+
+    pub(crate) fn fusing(&self, from: Bound, to: Bound) -> Fusing {
+        self.fused.in_launch(&[from], Some(to))
+    }
+
     pub(crate) fn launch(&mut self, kernel: Kernel, arguments: Vec<Argument>) {
-        self.0.requirements = self.0.requirements.union(kernel.requirements);
-        self.0.launches.push(Launch {
-            program: intern(&mut self.0.programs, kernel.program),
-            kernel: kernel.name.into(),
+        self.plan.requirements = self.plan.requirements.union(kernel.requirements);
+        self.plan.launches.push(Launch {
+            program: intern(&mut self.plan.programs, kernel.program),
+            kernel: kernel.name,
             global_size: std::array::from_fn(|i| kernel.groups[i] * kernel.group_size[i]),
             group_size: kernel.group_size,
-            arguments,
+            arguments: [arguments, kernel.trailing].concat(),
         });
     }
 
-    /// Finishes, if `target` can run the plan.
-    pub(crate) fn finish_for(
-        self,
-        operation: &'static str,
+    pub(crate) fn mark(&self) -> Mark {
+        Mark { slots: self.plan.slots.len(), launches: self.plan.launches.len() }
+    }
+
+    /// The kernels launched since, and the bytes of scratch images that they pass to each other.
+    pub(crate) fn since(&self, mark: Mark) -> (Vec<String>, usize) {
+        let kernels =
+            self.plan.launches[mark.launches..].iter().map(|launch| launch.kernel.clone());
+        let bytes = self
+            .images_since(mark)
+            .filter(|&(slot, _)| slot >= mark.slots)
+            .map(|(_, desc)| desc.bytes());
+        (kernels.collect(), bytes.fold(0, usize::saturating_add))
+    }
+
+    /// Each use of one, by its slot.
+    fn images_since(&self, mark: Mark) -> impl Iterator<Item = (usize, Desc)> {
+        let arguments =
+            self.plan.launches[mark.launches..].iter().flat_map(|launch| &launch.arguments);
+        arguments.filter_map(|argument| {
+            let &Argument::Buffer(slot) = argument else { return None };
+            Some((slot, self.plan.slots[slot].image()?))
+        })
+    }
+
+    /// Whether `target` can run the launches since. They take sides of any length if `is_wide`.
+    pub(crate) fn check(
+        &self,
+        mark: Mark,
+        operation: &str,
+        is_wide: bool,
         target: &Target,
-        in_place: bool,
-    ) -> Result<Plan, Error> {
-        let unsupported = |reason| Err(Error::Unsupported { operation, reason });
-        for slot in &self.0.slots {
-            if let Slot::Input(desc) | Slot::Output(desc) | Slot::Scratch { desc, .. } = *slot
-                && (desc.width * desc.channels).max(desc.height) > MAX_SIDE
-            {
-                return unsupported(format!("{desc} has more than {MAX_SIDE} values along a side"));
-            }
+    ) -> Result<(), Error> {
+        let unsupported = |reason| Err(Error::Unsupported { operation: operation.into(), reason });
+        let fused = self
+            .inputs
+            .iter()
+            .chain(&self.outputs)
+            .filter(|image| image.is_fused)
+            .map(|image| image.desc);
+        let mut images = self.images_since(mark).map(|(_, desc)| desc).chain(fused);
+        if let Some(desc) =
+            images.find(|desc| !is_wide && (desc.width * desc.channels).max(desc.height) > MAX_SIDE)
+        {
+            return unsupported(format!("{desc} has more than {MAX_SIDE} values along a side"));
         }
-        match self.0.requirements.unmet_by(target) {
+        match self.plan.requirements.unmet_by(target) {
+            Some(_) if self.plan.requirements.fp64 && !target.fp64 => Err(Error::no_f64(operation)),
             Some(need) => unsupported(format!("it needs {need}")),
-            None => Ok(self.finish(in_place)),
+            None => Ok(()),
         }
     }
 
-    pub(crate) fn finish(mut self, in_place: bool) -> Plan {
-        self.0.in_place = in_place;
-        self.0
+    /// Scratch images share memory where no launch comes between their uses.
+    pub(crate) fn finish(self, in_place: bool) -> Plan {
+        let mut plan = self.plan;
+        plan.in_place = in_place;
+        let life = |(index, slot): (usize, &Slot)| {
+            let uses = |launch: &Launch| launch.arguments.contains(&Argument::Buffer(index));
+            let [first, last] =
+                [plan.launches.iter().position(uses), plan.launches.iter().rposition(uses)];
+            (slot.scratch_bytes(), first.unwrap_or(0)..=last.unwrap_or(0))
+        };
+        let (offsets, _) =
+            share_memory(&plan.slots.iter().enumerate().map(life).collect::<Vec<_>>());
+        for (slot, placed) in plan.slots.iter_mut().zip(offsets) {
+            if let Slot::Scratch { offset, .. } = slot {
+                *offset = placed;
+            }
+        }
+        plan
     }
 }
 

@@ -23,7 +23,7 @@ static TERA: LazyLock<Result<Tera, String>> = LazyLock::new(|| {
 #[derive(Clone, Copy, Serialize)]
 pub(crate) struct ValueType {
     /// The C type in memory. An f16 is its bits.
-    storage: &'static str,
+    pub(crate) storage: &'static str,
     bytes: usize,
     is_float: bool,
     is_half: bool,

@@ -1,6 +1,6 @@
 //! Exchanging rows with columns.
 
-use radixel_plan::{Depth, Desc, Plan, Target};
+use radixel_plan::{Depth, Desc, Target};
 use serde::Serialize;
 
 use crate::Error;
@@ -28,13 +28,6 @@ impl Transpose {
     pub fn output(&self, input: Desc) -> Result<Desc, Error> {
         input.validate().map_err(|problem| Error::Shape { operation: NAME, problem })?;
         Ok(input.with_size(input.height, input.width))
-    }
-
-    pub(crate) fn plan(self, input: Desc, target: &Target) -> Result<Plan, Error> {
-        let mut builder = PlanBuilder::default();
-        let (from, to) = (builder.input(input), builder.output(self.output(input)?));
-        launch(&mut builder, from, to, target)?;
-        builder.finish_for(NAME, target, from.desc == to.desc)
     }
 }
 

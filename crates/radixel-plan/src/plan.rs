@@ -43,15 +43,24 @@ impl Plan {
 
     /// The device memory that the plan takes beside its inputs and outputs: scratch images and tables.
     pub fn scratch_bytes(&self) -> usize {
-        let bytes = |slot: &Slot| match slot {
-            Slot::Input(_) | Slot::Output(_) => 0,
-            Slot::Table(bytes) => bytes.len(),
-            Slot::Scratch { desc, row_pitch } => {
-                let bytes = row_pitch.saturating_mul(desc.height).saturating_mul(desc.batch);
-                bytes.checked_next_multiple_of(Slot::SCRATCH_ALIGNMENT).unwrap_or(usize::MAX)
+        let tables = self
+            .slots
+            .iter()
+            .map(|slot| if let Slot::Table(bytes) = slot { bytes.len() } else { 0 });
+        tables.fold(self.arena_bytes(), usize::saturating_add)
+    }
+
+    /// That of the scratch images alone.
+    #[doc(hidden)]
+    pub fn arena_bytes(&self) -> usize {
+        let end = |slot: &Slot| {
+            if let Slot::Scratch { offset, .. } = slot {
+                offset.saturating_add(slot.scratch_bytes())
+            } else {
+                0
             }
         };
-        self.slots.iter().map(bytes).fold(0, usize::saturating_add)
+        self.slots.iter().map(end).max().unwrap_or(0)
     }
 
     /// What a device must have at the least, since inputs can share their memory.
@@ -118,6 +127,11 @@ pub struct Program {
     pub options: String,
 }
 
+impl Program {
+    /// The option with which a launch's arguments are checked against its kernel's parameters.
+    pub const CHECKS_ARGUMENTS: &str = "-cl-kernel-arg-info";
+}
+
 /// Memory that launches refer to by its index in the plan.
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -130,12 +144,27 @@ pub enum Slot {
     Scratch {
         desc: Desc,
         row_pitch: usize,
+        offset: usize,
     },
 }
 
 impl Slot {
     /// Scratch images start at multiples of this, which suits every device's widest access.
     pub const SCRATCH_ALIGNMENT: usize = 256;
+
+    pub fn image(&self) -> Option<Desc> {
+        match *self {
+            Self::Input(desc) | Self::Output(desc) | Self::Scratch { desc, .. } => Some(desc),
+            Self::Table(_) => None,
+        }
+    }
+
+    /// What it takes of the arena, with the padding after it.
+    pub fn scratch_bytes(&self) -> usize {
+        let Self::Scratch { desc, row_pitch, .. } = self else { return 0 };
+        let bytes = row_pitch.saturating_mul(desc.height).saturating_mul(desc.batch);
+        bytes.checked_next_multiple_of(Self::SCRATCH_ALIGNMENT).unwrap_or(usize::MAX)
+    }
 }
 
 /// One kernel call.
@@ -171,6 +200,21 @@ pub enum Constant {
     Ulong4([u64; 4]),
     Float4([f32; 4]),
     Double4([f64; 4]),
+    I32(i32),
     F32(f32),
     F64(f64),
+}
+
+impl Constant {
+    pub fn c_type(self) -> &'static str {
+        match self {
+            Self::Int4(_) => "int4",
+            Self::Ulong4(_) => "ulong4",
+            Self::Float4(_) => "float4",
+            Self::Double4(_) => "double4",
+            Self::I32(_) => "int",
+            Self::F32(_) => "float",
+            Self::F64(_) => "double",
+        }
+    }
 }

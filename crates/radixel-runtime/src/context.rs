@@ -46,7 +46,7 @@ pub(crate) struct Shared {
     /// Held while enqueuing on `compute`, so that one run's launches stay together.
     pub(crate) submission: Mutex<Submission>,
     /// Every submission numbered up to this is known to have finished.
-    finished: AtomicU64,
+    pub(crate) finished: AtomicU64,
     target: OnceLock<Target>,
     pub(crate) programs: ProgramCache,
     pub(crate) staging: Option<Staging>,
@@ -124,13 +124,16 @@ impl Context {
             return Ok(());
         }
         // A marker made on demand spares every launch the cost of an event of its own.
-        let (latest, marker) = {
-            let submission = lock(&self.0.submission);
-            (submission.latest, self.0.compute.marker()?)
-        };
+        let (latest, marker) = self.marker()?;
         marker.wait()?;
         self.0.finished.fetch_max(latest, Ordering::Release);
         Ok(())
+    }
+
+    /// The latest submission's number, and an event for its end.
+    pub(crate) fn marker(&self) -> Result<(u64, radixel_sys::Event), Error> {
+        let submission = lock(&self.0.submission);
+        Ok((submission.latest, self.0.compute.marker()?))
     }
 
     /// Makes the scratch arena at least `bytes` long.

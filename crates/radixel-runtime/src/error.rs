@@ -20,6 +20,9 @@ pub enum Error {
     #[error("{program} does not build on {device}:\n{log}")]
     #[non_exhaustive]
     Build { device: String, program: String, log: String },
+    #[error("the kernel {kernel} cannot be launched: {problem}")]
+    #[non_exhaustive]
+    Arguments { kernel: String, problem: String },
     #[error("the plan needs {need}, which {device} lacks")]
     #[non_exhaustive]
     Unsupported { device: String, need: String },

@@ -24,13 +24,17 @@
 //! ```
 
 mod buffer;
+mod build_log;
 mod context;
+mod conveyor;
 mod device;
 mod error;
 mod event;
 mod loaded_plan;
+mod pinned;
 mod probe;
 mod program_cache;
+mod signature;
 mod staging;
 mod step;
 mod transfer;
@@ -38,6 +42,8 @@ mod view;
 
 pub use buffer::Buffer;
 pub use context::{Context, ContextOptions};
+#[doc(hidden)]
+pub use conveyor::{Conveyor, Mirrored};
 pub use device::{Device, DeviceKind};
 pub use error::Error;
 pub use event::Event;

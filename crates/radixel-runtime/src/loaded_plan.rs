@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use radixel_plan::{Desc, Layout, Plan, Slot};
 
 use crate::step::Step;
-use crate::{Buffer, Context, Error, Event, View, ViewMut, lock};
+use crate::{Buffer, Context, Error, Event, View, ViewMut, lock, signature};
 
 /// A plan whose kernels are built and whose tables are on the device.
 ///
@@ -60,7 +60,9 @@ impl Context {
         let steps = plan.launches.iter().map(|launch| {
             let program = plan.programs.get(launch.program);
             let program = program.ok_or(Error::MalformedPlan("a launch names no program"))?;
-            Ok(Step::new(self.kernel(program, &launch.kernel)?, launch.clone()))
+            let kernel = self.kernel(program, &launch.kernel)?;
+            signature::check(&kernel, program, launch, &plan.slots)?;
+            Ok(Step::new(kernel, launch.clone()))
         });
         Ok(LoadedPlan {
             steps: Mutex::new(steps.collect::<Result<_, Error>>()?),
@@ -81,11 +83,10 @@ impl Context {
                 Slot::Input(_) => Binding::Input(next(&mut inputs)),
                 Slot::Output(_) => Binding::Output(next(&mut outputs)),
                 Slot::Table(ref bytes) => Binding::Table(self.upload(bytes)?),
-                Slot::Scratch { desc, row_pitch } => {
-                    let offset = scratch_bytes.next_multiple_of(Slot::SCRATCH_ALIGNMENT);
+                Slot::Scratch { desc, row_pitch, offset } => {
                     let layout = Layout::strided(desc, row_pitch).with_offset(offset);
                     layout.validate(desc, usize::MAX)?;
-                    scratch_bytes = layout.end(desc);
+                    scratch_bytes = scratch_bytes.max(layout.end(desc));
                     Binding::Scratch(layout)
                 }
             });

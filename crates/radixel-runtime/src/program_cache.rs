@@ -8,7 +8,9 @@ use std::thread;
 
 use lru::LruCache;
 use radixel_plan::Program;
+use radixel_sys::Status;
 
+use crate::build_log::with_quoted_lines;
 use crate::{Context, Error, lock};
 
 const CAPACITY: NonZeroUsize = NonZeroUsize::new(256).unwrap();
@@ -39,7 +41,14 @@ impl Context {
         program: &Program,
         name: &str,
     ) -> Result<radixel_sys::Kernel, Error> {
-        self.with_built(program, |built| Ok(built.kernel(&c_string(name)?)?))
+        let missing = || Error::Arguments {
+            kernel: name.into(),
+            problem: format!("{} has no kernel of that name", program.name),
+        };
+        self.with_built(program, |built| match built.kernel(&c_string(name)?) {
+            Err(error) if error.status().is_some_and(Status::is_unknown_kernel) => Err(missing()),
+            kernel => Ok(kernel?),
+        })
     }
 
     /// Builds all but the first of `programs` on threads of their own, and that one here.
@@ -82,7 +91,10 @@ impl Context {
             Err(error) => Err(Error::Build {
                 device: device.name().into(),
                 program: program.name.clone(),
-                log: format!("{error}\n{}", built.build_log(device.raw).unwrap_or_default()),
+                log: with_quoted_lines(
+                    &format!("{error}\n{}", built.build_log(device.raw).unwrap_or_default()),
+                    &program.source,
+                ),
             }),
         }
     }

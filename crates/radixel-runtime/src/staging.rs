@@ -3,13 +3,13 @@
 //! A GPU copies pinned memory several times faster than pageable memory, and faster than one core
 //! can fill it. So a few threads each pass pieces of the transfer through a pinned chunk of their own.
 
-use std::ptr::NonNull;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex};
 use std::thread;
 
-use radixel_sys::{Error, Memory, Queue, Region};
+use radixel_sys::{Error, Region};
 
+use crate::pinned::Pinned;
 use crate::{Context, lock};
 
 pub(crate) const CHUNK_BYTES: usize = 2 << 20;
@@ -22,7 +22,7 @@ static CORES: LazyLock<usize> =
 /// stalls the device.
 #[derive(Default)]
 pub(crate) struct Staging {
-    chunks: [Mutex<Option<Chunk>>; MAX_LANES],
+    chunks: [Mutex<Option<Pinned>>; MAX_LANES],
     next: AtomicUsize,
 }
 
@@ -43,7 +43,7 @@ impl Staging {
             let mut kept = free.unwrap_or_else(|| lock(in_turn()));
             let chunk = match &mut *kept {
                 Some(chunk) => chunk,
-                None => kept.insert(Chunk::new(context)?),
+                None => kept.insert(Pinned::new(context, CHUNK_BYTES)?),
             };
             std::iter::from_fn(next_piece).try_for_each(|piece| copy(piece, chunk.bytes()))
         };
@@ -71,40 +71,6 @@ pub(crate) fn split(region: Region) -> impl Iterator<Item = Region> + Send {
             rows: rows_in_piece.min(rows - row),
         })
     })
-}
-
-/// [`CHUNK_BYTES`] of pinned memory, mapped for as long as it lives.
-struct Chunk {
-    mapped: NonNull<u8>,
-    memory: Memory,
-    queue: Arc<Queue>,
-}
-
-// SAFETY: the mapping is plain memory that belongs to this value alone.
-unsafe impl Send for Chunk {}
-
-impl Chunk {
-    fn new(context: &Context) -> Result<Self, Error> {
-        let queue = Arc::clone(&context.0.transfers);
-        let memory = context.0.raw.pinned_buffer(CHUNK_BYTES)?;
-        let mapped = queue.map(&memory, CHUNK_BYTES)?;
-        // SAFETY: the mapping is `CHUNK_BYTES` long and writable.
-        unsafe { mapped.write_bytes(0, CHUNK_BYTES) };
-        Ok(Self { mapped, memory, queue })
-    }
-
-    fn bytes(&mut self) -> &mut [u8] {
-        // SAFETY: the mapping is `CHUNK_BYTES` long, initialised, and borrowed through `self`.
-        unsafe { std::slice::from_raw_parts_mut(self.mapped.as_ptr(), CHUNK_BYTES) }
-    }
-}
-
-impl Drop for Chunk {
-    fn drop(&mut self) {
-        // SAFETY: the pointer came from mapping this memory, and goes with `self`.
-        let unmapped = unsafe { self.queue.unmap(&self.memory, self.mapped) };
-        let _ = unmapped.and_then(|()| self.queue.finish());
-    }
 }
 
 #[cfg(test)]

@@ -70,6 +70,7 @@ impl Step {
                         Constant::Ulong4(values) => bytes_of(values),
                         Constant::Float4(values) => bytes_of(values),
                         Constant::Double4(values) => bytes_of(values),
+                        Constant::I32(value) => bytes_of(value),
                         Constant::F32(value) => bytes_of(value),
                         Constant::F64(value) => bytes_of(value),
                     })?;

@@ -63,7 +63,17 @@ impl View<'_> {
     }
 }
 
-impl ViewMut<'_> {
+impl<'a> ViewMut<'a> {
+    /// The same image, for a shorter time.
+    pub fn reborrow(&mut self) -> ViewMut<'_> {
+        ViewMut(self.0)
+    }
+
+    /// The same image, to read.
+    pub fn into_view(self) -> View<'a> {
+        self.0
+    }
+
     /// What the image is.
     pub fn desc(&self) -> Desc {
         self.0.desc

@@ -42,6 +42,11 @@ macro_rules! status_names {
 }
 
 impl Status {
+    /// Whether a program has no kernel of the name asked for.
+    pub fn is_unknown_kernel(self) -> bool {
+        self.0 == opencl_sys::CL_INVALID_KERNEL_NAME
+    }
+
     /// Whether memory ran out, on the device or the host.
     pub fn is_out_of_memory(self) -> bool {
         matches!(

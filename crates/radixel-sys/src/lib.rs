@@ -29,4 +29,5 @@ pub use api::Api;
 pub use device::{Device, DeviceProperties, Platform};
 pub use error::{Error, Status};
 pub use handle::{Context, Event, Kernel, Memory, Program, Queue};
+pub use program::Parameter;
 pub use queue::Region;

@@ -7,7 +7,7 @@ use opencl_sys as cl;
 
 use crate::device::text;
 use crate::error::{call, create};
-use crate::{Context, Device, Error, Kernel, Memory, Program};
+use crate::{Context, Device, Error, Kernel, Memory, Program, Status};
 
 impl Context {
     /// Makes an unbuilt program from OpenCL C.
@@ -48,7 +48,72 @@ impl Program {
     }
 }
 
+/// What a kernel declares for one of its arguments.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// As in the source.
+    pub name: String,
+    /// Such as `int4` or `uchar*`.
+    pub type_name: String,
+    /// Whether it is a `__global` or `__constant` pointer.
+    pub is_buffer: bool,
+    /// Whether what it points to cannot be written.
+    pub is_const: bool,
+}
+
 impl Kernel {
+    /// How many arguments it takes.
+    pub fn parameter_count(&self) -> Result<u32, Error> {
+        let mut count: cl::cl_uint = 0;
+        let (size, place) = (size_of_val(&count), (&raw mut count).cast());
+        // SAFETY: `place` has room for `size` bytes.
+        unsafe {
+            call!(
+                self.api,
+                clGetKernelInfo(self.raw, cl::CL_KERNEL_NUM_ARGS, size, place, null_mut())
+            )
+        }
+        .map(|()| count)
+    }
+
+    /// One of its parameters, if the program was built from source with `-cl-kernel-arg-info`.
+    pub fn parameter(&self, index: u32) -> Result<Option<Parameter>, Error> {
+        // SAFETY: each caller passes room for `size` bytes, and null or room for the needed size.
+        let ask = |query, size, value, needed| unsafe {
+            call!(self.api, clGetKernelArgInfo(self.raw, index, query, size, value, needed))
+        };
+        let (mut space, mut qualifiers): (cl::cl_uint, cl::cl_bitfield) = (0, 0);
+        match ask(
+            cl::CL_KERNEL_ARG_ADDRESS_QUALIFIER,
+            size_of_val(&space),
+            (&raw mut space).cast(),
+            null_mut(),
+        ) {
+            Err(error) if error.status() == Some(Status(cl::CL_KERNEL_ARG_INFO_NOT_AVAILABLE)) => {
+                return Ok(None);
+            }
+            asked => asked?,
+        }
+        ask(
+            cl::CL_KERNEL_ARG_TYPE_QUALIFIER,
+            size_of_val(&qualifiers),
+            (&raw mut qualifiers).cast(),
+            null_mut(),
+        )?;
+        let text_of = |query| text(|size, value, needed| ask(query, size, value, needed));
+        let (type_name, is_constant) =
+            (text_of(cl::CL_KERNEL_ARG_TYPE_NAME)?, space == cl::CL_KERNEL_ARG_ADDRESS_CONSTANT);
+        Ok(Some(Parameter {
+            name: text_of(cl::CL_KERNEL_ARG_NAME)?,
+            is_buffer: type_name.ends_with('*')
+                && (is_constant || space == cl::CL_KERNEL_ARG_ADDRESS_GLOBAL),
+            is_const: is_constant
+                || qualifiers & cl::cl_bitfield::from(cl::CL_KERNEL_ARG_TYPE_CONST) != 0,
+            type_name,
+        }))
+    }
+
     /// Sets an argument that is passed by value.
     ///
     /// # Safety

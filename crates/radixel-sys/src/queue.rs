@@ -260,6 +260,14 @@ impl Queue {
         Ok(event)
     }
 
+    /// Makes everything enqueued from now on wait for `event`, whose own queue must have been flushed.
+    pub fn wait_for(&self, event: &Event) -> Result<(), Error> {
+        // SAFETY: the wait list holds the one live event that it claims.
+        unsafe {
+            call!(self.api, clEnqueueBarrierWithWaitList(self.raw, 1, &event.raw, null_mut()))
+        }
+    }
+
     /// Hands everything enqueued so far to the device.
     pub fn flush(&self) -> Result<(), Error> {
         // SAFETY: the queue is live.

@@ -3,17 +3,19 @@
 use std::fmt;
 use std::sync::Arc;
 
+use radixel_codegen::graph::BackEnd;
 use radixel_plan::Target;
 use radixel_runtime::LoadedPlan;
 use smallvec::SmallVec;
 
+use crate::mixed::Mixed;
 use crate::native::{self, RawImage};
-use crate::{Context, Desc, Error, Graph, View, ViewMut};
+use crate::{Context, Desc, Error, Explanation, Graph, View, ViewMut};
 
-/// An operation made ready for inputs of fixed descriptions, at any layouts.
+/// An operation or a graph made ready for inputs of fixed descriptions, at any layouts.
 ///
-/// Running it builds nothing and allocates nothing. On an OpenCL device it does not block either:
-/// runs happen in order, and a download waits for those before it.
+/// Running it builds nothing and allocates nothing. On an OpenCL device it does not block either,
+/// unless a node runs natively: runs happen in order, and a download waits for those before it.
 #[derive(Clone)]
 pub struct Compiled {
     pub(crate) recipe: Arc<Recipe>,
@@ -25,35 +27,29 @@ pub(crate) struct Recipe {
     inputs: Vec<Desc>,
     outputs: Vec<Desc>,
     runs_in_place: bool,
+    explanation: Explanation,
     step: Step,
 }
 
 enum Step {
     OpenCl(LoadedPlan),
     Native(Box<dyn native::Operation>),
+    Mixed(Mixed),
 }
 
 impl Recipe {
     pub(crate) fn native(graph: &Graph, inputs: &[Desc]) -> Result<Self, Error> {
-        let outputs = graph.outputs(inputs)?;
-        let operation = native::compile(graph, inputs)?;
-        let runs_in_place = operation.runs_in_place();
-        Ok(Self { step: Step::Native(operation), inputs: inputs.to_vec(), outputs, runs_in_place })
-    }
-
-    pub(crate) fn workspace_bytes(&self) -> usize {
-        if let Step::Native(operation) = &self.step { operation.workspace_bytes() } else { 0 }
-    }
-
-    /// Roughly what a native recipe keeps: a few of its longest lines, and a block, for each thread.
-    pub(crate) fn host_bytes(&self) -> usize {
-        let Step::Native(operation) = &self.step else { return 0 };
-        let of_image = |desc: &Desc| {
-            let line = desc.width.max(desc.height).saturating_mul(desc.pixel_bytes());
-            let threads = rayon::current_num_threads();
-            line.saturating_add(1 << 18).saturating_mul(threads).min(desc.bytes()).saturating_mul(4)
-        };
-        self.outputs.iter().map(of_image).fold(operation.workspace_bytes(), usize::max)
+        let flat = graph.flatten(inputs, BackEnd::Native)?;
+        let mut explanation = Explanation::of(&flat);
+        let operation = native::compile(&flat, &mut explanation)?;
+        let runs_in_place = flat.runs_in_place() && operation.runs_in_place();
+        Ok(Self {
+            step: Step::Native(operation),
+            inputs: inputs.to_vec(),
+            outputs: flat.output_descs(),
+            runs_in_place,
+            explanation,
+        })
     }
 
     pub(crate) fn opencl(
@@ -62,11 +58,42 @@ impl Recipe {
         opencl: &radixel_runtime::Context,
         target: &Target,
     ) -> Result<Self, Error> {
-        let plan = graph.plan(inputs, target)?;
-        // SAFETY: the plan comes unaltered from `radixel-codegen`.
-        let step = Step::OpenCl(unsafe { opencl.load(&plan) }?);
-        let outputs = plan.outputs().collect();
-        Ok(Self { step, inputs: inputs.to_vec(), outputs, runs_in_place: plan.in_place })
+        let flat = graph.flatten(inputs, BackEnd::OpenCl)?;
+        let mut explanation = Explanation::of(&flat);
+        let step = if flat.nodes.iter().all(|node| node.operation.runs_on(BackEnd::OpenCl)) {
+            let plan = flat.lower(target, &mut |_, schedule| schedule, &mut explanation)?;
+            // SAFETY: the plan comes unaltered from `radixel-codegen`, and whoever made a custom node
+            // vouched for it.
+            Step::OpenCl(unsafe { opencl.load(&plan) }?)
+        } else {
+            Step::Mixed(Mixed::new(&flat, opencl, target, &mut explanation)?)
+        };
+        Ok(Self {
+            step,
+            inputs: inputs.to_vec(),
+            outputs: flat.output_descs(),
+            runs_in_place: flat.runs_in_place(),
+            explanation,
+        })
+    }
+
+    pub(crate) fn workspace_bytes(&self) -> usize {
+        match &self.step {
+            Step::OpenCl(_) => 0,
+            Step::Native(operation) => operation.workspace_bytes(),
+            Step::Mixed(mixed) => mixed.host_bytes(),
+        }
+    }
+
+    /// Roughly what it keeps on the host: natively, a few of its longest lines and a block for each thread.
+    pub(crate) fn host_bytes(&self) -> usize {
+        let of_image = |desc: &Desc| {
+            let line = desc.width.max(desc.height).saturating_mul(desc.pixel_bytes());
+            let threads = rayon::current_num_threads();
+            line.saturating_add(1 << 18).saturating_mul(threads).min(desc.bytes()).saturating_mul(4)
+        };
+        let outputs = self.outputs.iter().filter(|_| matches!(self.step, Step::Native(_)));
+        outputs.map(of_image).fold(self.workspace_bytes(), usize::max)
     }
 }
 
@@ -79,6 +106,11 @@ impl Compiled {
     /// What the outputs must be.
     pub fn outputs(&self) -> &[Desc] {
         &self.recipe.outputs
+    }
+
+    /// What a run launches and transfers, and what is fused.
+    pub fn explain(&self) -> &Explanation {
+        &self.recipe.explanation
     }
 
     /// Runs the operation, overwriting every pixel of the outputs.
@@ -95,6 +127,10 @@ impl Compiled {
                 let inputs = each(inputs, |view| view.on_device(&self.context))?;
                 let mut outputs = each(outputs, |view| view.on_device(&self.context))?;
                 Ok(plan.run(&inputs, &mut outputs)?)
+            }
+            Step::Mixed(mixed) => {
+                let inputs = each(inputs, |view| view.on_device(&self.context))?;
+                mixed.run(&inputs, &mut each(outputs, |view| view.on_device(&self.context))?)
             }
             Step::Native(operation) => {
                 let (inputs, outputs) =
@@ -116,6 +152,7 @@ impl Compiled {
         }
         match &self.recipe.step {
             Step::OpenCl(plan) => Ok(plan.run_in_place(image.on_device(&self.context)?)?),
+            Step::Mixed(_) => Err(Error::ReadsNeighbours),
             Step::Native(operation) => {
                 let image: RawImage<'_> = image.on_host()?;
                 // SAFETY: the operation runs in place, the description was checked, and the image
@@ -149,7 +186,7 @@ fn check(role: &'static str, got: &[Desc], needed: &[Desc]) -> Result<(), Error>
 }
 
 /// As many images as a run has, kept off the heap.
-type Few<T> = SmallVec<[T; 4]>;
+pub(crate) type Few<T> = SmallVec<[T; 4]>;
 
 fn each<A, B>(items: Few<A>, function: impl Fn(A) -> Result<B, Error>) -> Result<Few<B>, Error> {
     items.into_iter().map(function).collect()

@@ -5,10 +5,11 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, LazyLock, Mutex};
 
 use lru::LruCache;
+use radixel_codegen::graph::{BackEnd, Segment};
 use radixel_plan::Target;
 
 use crate::compiled::Recipe;
-use crate::{Compiled, Desc, Device, Error, Graph, lock};
+use crate::{Compiled, Desc, Device, Error, Explanation, Graph, lock};
 
 const CACHED_OPERATIONS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 const CACHED_HOST_BYTES: usize = 256 << 20;
@@ -104,7 +105,24 @@ impl Context {
     ) -> Result<usize, Error> {
         let (graph, inputs) = (graph.into(), inputs.as_ref());
         match self.target() {
-            Some(target) => Ok(graph.plan(inputs, target)?.scratch_bytes()),
+            Some(target) => {
+                let flat = graph.flatten(inputs, BackEnd::OpenCl)?;
+                let mut on_device = flat
+                    .segments()
+                    .into_iter()
+                    .filter(|segment| segment.back_end == BackEnd::OpenCl);
+                on_device.try_fold(0_usize, |bytes, Segment { flat: own, .. }| {
+                    let plan =
+                        own.lower(target, &mut |_, schedule| schedule, &mut Explanation::of(&own))?;
+                    let handed_over = own.inputs.iter().chain(&own.outputs).filter(|image| {
+                        !flat.inputs.contains(image) && !flat.outputs.contains(image)
+                    });
+                    Ok(handed_over
+                        .map(|&image| flat.images[image].bytes())
+                        .chain([plan.scratch_bytes()])
+                        .fold(bytes, usize::saturating_add))
+                })
+            }
             None => Ok(Recipe::native(&graph, inputs)?.workspace_bytes()),
         }
     }

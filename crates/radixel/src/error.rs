@@ -33,7 +33,12 @@ pub enum Error {
     #[error("the operation cannot run in place: it turns {input} into {output}")]
     #[non_exhaustive]
     NotInPlace { input: Desc, output: Desc },
-    #[error("the operation cannot run in place: each pixel needs its neighbours' old values")]
+    #[error("the stream is full: receive a result first")]
+    StreamFull,
+    #[error("there is no {role} {index}: the operation has {count}")]
+    #[non_exhaustive]
+    NoImage { role: &'static str, index: usize, count: usize },
+    #[error("the operation cannot run in place: it may still need pixels that it has overwritten")]
     ReadsNeighbours,
     #[error("the mask of pixels to ignore is {got}, but must be {needed}")]
     #[non_exhaustive]
@@ -48,10 +53,15 @@ pub enum Error {
 impl Error {
     /// Whether the request was sound but beyond this device, so that the native back end can do it.
     pub fn is_unsupported_on_device(&self) -> bool {
-        matches!(
-            self,
-            Self::Operation(radixel_codegen::Error::Unsupported { .. })
-                | Self::Device(radixel_runtime::Error::DoesNotFit { .. })
-        )
+        match self {
+            Self::Operation(error) => {
+                matches!(error.root(), radixel_codegen::Error::Unsupported { .. })
+            }
+            _ => matches!(self, Self::Device(radixel_runtime::Error::DoesNotFit { .. })),
+        }
+    }
+
+    pub(crate) fn at(self, node: &str) -> Self {
+        if let Self::Operation(error) = self { error.at(node).into() } else { self }
     }
 }

@@ -7,7 +7,10 @@
 //! | [`Image`] | pixels that a context owns |
 //! | [`View`], [`ViewMut`] | borrowed pixels, with any strides |
 //! | [`CvtColor`], [`Dft`], [`Convolve`], [`Filter`] and the rest | operations: plain values that say what to compute |
-//! | [`Compiled`] | an operation made ready for inputs of one description |
+//! | [`Graph`], [`GraphBuilder`] | several operations, to compile and fuse together |
+//! | [`Custom`], [`Package`] | your own operations, and other implementations of any |
+//! | [`Compiled`] | an operation or a graph made ready for inputs of one description |
+//! | [`Stream`] | frames from the host through a compiled graph |
 //! | [`diff`] | comparing images with their baselines |
 //!
 //! ```
@@ -34,10 +37,12 @@ pub mod diff;
 mod error;
 mod host_memory;
 mod image;
+mod mixed;
 mod native;
 mod operations;
 mod registration;
 mod select;
+mod stream;
 mod view;
 
 pub use compiled::Compiled;
@@ -47,13 +52,16 @@ pub use half::f16;
 pub use image::Image;
 pub use num_complex::Complex;
 pub use radixel_codegen::{
-    Border, ColorCode, ColorMatrix, ColorRange, ColumnSum, Convert, Convolve, ConvolveMode,
-    CvtColor, Dct, Dft, DivSpectrums, FftShift, Filter, Graph, Integral, Magnitude, MulSpectrums,
-    Phase, PhaseCorrelate, Transpose, Window, optimal_dft_size,
+    Arithmetic, Border, ColorCode, ColorMatrix, ColorRange, ColumnSum, Convert, Convolve,
+    ConvolveMode, Crop, Custom, CvtColor, Dct, Dft, DivSpectrums, Explanation, FftShift, Filter,
+    Flip, Graph, GraphBuilder, Integral, Interpolation, Kernel, KernelArgument, Magnitude, Merge,
+    MulSpectrums, Package, Phase, PhaseCorrelate, Pixels, PixelsMut, Planar, Resize, Split,
+    Threshold, Transpose, Value, Window, optimal_dft_size,
 };
 pub use radixel_plan::{Depth, Desc, Element, Layout, Rect, ShapeError};
 pub use radixel_runtime::{Device, DeviceKind};
 pub use registration::Registration;
+pub use stream::{Received, Stream};
 pub use view::{View, ViewMut};
 
 /// Locks `mutex`. No lock here guards state that a panic could leave half-changed.
@@ -72,3 +80,7 @@ struct DiffExamples;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/convolve.md")]
 struct ConvolveExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/graphs.md")]
+struct GraphExamples;

@@ -1,9 +1,9 @@
 //! Each operation as a one-line call that allocates its own result.
 
 use crate::{
-    ColumnSum, Convert, Convolve, CvtColor, Dct, Desc, Dft, DivSpectrums, Error, FftShift, Filter,
-    Graph, Image, Integral, Magnitude, MulSpectrums, Phase, PhaseCorrelate, Registration,
-    Transpose, View,
+    Arithmetic, ColumnSum, Convert, Convolve, CvtColor, Dct, Desc, Dft, DivSpectrums, Error,
+    FftShift, Filter, Flip, Graph, Image, Integral, Magnitude, MulSpectrums, Phase, PhaseCorrelate,
+    Planar, Registration, Resize, Threshold, Transpose, View,
 };
 
 macro_rules! one_liners {
@@ -25,6 +25,10 @@ macro_rules! one_liners {
 }
 
 one_liners! {
+    /// The result of any operation or graph that has this one input and one output.
+    apply(graph: impl Into<Graph>) => graph;
+    /// This image and `other`, as [`Arithmetic`] describes it.
+    arithmetic(other: View<'_>, arithmetic: Arithmetic) => arithmetic, other;
     /// The running sums down the columns, as [`ColumnSum`] describes them.
     column_sum(sum: ColumnSum) => sum;
     /// The image at another depth, as [`Convert`] describes it.
@@ -43,6 +47,8 @@ one_liners! {
     fftshift(shift: FftShift) => shift;
     /// What a [`Convolve::by_spectrum`] takes in place of this kernel, for images like `image`.
     kernel_spectrum(convolve: Convolve, image: Desc) => convolve.kernel_spectrum(image);
+    /// The mirror image, as [`Flip`] describes it.
+    flip(flip: Flip) => flip;
     /// The image through a [`Filter`].
     filter(filter: Filter) => filter;
     /// The integral image, as [`Integral`] describes it.
@@ -53,6 +59,12 @@ one_liners! {
     mul_spectrums(factor: View<'_>, product: MulSpectrums) => product, factor;
     /// The angle of each complex value, from 0 to 2π.
     phase() => Phase::new();
+    /// Each channel as a frame of its own.
+    planar() => Planar::new();
+    /// The image at another size, as [`Resize`] describes it.
+    resize(resize: Resize) => resize;
+    /// The image through a [`Threshold`].
+    threshold(threshold: Threshold) => threshold;
     /// The image with its rows as columns.
     transpose() => Transpose::new();
 }

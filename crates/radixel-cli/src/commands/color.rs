@@ -1,13 +1,12 @@
 //! `radixel color`.
 
 use anyhow::Result;
-use radixel::{ColorCode, ColorMatrix, ColorRange, CvtColor, Depth, Desc};
+use radixel::{ColorCode, ColorMatrix, ColorRange, CvtColor, Depth, Desc, Graph};
 use radixel_codegen::cvt_color::Space;
 
-use crate::batch::Files;
 use crate::engine::Work;
 use crate::files::{Format, RawFormat};
-use crate::frame::Frame;
+use crate::frame::{Frame, Shape};
 use crate::pipeline::Job;
 
 #[derive(clap::Args)]
@@ -23,8 +22,6 @@ pub(crate) struct Arguments {
     /// 3 or 4 channels of RGB or BGR, whichever the code names
     #[arg(long, value_name = "N")]
     channels: Option<usize>,
-    #[command(flatten)]
-    pub(crate) files: Files,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -59,8 +56,20 @@ impl Arguments {
     }
 }
 
-fn swapped(frame: &Frame) -> Result<Frame> {
-    frame.apply(CvtColor::new(ColorCode::Rgb2Bgr).channels(frame.desc.channels))
+fn swap(image: Desc) -> CvtColor {
+    CvtColor::new(ColorCode::Rgb2Bgr).channels(image.channels)
+}
+
+/// What `code` made, in the order that `format` needs.
+pub(super) fn in_true_colours(code: ColorCode, result: Frame, format: Format) -> Result<Frame> {
+    use ColorCode::{Bgr2Rgb, Bgra2Rgba, Rgb2Bgr, Rgba2Bgra};
+    // True colours from picture to picture would leave such a code nothing to do.
+    let must_swap =
+        result.origin.is_picture && matches!(code, Bgr2Rgb | Rgb2Bgr | Bgra2Rgba | Rgba2Bgra);
+    if format.is_picture() && code.spaces().1.storage().blue_first != must_swap {
+        return result.apply(swap(result.desc));
+    }
+    Ok(result)
 }
 
 impl Job for Arguments {
@@ -78,10 +87,10 @@ impl Job for Arguments {
         }
         // A refusal must name the user's code, and not the swap's.
         self.conversion().outputs(&[frame.desc])?;
-        swapped(&frame)
+        frame.apply(swap(frame.desc))
     }
 
-    fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {
+    fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
         let (from, to) = self.code.spaces();
         let is_odd = (input.width | input.height) % 2 == 1;
         let conversion = self.conversion();
@@ -93,15 +102,19 @@ impl Job for Arguments {
         Work::new(conversion, nanoseconds_per_pixel)
     }
 
-    fn finish(&self, _: Desc, result: Frame, format: Format) -> Result<Frame> {
-        use ColorCode::{Bgr2Rgb, Bgra2Rgba, Rgb2Bgr, Rgba2Bgra};
-        // True colours from picture to picture would leave such a code nothing to do.
-        let must_swap = result.origin.is_picture
-            && matches!(self.code, Bgr2Rgb | Rgb2Bgr | Bgra2Rgba | Rgba2Bgra);
-        if format.is_picture() && self.code.spaces().1.storage().blue_first != must_swap {
-            return swapped(&result);
-        }
-        Ok(result)
+    fn adaptations(&self, input: &Shape) -> Vec<Graph> {
+        let is_rgb_picture =
+            input.origin.is_picture && input.last_code.is_none() && input.desc.channels >= 3;
+        let swaps = is_rgb_picture && self.code.spaces().0.storage().blue_first;
+        swaps.then(|| swap(input.desc).into()).into_iter().collect()
+    }
+
+    fn reshape(&self, result: &mut Shape) {
+        result.last_code = Some(self.code);
+    }
+
+    fn finish(&self, _: &Shape, result: Frame, format: Format) -> Result<Frame> {
+        in_true_colours(self.code, result, format)
     }
 
     fn raw_format(&self) -> Option<RawFormat> {

@@ -10,7 +10,7 @@ use radixel_codegen::convolve::needs_f64;
 
 use crate::batch::{self, Files};
 use crate::engine::{self, Operand, Work};
-use crate::frame::{Frame, Origin, Values};
+use crate::frame::{Frame, Origin, Shape, Values};
 use crate::pipeline::Job;
 use crate::{files, kernel_text};
 
@@ -21,6 +21,13 @@ pub(crate) struct Arguments {
     /// An .npy array, a text table or a picture, with one channel or as many as the input
     #[arg(required = true, value_name = "KERNEL")]
     kernel: PathBuf,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+#[group(skip)]
+pub(super) struct Options {
     /// Which part of the result to keep
     #[arg(long, ignore_case = true, default_value = "same")]
     mode: Mode,
@@ -47,8 +54,9 @@ enum Mode {
     Circular,
 }
 
-struct Convolution<'a> {
-    arguments: &'a Arguments,
+pub(super) struct Convolution {
+    path: PathBuf,
+    depth: Option<Depth>,
     convolve: Convolve,
     /// In f32 and in f64.
     kernels: [Arc<Frame>; 2],
@@ -56,24 +64,24 @@ struct Convolution<'a> {
 }
 
 pub(crate) fn run(arguments: &Arguments, engine: &engine::Options) -> Result<()> {
-    let name = || files::name_of(&arguments.kernel, "standard input");
-    let (mut kernel, kernel_was_f64) = read_kernel(&arguments.kernel).with_context(name)?;
-    if arguments.normalize {
+    batch::run(&job(arguments.kernel.clone(), arguments.options)?, &arguments.files, engine)
+}
+
+pub(super) fn job(path: PathBuf, options: Options) -> Result<Convolution> {
+    let name = || files::name_of(&path, "standard input");
+    let (mut kernel, kernel_was_f64) = read_kernel(&path).with_context(name)?;
+    if options.normalize {
         kernel = normalized(&kernel).with_context(name)?;
     }
-    let convolve = if arguments.correlate { Convolve::correlate() } else { Convolve::new() };
-    let convolve = convolve.mode(match arguments.mode {
+    let convolve = if options.correlate { Convolve::correlate() } else { Convolve::new() };
+    let convolve = convolve.mode(match options.mode {
         Mode::Same => ConvolveMode::Same,
         Mode::Full => ConvolveMode::Full,
         Mode::Valid => ConvolveMode::Valid,
         Mode::Circular => ConvolveMode::Circular,
     });
     let kernels = [kernel.apply(Convert::to(Depth::F32))?, kernel].map(Arc::new);
-    batch::run(
-        &Convolution { arguments, convolve, kernels, kernel_was_f64 },
-        &arguments.files,
-        engine,
-    )
+    Ok(Convolution { path, depth: options.depth, convolve, kernels, kernel_was_f64 })
 }
 
 /// The kernel in f64, and whether its file says that it is so.
@@ -133,20 +141,20 @@ fn normalized(kernel: &Frame) -> Result<Frame> {
     kernel.apply(Convert::to(Depth::F64).scales(&scales))
 }
 
-impl Job for Convolution<'_> {
+impl Job for Convolution {
     fn prepare(&self, frame: Frame) -> Result<Frame> {
         let (own, needed) = (frame.desc.channels, self.kernels[0].desc.channels);
         ensure!(
             needed == 1 || needed == own,
             "it has {own} channel(s), but the kernel {} has {needed}; a kernel takes 1 channel or as many",
-            self.arguments.kernel.display()
+            self.path.display()
         );
         Ok(frame)
     }
 
-    fn work(&self, input: &Frame) -> Work {
+    fn work(&self, input: &Shape) -> Work {
         let image = input.desc;
-        let depth = self.arguments.depth.unwrap_or(match image.depth {
+        let depth = self.depth.unwrap_or(match image.depth {
             own if input.origin.is_picture => own,
             own if needs_f64(own) || self.kernel_was_f64 => Depth::F64,
             _ => Depth::F32,
@@ -155,12 +163,12 @@ impl Job for Convolution<'_> {
         let convolve = self.convolve.depth(depth);
         let preparation = Some(convolve.kernel_spectrum(image).into());
         Work {
-            operand: Some(Operand { frame: Arc::clone(kernel), preparation }),
+            operands: vec![Operand { frame: Arc::clone(kernel), preparation }],
             ..Work::new(convolve.by_spectrum(kernel.desc), 10.0 * image.channels as f64)
         }
     }
 
     fn other_inputs(&self) -> &[PathBuf] {
-        std::slice::from_ref(&self.arguments.kernel)
+        std::slice::from_ref(&self.path)
     }
 }

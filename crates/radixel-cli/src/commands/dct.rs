@@ -1,17 +1,14 @@
 //! `radixel dct`.
 
 use anyhow::{Result, ensure};
-use radixel::Dct;
+use radixel::{Dct, Graph};
 
-use crate::batch::Files;
 use crate::engine::Work;
-use crate::frame::Frame;
+use crate::frame::{Frame, Shape};
 use crate::pipeline::Job;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    #[command(flatten)]
-    pub(crate) files: Files,
     /// The inverse transform
     #[arg(long)]
     inverse: bool,
@@ -32,7 +29,11 @@ impl Job for Arguments {
         Ok(frame)
     }
 
-    fn work(&self, input: &Frame) -> Work {
+    fn adaptations(&self, input: &Shape) -> Vec<Graph> {
+        super::dft::to_signal(input)
+    }
+
+    fn work(&self, input: &Shape) -> Work {
         let dct = if self.inverse { Dct::inverse() } else { Dct::forward() };
         Work::new(if self.rows { dct.rows() } else { dct }, 2.0 * input.desc.pixel_bytes() as f64)
     }

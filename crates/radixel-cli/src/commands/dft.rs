@@ -1,19 +1,16 @@
 //! `radixel dft`.
 
 use anyhow::{Result, ensure};
-use radixel::{Desc, Dft};
+use radixel::{ColorCode, Convert, Depth, Desc, Dft, Graph};
 
-use crate::batch::Files;
 use crate::console;
 use crate::engine::Work;
 use crate::files::Format;
-use crate::frame::Frame;
+use crate::frame::{Frame, Shape};
 use crate::pipeline::Job;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    #[command(flatten)]
-    pub(crate) files: Files,
     /// The inverse transform. One channel is then a CCS-packed spectrum
     #[arg(long)]
     inverse: bool,
@@ -57,7 +54,7 @@ impl Job for Arguments {
         Ok(frame)
     }
 
-    fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {
+    fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
         let flags = [
             (self.scale, Dft::scale as fn(Dft) -> Dft),
             (self.rows, Dft::rows),
@@ -76,7 +73,15 @@ impl Job for Arguments {
         )
     }
 
-    fn finish(&self, _: Desc, result: Frame, _: Format) -> Result<Frame> {
+    fn adaptations(&self, input: &Shape) -> Vec<Graph> {
+        to_signal(input)
+    }
+
+    fn reshape(&self, result: &mut Shape) {
+        result.is_complex = result.desc.channels == 2;
+    }
+
+    fn finish(&self, _: &Shape, result: Frame, _: Format) -> Result<Frame> {
         Ok(Frame { is_complex: result.desc.channels == 2, ..result })
     }
 }
@@ -95,6 +100,18 @@ pub(super) fn as_signal(mut frame: Frame) -> Result<Frame> {
     Ok(frame)
 }
 
-pub(super) fn work(dft: Dft, input: Desc) -> Work {
+/// The same as steps of a graph.
+pub(super) fn to_signal(&Shape { desc, origin, is_complex, last_code, .. }: &Shape) -> Vec<Graph> {
+    let is_blue_first = last_code.is_some_and(|code| code.spaces().1.storage().blue_first);
+    let grey = if is_blue_first { ColorCode::Bgr2Gray } else { ColorCode::Rgb2Gray };
+    let grey = (origin.is_picture && desc.channels > 2 && !is_complex).then(|| grey.into());
+    let floats =
+        (!matches!(desc.depth, Depth::F32 | Depth::F64)).then(|| Convert::to(Depth::F32).into());
+    let in_order =
+        if matches!(desc.depth, Depth::U8 | Depth::U16) { [grey, floats] } else { [floats, grey] };
+    in_order.into_iter().flatten().collect()
+}
+
+fn work(dft: Dft, input: Desc) -> Work {
     Work::new(dft, input.pixel_bytes() as f64)
 }

@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use radixel::{Border, Convert, Depth, Desc, Filter};
+use radixel::{Border, Convert, Depth, Desc, Filter, Graph};
 
-use crate::batch::{self, Files};
-use crate::engine::{self, Work};
-use crate::frame::Frame;
+use crate::engine::Work;
+use crate::frame::{Frame, Shape};
 use crate::pipeline::Job;
 use crate::{console, files, kernel_text};
 
@@ -59,8 +58,6 @@ pub(crate) struct Arguments {
     /// Keep it from that even for a float output, so that a NaN reaches only its neighbours
     #[arg(long, conflicts_with = "fft")]
     no_fft: bool,
-    #[command(flatten)]
-    files: Files,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -86,7 +83,7 @@ impl From<Edges> for Border {
     }
 }
 
-fn list<T: std::str::FromStr, const N: usize>(text: &str) -> Result<[T; N]> {
+pub(super) fn list<T: std::str::FromStr, const N: usize>(text: &str) -> Result<[T; N]> {
     let number = |word: &str| {
         word.trim().parse().map_err(|_| anyhow!("`{word}` is not a whole number in range"))
     };
@@ -96,27 +93,20 @@ fn list<T: std::str::FromStr, const N: usize>(text: &str) -> Result<[T; N]> {
         .map_err(|numbers: Vec<T>| anyhow!("it takes {N} numbers, not {}", numbers.len()))
 }
 
-fn sides(text: &str) -> Result<[usize; 2]> {
+pub(super) fn sides(text: &str) -> Result<[usize; 2]> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     Ok([list::<_, 1>(width)?[0], list::<_, 1>(height)?[0]])
 }
 
-struct Filtering {
+pub(crate) struct Filtering {
     filter: Filter,
     /// Roughly, for each value.
     products: f64,
     kernel: Option<PathBuf>,
 }
 
-pub(crate) fn run(arguments: &Arguments, engine: &engine::Options) -> Result<()> {
-    let job = arguments.filtering()?;
-    // What is wrong for every file is said once.
-    job.filter.output(Desc::new(1, 1, arguments.border_value.len().max(1), Depth::F32))?;
-    batch::run(&job, &arguments.files, engine)
-}
-
 impl Arguments {
-    fn filtering(&self) -> Result<Filtering> {
+    pub(crate) fn job(&self) -> Result<Filtering> {
         let (mut filter, products) = match *self {
             Self { kernel: Some(ref path), .. } => {
                 let (taps, width) =
@@ -152,11 +142,10 @@ impl Arguments {
         let filter = self.anchor.into_iter().fold(filter, |filter, [x, y]| filter.anchor(x, y));
         let filter = if self.fft || self.no_fft { filter.allow_fft(self.fft) } else { filter };
         let filter = self.depth.into_iter().fold(filter, Filter::depth);
-        Ok(Filtering {
-            filter: filter.scale(self.scale).delta(self.delta),
-            products,
-            kernel: self.kernel.clone(),
-        })
+        let filter = filter.scale(self.scale).delta(self.delta);
+        // What is wrong for every file is said once.
+        filter.output(Desc::new(1, 1, self.border_value.len().max(1), Depth::F32))?;
+        Ok(Filtering { filter, products, kernel: self.kernel.clone() })
     }
 }
 
@@ -180,14 +169,22 @@ fn read_kernel(path: &Path) -> Result<(Vec<f32>, usize)> {
     Ok((taps, array.desc.width))
 }
 
-pub(super) fn at_a_filtered_depth(frame: Frame) -> Result<Frame> {
-    let depth = match frame.desc.depth {
+/// The depth to take in place of one that filters lack.
+fn stand_in(depth: Depth) -> Option<Depth> {
+    let taken = match depth {
         Depth::I8 => Depth::I16,
         Depth::I32 | Depth::I64 | Depth::F64 => Depth::F32,
-        _ => return Ok(frame),
+        _ => return None,
     };
-    console::notice(&format!("{} values are taken as {depth}", frame.desc.depth));
-    frame.apply(Convert::to(depth))
+    console::notice(&format!("{depth} values are taken as {taken}"));
+    Some(taken)
+}
+
+pub(super) fn at_a_filtered_depth(frame: Frame) -> Result<Frame> {
+    match stand_in(frame.desc.depth) {
+        Some(depth) => frame.apply(Convert::to(depth)),
+        None => Ok(frame),
+    }
 }
 
 impl Job for Filtering {
@@ -195,11 +192,15 @@ impl Job for Filtering {
         at_a_filtered_depth(frame)
     }
 
+    fn adaptations(&self, input: &Shape) -> Vec<Graph> {
+        stand_in(input.desc.depth).map(|depth| Convert::to(depth).into()).into_iter().collect()
+    }
+
     fn other_inputs(&self) -> &[PathBuf] {
         self.kernel.as_slice()
     }
 
-    fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {
+    fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
         let goes_by_fft =
             self.filter.resolve(&[input]).is_ok_and(|filtering| filtering.by_fft().is_some());
         let for_each_value = if goes_by_fft { 10.0 } else { 0.4 + 0.03 * self.products };

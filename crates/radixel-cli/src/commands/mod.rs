@@ -8,6 +8,7 @@ pub(crate) mod dft;
 pub(crate) mod diff;
 pub(crate) mod filter;
 pub(crate) mod register;
+pub(crate) mod run;
 pub(crate) mod skpdiff;
 pub(crate) mod spectrum;
 pub(crate) mod sums;

@@ -112,7 +112,7 @@ impl Arguments {
         let window = if self.window == Taper::Hann { Window::Hann } else { Window::None };
         let operand = Operand { frame: Arc::new(moved), preparation: None };
         let work = Work {
-            operand: Some(operand),
+            operands: vec![operand],
             ..Work::new(PhaseCorrelate::new().window(window), 25.0)
         };
         let found: [f32; 3] =

@@ -1,19 +1,37 @@
 //! `radixel spectrum`.
 
-use anyhow::{Result, bail, ensure};
-use radixel::{Depth, Desc, Dft};
+use std::sync::LazyLock;
 
-use crate::batch::Files;
+use anyhow::Result;
+use radixel::{Custom, Depth, Desc, Dft, Element, Graph, Pixels, PixelsMut};
+
 use crate::engine::Work;
-use crate::files::Format;
-use crate::frame::{Frame, Values};
+use crate::frame::{Frame, Shape};
 use crate::pipeline::Job;
 
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// From a whole spectrum, and from the half of one of even and of odd width.
+static DRAWINGS: LazyLock<[Custom; 3]> = LazyLock::new(|| {
+    let widths: [fn(usize) -> usize; 3] = [|bins| bins, |bins| 2 * bins - 2, |bins| 2 * bins - 1];
+    widths.map(|width| {
+        let picture = move |bins: &[Desc]| {
+            Ok(vec![
+                bins[0]
+                    .with_size(width(bins[0].width), bins[0].height)
+                    .with_channels(1)
+                    .with_depth(Depth::U8),
+            ])
+        };
+        Custom::new("spectrum", picture).fallback(|bins, pictures| match bins[0].desc().depth {
+            Depth::F64 => draw::<f64>(&bins[0], &mut pictures[0]),
+            _ => draw::<f32>(&bins[0], &mut pictures[0]),
+        })
+    })
+});
+
 #[derive(clap::Args)]
-pub(crate) struct Arguments {
-    #[command(flatten)]
-    pub(crate) files: Files,
-}
+pub(crate) struct Arguments {}
 
 impl Job for Arguments {
     fn prepare(&self, frame: Frame) -> Result<Frame> {
@@ -21,44 +39,48 @@ impl Job for Arguments {
         if is_complex { frame } else { frame.into_grey()? }.into_float()
     }
 
-    fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {
-        let dft = if input.channels == 1 { Dft::forward().half_spectrum() } else { Dft::forward() };
-        super::dft::work(dft, input)
+    fn adaptations(&self, input: &Shape) -> Vec<Graph> {
+        super::dft::to_signal(input)
     }
 
-    /// `ln(1 + magnitude)`, stretched over 0 to 255, with the zero frequency at the centre.
-    fn finish(&self, input: Desc, spectrum: Frame, _: Format) -> Result<Frame> {
-        let levels = match &spectrum.values {
-            Values::F32(parts) => log_magnitudes(parts),
-            Values::F64(parts) => log_magnitudes(parts),
-            _ => bail!("the spectrum is {}", spectrum.desc),
+    fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
+        let (dft, drawing) = match input.channels {
+            1 => (Dft::forward().half_spectrum(), &DRAWINGS[1 + input.width % 2]),
+            _ => (Dft::forward(), &DRAWINGS[0]),
         };
-        ensure!(
-            levels.iter().all(|level| level.is_finite()),
-            "it holds NaN, infinity or values too large to transform"
-        );
-        let least = levels.iter().copied().fold(f32::INFINITY, f32::min);
-        let range = levels.iter().copied().fold(least, f32::max) - least;
-        let gain = if range > 0.0 { 255.0 / range } else { 0.0 };
-
-        let (Desc { width, height, .. }, bins) = (input, spectrum.desc.width);
-        let mut picture = Frame::zeros(Desc::new(width, height, 1, Depth::U8), spectrum.origin)?;
-        let uncentred = |at: usize, length: usize| {
-            if at < length / 2 { at + length.div_ceil(2) } else { at - length / 2 }
-        };
-        for (y, row) in picture.values.bytes_mut().chunks_exact_mut(width).enumerate() {
-            let r = uncentred(y, height);
-            let (own, mirror) = (&levels[r * bins..], &levels[(height - r) % height * bins..]);
-            for (x, pixel) in row.iter_mut().enumerate() {
-                let k = uncentred(x, width);
-                let level = if k < bins { own[k] } else { mirror[width - k] };
-                *pixel = ((level - least) * gain + 0.5) as u8;
-            }
-        }
-        Ok(picture)
+        Work::new(Graph::from(dft).then(drawing.clone()), input.pixel_bytes() as f64)
     }
 }
 
-fn log_magnitudes<T: Copy + Into<f64>>(parts: &[T]) -> Vec<f32> {
-    parts.chunks_exact(2).map(|bin| bin[0].into().hypot(bin[1].into()).ln_1p() as f32).collect()
+/// `ln(1 + magnitude)`, stretched over 0 to 255, with the zero frequency at the centre.
+fn draw<T: Element + Into<f64>>(
+    spectrum: &Pixels<'_>,
+    picture: &mut PixelsMut<'_>,
+) -> Result<(), Failure> {
+    let (Desc { width, height, batch, .. }, bins) = (picture.desc(), spectrum.desc().width);
+    let mut levels = Vec::new();
+    for row in 0..height * batch {
+        let pairs = spectrum.row::<T>(row / height, row % height)?.chunks_exact(2);
+        levels.extend(pairs.map(|bin| bin[0].into().hypot(bin[1].into()).ln_1p() as f32));
+    }
+    if !levels.iter().all(|level| level.is_finite()) {
+        return Err("it holds NaN, infinity or values too large to transform".into());
+    }
+    let least = levels.iter().copied().fold(f32::INFINITY, f32::min);
+    let range = levels.iter().copied().fold(least, f32::max) - least;
+    let gain = if range > 0.0 { 255.0 / range } else { 0.0 };
+
+    let uncentred = |at: usize, length: usize| {
+        if at < length / 2 { at + length.div_ceil(2) } else { at - length / 2 }
+    };
+    for (frame, y, row) in picture.rows::<u8>()? {
+        let (r, levels) = (uncentred(y, height), &levels[frame * height * bins..]);
+        let (own, mirror) = (&levels[r * bins..], &levels[(height - r) % height * bins..]);
+        for (x, pixel) in row.iter_mut().enumerate() {
+            let k = uncentred(x, width);
+            let level = if k < bins { own[k] } else { mirror[width - k] };
+            *pixel = ((level - least) * gain + 0.5) as u8;
+        }
+    }
+    Ok(())
 }

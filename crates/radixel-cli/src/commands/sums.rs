@@ -3,9 +3,8 @@
 use anyhow::Result;
 use radixel::{ColumnSum, Convert, Depth, Desc, Graph, Integral};
 
-use crate::batch::Files;
 use crate::engine::Work;
-use crate::frame::{Frame, Values};
+use crate::frame::{Frame, Shape, Values};
 use crate::pipeline::Job;
 
 #[derive(clap::Args)]
@@ -13,8 +12,6 @@ pub(crate) struct ColumnSumArguments {
     /// i32, i64, f32 or f64 [default: an integer depth that cannot overflow, or the input's float]
     #[arg(long, value_name = "D")]
     depth: Option<Depth>,
-    #[command(flatten)]
-    pub(crate) files: Files,
 }
 
 #[derive(clap::Args)]
@@ -25,8 +22,6 @@ pub(crate) struct IntegralArguments {
     /// Sum the squares of the values
     #[arg(long)]
     squared: bool,
-    #[command(flatten)]
-    pub(crate) files: Files,
 }
 
 fn work(sum: impl Into<Graph>, input: Desc) -> Work {
@@ -48,7 +43,7 @@ impl Job for ColumnSumArguments {
         narrowed(frame)
     }
 
-    fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {
+    fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
         work(self.depth.into_iter().fold(ColumnSum::new(), ColumnSum::depth), input)
     }
 }
@@ -58,7 +53,7 @@ impl Job for IntegralArguments {
         narrowed(frame)
     }
 
-    fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {
+    fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
         let integral = if self.squared { Integral::new().squared() } else { Integral::new() };
         work(self.depth.into_iter().fold(integral, Integral::depth), input)
     }

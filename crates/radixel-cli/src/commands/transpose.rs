@@ -2,19 +2,15 @@
 
 use radixel::Transpose;
 
-use crate::batch::Files;
 use crate::engine::Work;
-use crate::frame::Frame;
+use crate::frame::Shape;
 use crate::pipeline::Job;
 
 #[derive(clap::Args)]
-pub(crate) struct Arguments {
-    #[command(flatten)]
-    pub(crate) files: Files,
-}
+pub(crate) struct Arguments {}
 
 impl Job for Arguments {
-    fn work(&self, &Frame { desc: input, .. }: &Frame) -> Work {
+    fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
         Work::new(Transpose::new(), 0.2 * input.pixel_bytes() as f64)
     }
 }

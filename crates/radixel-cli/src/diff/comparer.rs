@@ -128,11 +128,7 @@ impl Comparer<'_> {
             chroma: vec![source::frame_of(paths[1], 0)?],
             ..source::frame_of(paths[0], 0)?
         };
-        let work = Work {
-            operand: None,
-            graph: Compare::new(self.metrics[0]).into(),
-            nanoseconds_per_pixel: self.cost(),
-        };
+        let work = Work::new(Compare::new(self.metrics[0]), self.cost());
         self.engine.run(work, &both, &mut None).map(drop)
     }
 

@@ -175,6 +175,10 @@ pub(crate) fn write(
     };
     let mut frames = frames
         .map(check)
+        .flat_map(|frame| match frame {
+            Ok(frame) if !matches!(format, Format::Npy | Format::Raw) => frame.into_singles(),
+            frame => vec![frame],
+        })
         .map_while(|frame| frame.map_err(|error| upstream_failure = Some(error)).ok())
         .fuse();
     let written = frames.next().context("there are no frames to write").and_then(|first| {

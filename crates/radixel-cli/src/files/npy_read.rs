@@ -51,7 +51,13 @@ pub(super) fn frames(mut input: Input, is_stacked: bool) -> Result<Frames> {
         input.stream.read_exact(&mut bytes)?;
         input.stream = Box::new(Cursor::new(to_c_order(&bytes, &shape, element_bytes)?));
     }
-    let origin = Origin { is_picture: false, is_row: frame_shape.len() == 1, is_stacked, frames };
+    let origin = Origin {
+        has_planes: false,
+        is_picture: false,
+        is_row: frame_shape.len() == 1,
+        is_stacked,
+        frames,
+    };
     Ok(Box::new((0..frames).map(move |_| {
         let frame = Frame::new(desc, stored.read(&mut input.stream, desc)?, origin);
         Ok(Frame { is_complex: stored.is_complex, ..frame })

@@ -31,7 +31,8 @@ pub(super) fn write(
     let has_channel_axis = desc.channels > 1 && !is_complex;
     let axes = [
         (origin.is_stacked || frames > 1, frames),
-        (!origin.is_row || desc.height > 1 || has_channel_axis, desc.height),
+        (origin.has_planes, desc.batch),
+        (!origin.is_row || desc.height > 1 || has_channel_axis || origin.has_planes, desc.height),
         (true, desc.width),
         (has_channel_axis, desc.channels),
     ];

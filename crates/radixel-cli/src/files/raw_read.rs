@@ -35,7 +35,13 @@ pub(super) fn frames(path: &Path, layout: &RawLayout) -> Result<Frames> {
     let layout = layout.for_input(len)?;
     len.map_or(Ok(()), |len| check_length(len, &layout))?;
     let frames = len.map_or(1, |len| (len / layout.frame_bytes as u64) as usize);
-    let origin = Origin { is_picture: false, is_row: false, is_stacked: frames > 1, frames };
+    let origin = Origin {
+        has_planes: false,
+        is_picture: false,
+        is_row: false,
+        is_stacked: frames > 1,
+        frames,
+    };
     let mut reader = Reader { stream, layout, origin, position: 0 };
     Ok(Box::new(std::iter::from_fn(move || reader.next_frame().transpose())))
 }

@@ -13,6 +13,7 @@ mod files;
 mod filter;
 mod pictures;
 mod raw;
+mod run;
 mod sandbox;
 mod skpdiff;
 mod spectrum;

@@ -5,13 +5,13 @@
 
 use std::ops::Range;
 
-use radixel_plan::{Argument, Constant, Depth, Desc, Plan, Target};
+use radixel_plan::{Argument, Constant, Depth, Desc};
 
 use super::context::{
     BLUR_ROWS, BlurContext, PairContext, SSIM_COLUMNS, SSIM_LANES, SSIM_ROWS, SSIM_RUN, run,
     variants,
 };
-use super::{Comparison, Kind, NAME, Strip, Tally, perceptual, pixelmatch, ssim, widened};
+use super::{Comparison, Kind, Strip, Tally, perceptual, pixelmatch, ssim, widened};
 use crate::Error;
 use crate::plan_builder::{Bound, Draft, PlanBuilder, arguments_of, int4};
 
@@ -23,15 +23,8 @@ const EVEN_GROUPS: usize = 660;
 /// Yee's levels are made for as many rows at a time as fit in about this.
 const LEVELS_BYTES: usize = 256 << 20;
 
-pub(crate) fn plan(
-    comparison: &Comparison,
-    inputs: &[Desc],
-    target: &Target,
-) -> Result<Plan, Error> {
-    let mut builder = PlanBuilder::default();
-    let pair = arguments_of(inputs.iter().map(|&desc| builder.input(desc)).collect::<Vec<_>>());
-    let outputs: Vec<_> =
-        comparison.outputs().into_iter().map(|desc| builder.output(desc)).collect();
+pub(crate) fn launch(comparison: &Comparison, builder: &mut PlanBuilder) -> Result<(), Error> {
+    let (pair, outputs) = (arguments_of(builder.inputs.clone()), builder.outputs.clone());
     // Its height is set once the launches are known.
     let partial = builder.scratch(Tally::DESC);
     let mut planner =
@@ -43,12 +36,12 @@ pub(crate) fn plan(
         Kind::Perceptual => planner.perceptual()?,
         Kind::Ssim => planner.scan(judged, Vec::new()).and_then(|()| planner.ssim())?,
     }
-    planner.total(outputs[0])?.finish_for(NAME, target, false)
+    planner.total(outputs[0])
 }
 
 struct Planner<'a> {
     comparison: &'a Comparison,
-    builder: PlanBuilder,
+    builder: &'a mut PlanBuilder,
     /// The inputs, as `compare/parameters.cl` declares them.
     pair: Vec<Argument>,
     mask: Option<Bound>,
@@ -144,7 +137,7 @@ impl Planner<'_> {
         self.on_pair("compare_pixels", "compare/pixels.cl", groups, (GROUP, 0), own)
     }
 
-    fn total(mut self, output: Bound) -> Result<PlanBuilder, Error> {
+    fn total(mut self, output: Bound) -> Result<(), Error> {
         let group_size = [GROUP.iter().product(), 1, 1];
         let draft = Draft {
             name: "compare_total",
@@ -162,7 +155,7 @@ impl Planner<'_> {
         let images = arguments_of([self.partial, output]);
         self.builder
             .launch(draft.render()?, [images, vec![int4([self.tallies, 0, 0, 0])]].concat());
-        Ok(self.builder)
+        Ok(())
     }
 
     /// Sets a tally aside for each of `groups`, and says where they start.
@@ -210,7 +203,9 @@ impl Planner<'_> {
             groups,
             group_size,
         };
-        self.builder.launch(draft.render()?, [self.pair.clone(), vec![self.size()], own].concat());
+        let kernel =
+            draft.render_fusing(self.builder.fused.in_launch(&self.builder.inputs, None))?;
+        self.builder.launch(kernel, [self.pair.clone(), vec![self.size()], own].concat());
         Ok(())
     }
 }

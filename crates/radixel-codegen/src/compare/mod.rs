@@ -11,7 +11,7 @@ pub mod ssim;
 mod strip;
 mod tally;
 
-pub(crate) use launches::plan;
+pub(crate) use launches::launch;
 pub use metric::{BuiltIn, Kind};
 pub use operation::{Compare, Comparison};
 pub use pixel_format::{PixelFormat, Side, deeper, full_scale};

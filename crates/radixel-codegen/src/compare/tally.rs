@@ -61,7 +61,8 @@ impl Tally {
             compared,
             windows,
             is_translucent: translucent != 0,
-            bounds: (different > 0).then(|| Rect::new(x, y, right - x, bottom - y)),
+            bounds: (different > 0)
+                .then(|| Rect::new(x, y, right.saturating_sub(x), bottom.saturating_sub(y))),
             largest: largest.map(f32::from_bits),
             loss: f32::from_bits(loss).into(),
         }

@@ -1,23 +1,22 @@
 //! A convolution's passes on a device.
 
-use radixel_plan::{Argument, Constant, Desc, Plan, Slot};
+use radixel_plan::{Argument, Constant, Desc, Slot};
 
-use super::{Convolution, NAME, Work};
+use super::{Convolution, Work};
 use crate::dft::{Edge, Launcher, Load, Pass, Place, Store, Wiring};
 use crate::plan_builder::{Bound, arguments_of, int4, signed_int4};
 use crate::{Border, Dft, Error};
 
-pub(crate) fn plan(convolution: &Convolution, mut launcher: Launcher<'_>) -> Result<Plan, Error> {
-    let builder = &mut launcher.builder;
-    let image =
-        (convolution.work != Work::KernelSpectrum).then(|| builder.input(convolution.input));
-    let desc = convolution.spectrum();
+pub(crate) fn launch(convolution: &Convolution, launcher: &mut Launcher<'_>) -> Result<(), Error> {
+    let (builder, desc) = (&mut launcher.builder, convolution.spectrum());
+    let (first, last) = (builder.inputs[0], builder.inputs[builder.inputs.len() - 1]);
+    let image = (convolution.work != Work::KernelSpectrum).then_some(first);
     let (kernel, spectrum) = match &convolution.work {
-        Work::Whole => (Some(builder.input(convolution.kernel)), builder.scratch(desc)),
-        Work::KernelSpectrum => (Some(builder.input(convolution.kernel)), builder.output(desc)),
-        Work::BySpectrum => (None, builder.input(desc)),
+        Work::Whole => (Some(last), builder.scratch(desc)),
+        Work::KernelSpectrum => (Some(last), builder.outputs[0]),
+        Work::BySpectrum => (None, last),
         Work::ByTaps(taps) => {
-            (None, Bound { slot: builder.slot(Slot::Table(convolution.spectrum_of(taps)?)), desc })
+            (None, Bound::new(builder.slot(Slot::Table(convolution.spectrum_of(taps)?)), desc))
         }
     };
     let mut product = arguments_of([spectrum]);
@@ -34,12 +33,12 @@ pub(crate) fn plan(convolution: &Convolution, mut launcher: Launcher<'_>) -> Res
     if let Some(image) = image {
         passes.convolve(image, product)?;
     }
-    passes.launcher.builder.finish_for(NAME, passes.launcher.target, false)
+    Ok(())
 }
 
 struct Passes<'a, 'b> {
     convolution: &'a Convolution,
-    launcher: Launcher<'b>,
+    launcher: &'a mut Launcher<'b>,
 }
 
 impl Passes<'_, '_> {
@@ -74,7 +73,7 @@ impl Passes<'_, '_> {
         let convolution @ &Convolution { across, down, output, .. } = self.convolution;
         let rows = convolution.rows().len();
         let builder = &mut self.launcher.builder;
-        let result = builder.output(output);
+        let result = builder.outputs[0];
         // Bands overlap, so only a lone one can be overwritten.
         let [before, after] = match down.count {
             1 => [builder.scratch(convolution.strip_image(rows.max(output.height))); 2],
@@ -109,7 +108,7 @@ impl Passes<'_, '_> {
                 _ => Edge::Far,
             };
             wiring.load = vec![
-                if convolution.reads_parent { Argument::Margins(image.slot) } else { int4([0; 4]) },
+                if convolution.reads_parent { image.margins() } else { int4([0; 4]) },
                 int4([input.width, input.height, border as usize, convolution.needed_columns()]),
                 signed_int4([
                     across.count as isize,

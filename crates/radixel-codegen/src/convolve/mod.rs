@@ -11,7 +11,7 @@ mod tiling;
 
 use std::ops::Range;
 
-pub(crate) use launches::plan;
+pub(crate) use launches::launch;
 pub use operation::{Convolve, ConvolveMode};
 use radixel_plan::{Depth, Desc};
 pub(crate) use tiling::Beyond;

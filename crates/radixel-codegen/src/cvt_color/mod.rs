@@ -1,4 +1,4 @@
-//! Colour conversion. `operation.rs` turns a code into a [`Method`], and this file plans it.
+//! Colour conversion. `operation.rs` turns a code into a [`Method`], and this file makes its step.
 
 mod code;
 mod formula;
@@ -15,15 +15,14 @@ pub use formula::Formula;
 pub use operation::{ColorConversion, CvtColor, Method, Mosaic};
 pub use perceptual::{LUV_WHITE, Perceptual, PerceptualSpace};
 pub(crate) use perceptual::{RGB_TO_LMS, ROOTS_TO_OKLAB};
-use radixel_plan::{Depth, Plan, Target};
+use radixel_plan::Depth;
 use serde::Serialize;
 pub use space::{Space, Storage};
 pub use standard::{ColorMatrix, ColorRange};
 pub(crate) use tables::decode_srgb;
 pub use video::{Decoder, Encoder, Sample};
 
-use crate::Error;
-use crate::per_pixel::PixelFunction;
+use crate::fusion::{Parameter, Reads, Step};
 
 const NAME: &str = "cvt_color";
 
@@ -39,12 +38,13 @@ struct Extra {
     has_table: bool,
     luv_white: [f32; 2],
     samples: Option<[Sample; 3]>,
+    planes: usize,
     decoder: Option<Decoder>,
     encoder: Option<Encoder>,
     mosaic: Option<Mosaic>,
 }
 
-pub(crate) fn plan(conversion: &ColorConversion, target: &Target) -> Result<Plan, Error> {
+pub(crate) fn step(conversion: &ColorConversion) -> Step {
     let ColorConversion { request, from, to, operands, method } = conversion;
     let (full, middle) = match operands.inputs[0].depth {
         Depth::U8 => ("255", "128"),
@@ -52,11 +52,17 @@ pub(crate) fn plan(conversion: &ColorConversion, target: &Target) -> Result<Plan
         _ => ("1.0f", "0.5f"),
     };
     let (reader, writer) = (Some(from.storage()), Some(to.storage()));
-    let plain = Extra { full, middle, luv_white: LUV_WHITE, ..Extra::default() };
+    let plain = Extra {
+        full,
+        middle,
+        luv_white: LUV_WHITE,
+        planes: operands.output_planes.len(),
+        ..Extra::default()
+    };
     let (template, extra) = match *method {
         Method::EachPixel(formula) => {
             let (has_table, formula) = (formula.table().is_some(), Some(formula));
-            ("cvt_color/kernel.cl", Extra { reader, writer, formula, has_table, ..plain })
+            ("cvt_color/each_pixel.cl", Extra { reader, writer, formula, has_table, ..plain })
         }
         Method::Decode(samples, decoder) => {
             ("cvt_color/decode.cl", Extra { writer, samples: Some(samples), decoder, ..plain })
@@ -76,18 +82,26 @@ pub(crate) fn plan(conversion: &ColorConversion, target: &Target) -> Result<Plan
         (operands.inputs.len() + operands.outputs.len() > 2).then(|| "planes".into()),
     ];
     let table = extra.formula.and_then(Formula::table);
-    let function = PixelFunction {
-        name: NAME,
+    let bytes = |entries: &[u16]| entries.iter().flat_map(|entry| entry.to_le_bytes()).collect();
+    let planes = operands.input_planes.clone();
+    Step {
         labels: labels.into_iter().flatten().collect(),
-        template,
-        extra,
         variants: vec![
             ("BGR_INPUT", from.storage().blue_first),
             ("BGR_OUTPUT", to.storage().blue_first),
         ],
-        parameters: Vec::new(),
-        table: table.map(|entries| entries.iter().flat_map(|entry| entry.to_le_bytes()).collect()),
-        computes_in_f64: false,
-    };
-    function.plan(operands, target)
+        parameters: table
+            .map(|entries| ("table", Parameter::Table("ushort", bytes(entries))))
+            .into_iter()
+            .collect(),
+        reads: match *method {
+            Method::Decode(samples, decoder) => {
+                Reads::Samples(planes, samples[..if decoder.is_some() { 3 } else { 1 }].into())
+            }
+            Method::Demosaic(_) => Reads::Rows(planes),
+            _ => Reads::Pixels,
+        },
+        writes: matches!(method, Method::Encode(..)).then(|| operands.output_planes.clone()),
+        ..Step::new(NAME, template, extra)
+    }
 }

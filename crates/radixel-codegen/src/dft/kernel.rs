@@ -10,6 +10,7 @@ use super::pass::Place;
 use super::schedule::Stage;
 use super::{Axis, Hints, Load, Pass, ReadHint, Schedule, Store, twiddles, variants};
 use crate::Error;
+use crate::fusion::Fusing;
 use crate::plan_builder::Kernel;
 use crate::render::{ValueType, render};
 
@@ -27,6 +28,8 @@ struct Context {
     breadth: &'static str,
     real: &'static str,
     fp64: bool,
+    /// Fused steps can need f64 where the transform does not.
+    is_f64: bool,
     ptx: Ptx,
     length: usize,
     width: usize,
@@ -53,6 +56,7 @@ struct Context {
     writes_signal: bool,
     fine_roots: usize,
     work_alignment: usize,
+    fused: Fusing,
 }
 
 /// How inline PTX names a real value's type and register.
@@ -100,10 +104,11 @@ pub(super) fn generate(
     pass: &Pass,
     schedule: &Schedule,
     images: [Desc; 2],
+    fused: Fusing,
     target: &Target,
 ) -> Result<Kernel, Error> {
     let hints = if target.inline_ptx { schedule.hints } else { Hints::default() };
-    let context = Context::new(pass, schedule, hints, images, target);
+    let context = Context::new(pass, schedule, hints, images, fused, target);
     let variants = variants::of(pass, schedule, images[0].depth);
     let mut options = String::from("-cl-std=CL1.2");
     if let Some(registers) = hints.max_registers {
@@ -112,11 +117,12 @@ pub(super) fn generate(
     let source = render("dft/kernel.cl", &context, &variants)?;
     Ok(Kernel {
         program: Program {
-            name: variants::program_name(pass, context.kernel, images, &variants),
+            name: variants::program_name(pass, context.kernel, images, &variants)
+                + &context.fused.steps.label,
             source,
             options,
         },
-        name: context.kernel,
+        name: context.kernel.into(),
         requirements: Requirements {
             local_memory: context.local_values * schedule.element_bytes(pass),
             group_size: schedule.group_size(),
@@ -125,6 +131,7 @@ pub(super) fn generate(
         },
         groups: [(pass.lines * pass.parts()).div_ceil(schedule.lines), pass.frames, 1],
         group_size: [schedule.group_size(), 1, 1],
+        trailing: context.fused.steps.arguments,
     })
 }
 
@@ -134,6 +141,7 @@ impl Context {
         schedule: &Schedule,
         hints: Hints,
         [from, to]: [Desc; 2],
+        fused: Fusing,
         target: &Target,
     ) -> Self {
         let (columns, fp64) = (pass.axis == Axis::Columns, pass.depth == Depth::F64);
@@ -159,10 +167,10 @@ impl Context {
             exchanges.iter().flatten().map(|e| e.line_pitch).fold(untangle_pitch, usize::max);
 
         let real_pairs = pass.runs_down() || (pass.halved && !columns && !pass.cosine);
-        let access = |place, packed, real| match place {
+        let access = |place, packed, real, is_fused| match place {
             Place::Scratch | Place::Work(_) => Access::AlignedPairs,
             _ if packed || (real && !real_pairs) => Access::Values,
-            _ if pass.uses_chirp() && pass.parts() > 1 => Access::LoosePairs,
+            _ if is_fused || (pass.uses_chirp() && pass.parts() > 1) => Access::LoosePairs,
             _ => Access::Pairs,
         };
         let loads_values = matches!(pass.load, Load::Ccs | Load::Cosine | Load::Tile);
@@ -189,7 +197,8 @@ impl Context {
             lanes_adjacent: pass.lanes() == Axis::Columns,
             breadth: if pass.runs_down() { "width" } else { "height" },
             real: if fp64 { "double" } else { "float" },
-            fp64,
+            fp64: fp64 || fused.steps.fp64,
+            is_f64: fp64,
             ptx: Ptx { r#type: pass.depth.to_string(), register: if fp64 { "d" } else { "f" } },
             length: pass.leg.signal,
             width: pass.signal_length(),
@@ -201,7 +210,7 @@ impl Context {
             untangle_pitch,
             caps_registers: hints.max_registers.is_some(),
             source: End {
-                access: access(pass.from, loads_values, pass.load == Load::Real),
+                access: access(pass.from, loads_values, pass.load == Load::Real, fused.loads[0]),
                 channels: from.channels,
                 value: ValueType::of(from.depth),
                 is_work: matches!(pass.from, Place::Work(_)),
@@ -212,7 +221,7 @@ impl Context {
                 }),
             },
             sink: End {
-                access: access(pass.to, stores_values, pass.store == Store::Real),
+                access: access(pass.to, stores_values, pass.store == Store::Real, fused.stores),
                 channels: to.channels,
                 value: ValueType::of(to.depth),
                 is_work: matches!(pass.to, Place::Work(_)),
@@ -220,7 +229,7 @@ impl Context {
             },
             prefetch: hints
                 .prefetch_groups
-                .filter(|_| from.depth == pass.depth)
+                .filter(|_| from.depth == pass.depth && !fused.loads[0])
                 .and_then(|ahead| Prefetch::new(pass, schedule, ahead)),
             butterflies: distinct_stages.iter().map(|stage| Butterfly::new(stage.radix)).collect(),
             stages,
@@ -234,6 +243,7 @@ impl Context {
             writes_signal: pass.writes_signal(),
             fine_roots: twiddles::fine_roots(pass),
             work_alignment: WORK_ALIGNMENT,
+            fused,
         }
     }
 }

@@ -7,6 +7,7 @@ use radixel_plan::{Argument, Constant, Depth, Desc, Slot, Target};
 use super::pass::Place;
 use super::{NAME, Pass, Schedule, Transform, chirp, kernel, search, tuned, twiddles, unsupported};
 use crate::Error;
+use crate::fusion::Fused;
 use crate::plan_builder::{Bound, PlanBuilder, arguments_of, int4};
 
 /// Is shown each pass with the best schedule known for it, and says which to use.
@@ -17,7 +18,7 @@ pub(crate) struct Launcher<'a> {
     pub(crate) builder: PlanBuilder,
     pub(crate) target: &'a Target,
     choose: Choose<'a>,
-    /// All long lines share these.
+    /// All of an operation's long lines share these.
     work: [Option<Bound>; 2],
     chirps: HashMap<(usize, Depth), [usize; 2]>,
 }
@@ -43,12 +44,20 @@ impl<'a> Launcher<'a> {
         Self { builder, target, choose, work: [None; 2], chirps }
     }
 
+    /// Moves on to another operation, with these images and these steps around it.
+    pub(crate) fn begin(&mut self, inputs: Vec<Bound>, outputs: Vec<Bound>, fused: Fused) {
+        (self.builder.inputs, self.builder.outputs, self.builder.fused) = (inputs, outputs, fused);
+        self.work = [None; 2];
+    }
+
     pub(crate) fn transform(
         &mut self,
         transform: &Transform,
         from: Bound,
         to: Bound,
     ) -> Result<(), Error> {
+        let transform =
+            Transform { reuses_output: transform.reuses_output && !to.is_fused, ..*transform };
         let scratch = transform.scratch().map_or(to, |desc| self.builder.scratch(desc));
         let image = |place| match place {
             Place::Input => from,
@@ -103,8 +112,10 @@ impl<'a> Launcher<'a> {
         ] {
             arguments.extend(own.iter().filter(|_| is_due));
         }
-        let descs = images.map(|image| image.desc);
-        self.builder.launch(kernel::generate(pass, &schedule, descs, self.target)?, arguments);
+        let (descs, fused) =
+            (images.map(|image| image.desc), self.builder.fusing(images[0], images[1]));
+        self.builder
+            .launch(kernel::generate(pass, &schedule, descs, fused, self.target)?, arguments);
         Ok(())
     }
 

@@ -24,7 +24,6 @@ pub use leg::Leg;
 pub use operation::{Dft, Kind, Spectrum, Transform};
 pub use pass::{Axis, Load, Pass, Store};
 pub(crate) use pass::{Edge, Place};
-use radixel_plan::Plan;
 pub use schedule::{Hints, ReadHint, Schedule};
 pub use search::{candidates, is_slow_to_build};
 pub use size::optimal_dft_size;
@@ -34,16 +33,9 @@ pub use twiddles::root_of_unity;
 
 use crate::Error;
 
-pub(crate) const NAME: &str = "dft";
+const NAME: &str = "dft";
 /// Along one axis, on either back end.
 const MAX_LENGTH: usize = 1 << 27;
-
-pub(crate) fn plan(transform: &Transform, mut launcher: Launcher<'_>) -> Result<Plan, Error> {
-    let from = launcher.builder.input(transform.input);
-    let to = launcher.builder.output(transform.output);
-    launcher.transform(transform, from, to)?;
-    Ok(launcher.builder.finish(transform.input == transform.output))
-}
 
 pub(crate) fn check_length(operation: &'static str, length: usize) -> Result<(), Error> {
     let problem = || format!("length {length} is above the limit of {MAX_LENGTH}");
@@ -53,7 +45,7 @@ pub(crate) fn check_length(operation: &'static str, length: usize) -> Result<(),
 }
 
 fn unsupported(reason: String) -> Error {
-    Error::Unsupported { operation: NAME, reason }
+    Error::Unsupported { operation: NAME.into(), reason }
 }
 
 /// rustfft aborts if its tables do not fit in memory, so as much is asked for beforehand.

@@ -134,6 +134,7 @@ impl Dft {
             height,
             rows_only,
             transposed: self.columns,
+            reuses_output: input.depth != Depth::F16,
             scale: if self.scale { points.recip() } else { 1.0 },
             nonzero_rows: if self.nonzero_rows == 0 {
                 height
@@ -208,6 +209,8 @@ pub struct Transform {
     pub rows_only: bool,
     /// Whether the rows meant are the images' columns.
     pub transposed: bool,
+    /// Whether the output can hold what passes between the rows and the columns.
+    pub reuses_output: bool,
     pub scale: f64,
     /// From 1 to `height`.
     pub nonzero_rows: usize,

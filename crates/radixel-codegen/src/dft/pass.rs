@@ -250,7 +250,7 @@ impl Transform {
     pub(super) fn scratch(&self) -> Option<Desc> {
         let (width, height) = match self.kind {
             _ if self.rows_only => return None,
-            Kind::Forward | Kind::Inverse if self.output.depth != Depth::F16 => return None,
+            Kind::Forward | Kind::Inverse if self.reuses_output => return None,
             Kind::Forward | Kind::Inverse => (self.width, self.height),
             Kind::FromReal(_) => (self.width.div_ceil(2), self.height),
             Kind::ToReal(_) => (self.width.next_multiple_of(2), self.height / 2 + 1),

@@ -13,13 +13,15 @@ mod window_sum;
 pub use border::Border;
 pub use form::Taps;
 pub use operation::Filter;
-use radixel_plan::{Argument, Constant, Depth, Desc, Plan, Target};
+use radixel_plan::{Argument, Constant, Depth, Desc};
 pub use resolve::{Arithmetic, Filtering};
 pub use stencil::{Product, Stencil, Term};
 
 use self::tiled::Weights;
-use crate::Error;
+use crate::dft::Launcher;
+use crate::fusion::Openings;
 use crate::plan_builder::{Bound, PlanBuilder, int4, signed_int4};
+use crate::{Error, convolve};
 
 const NAME: &str = "filter";
 /// A larger separable filter takes two passes, unless f32 cannot carry its sums between them.
@@ -42,7 +44,7 @@ impl Pass<'_> {
         let Filtering { border, border_value, scale, delta, .. } = *self.filtering;
         let finish = if self.is_last { [scale, delta, 0.0, 0.0] } else { [1.0, 0.0, 0.0, 0.0] };
         [
-            Argument::Margins(self.from.slot),
+            self.from.margins(),
             int4([self.from.desc.width, self.from.desc.height, outputs, border as usize]),
             signed_int4([across as isize, down as isize, self.anchor[0], self.anchor[1]]),
             Argument::Constant(Constant::Float4(border_value)),
@@ -61,19 +63,34 @@ impl Pass<'_> {
     }
 }
 
-pub(crate) fn plan(filtering: &Filtering, target: &Target) -> Result<Plan, Error> {
+impl Filtering {
+    fn takes_one_pass(&self) -> bool {
+        self.size[0].max(self.size[1]) <= ONE_PASS_SIZE || self.arithmetic.is_whole()
+    }
+}
+
+/// The tiled kernel has them. Its work-items hold four values, which must be whole pixels to store.
+pub(crate) fn openings(filtering: &Filtering) -> Openings {
+    let is_tiled = filtering.by_fft().is_none()
+        && (filtering.taps != Taps::Ones || filtering.takes_one_pass());
+    Openings { loads: is_tiled.into(), stores: is_tiled && filtering.output.channels != 3 }
+}
+
+pub(crate) fn launch(filtering: &Filtering, launcher: &mut Launcher<'_>) -> Result<(), Error> {
+    if let Some(convolution) = filtering.by_fft() {
+        return convolve::launch(&convolution, launcher);
+    }
     let Filtering {
         input: Desc { width, height, .. }, size: size @ [across, down], anchor, ..
     } = *filtering;
-    let mut plan = PlanBuilder::default();
-    let builder = &mut plan;
-    let (from, to) = (builder.input(filtering.input), builder.output(filtering.output));
+    let (builder, target) = (&mut launcher.builder, launcher.target);
+    let (from, to) = (builder.inputs[0], builder.outputs[0]);
     let pass = Pass { filtering, from, to, anchor, is_last: true };
-    let takes_one_pass = across.max(down) <= ONE_PASS_SIZE || filtering.arithmetic.is_whole();
+    let takes_one_pass = filtering.takes_one_pass();
     match &filtering.taps {
         Taps::Full(taps) => tiled::launch(builder, pass, size, Weights::Full(taps), target)?,
         Taps::Input => {
-            let taps = builder.input(Desc::new(across, down, 1, Depth::F32));
+            let taps = builder.inputs[1];
             tiled::launch(builder, pass, size, Weights::Input(taps), target)?;
         }
         Taps::Separable { row, column } if takes_one_pass => {
@@ -100,5 +117,5 @@ pub(crate) fn plan(filtering: &Filtering, target: &Target) -> Result<Plan, Error
             window_sum::launch(builder, second, across, target)?;
         }
     }
-    plan.finish_for(NAME, target, false)
+    Ok(())
 }

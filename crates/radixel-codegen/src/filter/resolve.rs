@@ -168,14 +168,9 @@ impl Filter {
     }
 
     fn border_values(&self, input: Desc) -> Result<[f32; 4], Error> {
-        let given = values(&self.border_value);
-        if given.len() != 1 && given.len() != input.channels {
-            let needs = format!("a channel for each of its {} border values", given.len());
-            return Err(Error::Input { operation: NAME, got: input, needs });
-        }
-        Ok(std::array::from_fn(|channel| {
-            let (value, whole) =
-                (given[channel % given.len()], given[channel % given.len()].round_ties_even());
+        let given = Number::per_channel(&self.border_value, "border values", NAME, input)?;
+        Ok(given.map(|value| {
+            let whole = value.round_ties_even();
             match input.depth {
                 Depth::U8 => (whole as u8).into(),
                 Depth::U16 => (whole as u16).into(),

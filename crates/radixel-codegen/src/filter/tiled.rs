@@ -118,6 +118,6 @@ pub(super) fn launch(
         group_size: [GROUP_WIDTH, group_height, 1],
     };
     let arguments = [arguments_of([pass.from, pass.to]), taps, pass.arguments(height, size).into()];
-    builder.launch(draft.render()?, arguments.concat());
+    builder.launch(draft.render_fusing(builder.fusing(pass.from, pass.to))?, arguments.concat());
     Ok(())
 }

@@ -29,6 +29,11 @@ pub enum Rows {
     InHalves {
         second: bool,
     },
+    /// The same row of another frame: the image has `count` for each.
+    Frame {
+        index: usize,
+        count: usize,
+    },
     /// `step` rows on from the nearest row that has both neighbours.
     Inner {
         step: isize,
@@ -43,7 +48,7 @@ impl Plane {
 
     /// Whether each pair of rows shares its values. The upper row writes them.
     pub fn is_half_height(self) -> bool {
-        !matches!(self.rows, Rows::Same | Rows::Inner { .. })
+        !matches!(self.rows, Rows::Same | Rows::Frame { .. } | Rows::Inner { .. })
     }
 
     pub fn values_in(self, pixels: usize) -> usize {
@@ -58,7 +63,7 @@ impl Plane {
         columns: &Range<usize>,
     ) -> (usize, Range<usize>) {
         let (row, first) = match self.rows {
-            Rows::Same => (y, 0),
+            Rows::Same | Rows::Frame { .. } => (y, 0),
             Rows::Halved => (y / 2, 0),
             Rows::Below => (height + y / 2, 0),
             Rows::InHalves { second } => {

@@ -1,10 +1,10 @@
 //! The length and the angle of complex values.
 
-use radixel_plan::{Depth, Desc, Plan, Target};
+use radixel_plan::{Depth, Desc};
 use serde::Serialize;
 
 use crate::Error;
-use crate::per_pixel::{Operands, PixelFunction};
+use crate::fusion::{Step, work_type};
 
 /// The length of each complex value: one channel from two, of f16, f32 or f64.
 ///
@@ -69,11 +69,11 @@ struct Extra {
 }
 
 impl Polar {
-    pub(crate) fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         if self == Self::Phase { "phase" } else { "magnitude" }
     }
 
-    pub(crate) fn output(self, input: Desc) -> Result<Desc, Error> {
+    fn output(self, input: Desc) -> Result<Desc, Error> {
         Error::check_shapes(self.name(), [input])?;
         if !input.depth.is_float() || input.channels != 2 {
             let needs = "2 channels (complex) of f16, f32 or f64 values".into();
@@ -82,17 +82,12 @@ impl Polar {
         Ok(input.with_channels(1))
     }
 
-    pub(crate) fn plan(self, input: Desc, target: &Target) -> Result<Plan, Error> {
-        let function = PixelFunction {
-            name: self.name(),
-            labels: Vec::new(),
-            template: "spectrum/polar.cl",
-            extra: Extra { real: if input.depth == Depth::F64 { "double" } else { "float" } },
-            variants: vec![("PHASE", self == Self::Phase)],
-            parameters: Vec::new(),
-            table: None,
-            computes_in_f64: false,
-        };
-        function.plan(&Operands::packed(input, self.output(input)?), target)
+    pub(crate) fn step(self, input: Desc) -> Step {
+        let step = Step::new(
+            self.name(),
+            "spectrum/polar.cl",
+            Extra { real: work_type(input.depth == Depth::F64) },
+        );
+        Step { variants: vec![("PHASE", self == Self::Phase)], ..step }
     }
 }

@@ -1,13 +1,13 @@
 //! Multiplying and dividing spectra, bin by bin.
 
-use radixel_plan::{Argument, Constant, Depth, Desc, Plan, Target};
+use radixel_plan::{Argument, Constant, Depth, Desc, Target};
 use serde::Serialize;
 
 use super::grid;
 use crate::Error;
 use crate::graph::exactly;
 use crate::number::Number;
-use crate::plan_builder::{Draft, PlanBuilder, arguments_of, int4};
+use crate::plan_builder::{Draft, PlanBuilder, int4};
 
 /// The product of two spectra, as OpenCV's `mulSpectrums`.
 ///
@@ -143,8 +143,8 @@ struct Context {
 }
 
 impl Product {
-    pub(crate) fn plan(self, target: &Target) -> Result<Plan, Error> {
-        let Self { inputs: inputs @ [first, second], combination, conjugate, rows } = self;
+    pub(crate) fn launch(self, builder: &mut PlanBuilder, target: &Target) -> Result<(), Error> {
+        let Self { inputs: [first, second], combination, conjugate, rows } = self;
         let (is_ccs, is_f64) = (first.channels == 1, first.depth == Depth::F64);
         let [groups, group_size] =
             grid(if is_ccs { first.width / 2 + 1 } else { first.width }, first, target);
@@ -159,9 +159,7 @@ impl Product {
             groups,
             group_size,
         };
-        let mut builder = PlanBuilder::default();
-        let [a, b] = inputs.map(|desc| builder.input(desc));
-        let mut arguments = arguments_of([a, b, builder.output(first)]);
+        let mut arguments = builder.image_arguments();
         arguments.push(int4([first.width, first.height, second.batch, 0]));
         arguments.push(int4([conjugate.into(), rows.into(), 0, 0]));
         if let Combination::Divide { damping } = combination {
@@ -170,6 +168,6 @@ impl Product {
             arguments.push(Argument::Constant(damping));
         }
         builder.launch(draft.render()?, arguments);
-        builder.finish_for(combination.name(), target, false)
+        Ok(())
     }
 }

@@ -1,11 +1,11 @@
 //! Moving the zero frequency to the centre, and back.
 
-use radixel_plan::{Depth, Desc, Plan, Target};
+use radixel_plan::{Depth, Desc, Target};
 use serde::Serialize;
 
 use super::grid;
 use crate::Error;
-use crate::plan_builder::{Draft, PlanBuilder, arguments_of, int4};
+use crate::plan_builder::{Draft, PlanBuilder, int4};
 
 /// Rolls an image of any kind by half its size, as numpy's `fftshift` and `ifftshift`.
 ///
@@ -25,7 +25,7 @@ pub struct FftShift {
 struct Context {}
 
 impl FftShift {
-    pub(crate) const NAME: &str = "fftshift";
+    const NAME: &str = "fftshift";
 
     /// Moves the first pixel to `(width / 2, height / 2)`.
     pub fn forward() -> Self {
@@ -67,7 +67,8 @@ impl FftShift {
         }))
     }
 
-    pub(crate) fn plan(&self, input: Desc, target: &Target) -> Result<Plan, Error> {
+    pub(crate) fn launch(&self, builder: &mut PlanBuilder, target: &Target) -> Result<(), Error> {
+        let input = builder.inputs[0].desc;
         let [left, top] = self.resolve(input)?;
         let values = input.width * input.channels;
         let [groups, group_size] = grid(values.div_ceil(4), input, target);
@@ -89,10 +90,9 @@ impl FftShift {
             groups,
             group_size,
         };
-        let mut builder = PlanBuilder::default();
-        let mut arguments = arguments_of([builder.input(input), builder.output(input)]);
+        let mut arguments = builder.image_arguments();
         arguments.push(int4([values, input.height, left * input.channels, top]));
         builder.launch(draft.render()?, arguments);
-        builder.finish_for(Self::NAME, target, false)
+        Ok(())
     }
 }

@@ -56,7 +56,8 @@ pub(super) fn launch(
         };
         let size = int4([columns(from.desc), height, band_rows, 0]);
         let images = arguments_of([from, to].into_iter().chain(above));
-        builder.launch(draft.render()?, [images, vec![size]].concat());
+        builder
+            .launch(draft.render_fusing(builder.fusing(from, to))?, [images, vec![size]].concat());
         Ok(())
     };
     if across * batch >= ENOUGH_GROUPS || height <= 8 * slab {

@@ -17,6 +17,11 @@ struct Context {
     rows: usize,
 }
 
+/// Bands of a short wide image would be too few, and too long.
+pub(super) fn is_turned(Desc { width, height, batch, .. }: Desc) -> bool {
+    height.div_ceil(BAND_ROWS) * batch < ENOUGH_GROUPS / 4 && width > 8192.max(8 * height)
+}
+
 pub(super) fn launch(
     builder: &mut PlanBuilder,
     from: Bound,
@@ -25,8 +30,7 @@ pub(super) fn launch(
     target: &Target,
 ) -> Result<(), Error> {
     let Desc { width, height, channels, batch, .. } = from.desc;
-    // Bands of a short wide image would be too few, and too long.
-    if height.div_ceil(BAND_ROWS) * batch < ENOUGH_GROUPS / 4 && width > 8192.max(8 * height) {
+    if is_turned(from.desc) {
         let mut turned =
             |Bound { desc, .. }| builder.scratch(desc.with_size(desc.height, desc.width));
         let (tall, sums) = (turned(from), turned(to));
@@ -69,7 +73,10 @@ pub(super) fn launch(
         groups: [quads.div_ceil(across), bands.div_ceil(group_size / across), batch],
         group_size: [across, group_size / across, 1],
     };
-    builder.launch(totals.render()?, [arguments_of([from, above]), size.clone()].concat());
+    builder.launch(
+        totals.render_fusing(builder.fusing(from, above))?,
+        [arguments_of([from, above]), size.clone()].concat(),
+    );
     column_sum::launch(builder, above, above, target)?;
     let integral = Draft {
         name: INTEGRAL,
@@ -82,6 +89,9 @@ pub(super) fn launch(
         groups: [1, bands.div_ceil(bands_in_group), batch],
         group_size: [items, bands_in_group, 1],
     };
-    builder.launch(integral.render()?, [arguments_of([from, to, above]), size].concat());
+    builder.launch(
+        integral.render_fusing(builder.fusing(from, to))?,
+        [arguments_of([from, to, above]), size].concat(),
+    );
     Ok(())
 }

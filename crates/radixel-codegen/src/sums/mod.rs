@@ -8,25 +8,33 @@ mod integral;
 mod operation;
 
 pub use operation::{ColumnSum, Integral, Summation};
-use radixel_plan::{Desc, Plan, Target};
+use radixel_plan::{Depth, Desc, Target};
 
 use crate::Error;
+use crate::fusion::Openings;
 use crate::plan_builder::PlanBuilder;
 
-pub(crate) const COLUMN_SUM: &str = "column_sum";
-pub(crate) const INTEGRAL: &str = "integral";
+const COLUMN_SUM: &str = "column_sum";
+const INTEGRAL: &str = "integral";
 
 /// About as many groups as a large GPU has compute units.
 const ENOUGH_GROUPS: usize = 100;
 
-pub(crate) fn plan(sum: Summation, target: &Target) -> Result<Plan, Error> {
-    let mut builder = PlanBuilder::default();
-    let (from, to) = (builder.input(sum.input), builder.output(sum.output));
+pub(crate) fn openings(Summation { input, is_integral, .. }: Summation) -> Openings {
+    let loads = !is_integral || (input.depth != Depth::F16 && !integral::is_turned(input));
+    Openings { loads: loads.into(), stores: !is_integral && input.channels == 1 }
+}
+
+pub(crate) fn launch(
+    sum: Summation,
+    builder: &mut PlanBuilder,
+    target: &Target,
+) -> Result<(), Error> {
+    let (from, to) = (builder.inputs[0], builder.outputs[0]);
     match sum.is_integral {
-        true => integral::launch(&mut builder, from, to, sum.is_squared, target)?,
-        false => column_sum::launch(&mut builder, from, to, target)?,
+        true => integral::launch(builder, from, to, sum.is_squared, target),
+        false => column_sum::launch(builder, from, to, target),
     }
-    builder.finish_for(sum.name(), target, sum.input == sum.output)
 }
 
 /// Down the columns, channels are just more columns.

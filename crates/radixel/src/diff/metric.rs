@@ -2,8 +2,10 @@
 
 use std::error::Error;
 
+use radixel_codegen::compare::Tally;
+
 use super::{BuiltIn, Operands};
-use crate::Rect;
+use crate::{Rect, View};
 
 /// A named way to compare two images.
 ///
@@ -64,13 +66,33 @@ impl Metric for BuiltIn {
 
     fn measure(&self, pair: &Operands<'_>) -> Result<Measurement, Box<dyn Error + Send + Sync>> {
         let (tally, mask) = pair.tally(*self, pair.wants_mask())?;
-        Ok(Measurement {
-            score: tally.score(*self),
+        Ok(Measurement::of(tally, *self, mask))
+    }
+}
+
+impl Measurement {
+    /// What the output of a graph's `metric` node holds, once its run has finished.
+    pub fn read(metric: BuiltIn, output: View<'_>) -> Result<Self, crate::Error> {
+        if output.desc() != Tally::DESC {
+            return Err(crate::Error::ImageMismatch {
+                role: "output",
+                index: 0,
+                got: output.desc(),
+                needed: Tally::DESC,
+            });
+        }
+        let mut words = [0; 16];
+        output.download_into(&mut words).map(|()| Self::of(Tally::from_words(words), metric, None))
+    }
+
+    fn of(tally: Tally, metric: BuiltIn, mask: Option<Vec<u8>>) -> Self {
+        Self {
+            score: tally.score(metric),
             different_pixels: tally.different,
             compared_pixels: tally.compared,
             bounds: tally.bounds,
             largest_difference: tally.largest,
             mask,
-        })
+        }
     }
 }

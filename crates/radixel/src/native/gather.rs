@@ -12,7 +12,7 @@ use crate::{Desc, Error};
 pub(super) struct Stretch<'a> {
     pub(super) y: usize,
     pub(super) columns: Range<usize>,
-    frame: usize,
+    pub(super) frame: usize,
     inputs: &'a [RawImage<'a>],
 }
 
@@ -23,7 +23,13 @@ impl<'a> Stretch<'a> {
         image.frame(self.frame % image.desc().batch)
     }
 
-    /// A whole row of that.
+    /// The bytes of some pixels in a row of that.
+    pub(super) fn pixels(&self, input: usize, y: usize, columns: Range<usize>) -> &'a [u8] {
+        let pixel = self.inputs[input].desc().pixel_bytes();
+        &self.row(input, y)[columns.start * pixel..columns.end * pixel]
+    }
+
+    /// A whole row.
     pub(super) fn row<T: Pod>(&self, input: usize, y: usize) -> &'a [T] {
         let frame = self.frame(input);
         // SAFETY: this operation does not run in place, so nothing writes its inputs.

@@ -1,9 +1,11 @@
 //! The operations in Rust, for hosts without OpenCL.
 
+mod arithmetic;
 mod bordered;
 mod compare;
 mod convert;
 mod convolve;
+mod custom;
 mod cvt_color;
 mod dct;
 mod dft;
@@ -13,6 +15,8 @@ mod per_pixel;
 mod phase_correlate;
 mod pool;
 mod raw_image;
+mod rearrange;
+mod resize;
 mod roots;
 mod sequence;
 mod simd;
@@ -23,12 +27,15 @@ mod transpose;
 mod work;
 mod workers;
 
+use std::collections::HashMap;
+
 pub(crate) use compare::to_rgba;
-use radixel_codegen::Operation as Node;
+use radixel_codegen::graph::{self, Flat, Node};
 use radixel_codegen::spectrum::Polar;
 pub(crate) use raw_image::RawImage;
 
-use crate::{Desc, Error, Graph};
+use self::sequence::{Place, Steps};
+use crate::{Error, Explanation};
 
 /// An operation compiled for inputs of fixed descriptions.
 pub(crate) trait Operation: Send + Sync {
@@ -49,24 +56,70 @@ pub(crate) trait Operation: Send + Sync {
     unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error>;
 }
 
-/// `inputs` must have passed [`Graph::outputs`].
-pub(crate) fn compile(graph: &Graph, inputs: &[Desc]) -> Result<Box<dyn Operation>, Error> {
-    match graph.operation() {
-        Node::ColumnSum(op) => sums::compile(op.resolve(inputs[0])?),
-        Node::Compare(op) => compare::compile(op.resolve(inputs)?),
-        Node::Convert(op) => convert::compile(op.resolve(inputs[0])?),
-        Node::Convolve(op) => convolve::compile(&op.resolve(inputs)?),
-        Node::CvtColor(op) => cvt_color::compile(op.resolve(inputs)?),
-        Node::Dct(op) => dct::compile(&op.resolve(inputs[0])?),
-        Node::Dft(op) => dft::compile(op.resolve(inputs[0])?),
-        Node::DivSpectrums(op) => spectrum::product(op.resolve(inputs)?),
-        Node::FftShift(op) => spectrum::shift(op.resolve(inputs[0])?, inputs[0]),
-        Node::Filter(op) => filter::compile(op.resolve(inputs)?),
-        Node::Integral(op) => sums::compile(op.resolve(inputs[0])?),
-        Node::Magnitude(_) => spectrum::polar(Polar::Magnitude, inputs[0]),
-        Node::MulSpectrums(op) => spectrum::product(op.resolve(inputs)?),
-        Node::Phase(_) => spectrum::polar(Polar::Phase, inputs[0]),
-        Node::PhaseCorrelate(op) => phase_correlate::compile(&op.resolve(inputs)?),
-        Node::Transpose(_) => transpose::compile(inputs[0]),
+/// The nodes run one after another.
+pub(crate) fn compile(
+    flat: &Flat,
+    explanation: &mut Explanation,
+) -> Result<Box<dyn Operation>, Error> {
+    flat.nodes.iter().for_each(|node| explanation.ran_natively(node));
+    let compile = |node: &Node| compile_node(flat, node).map_err(|error| error.at(&node.path));
+    if let [node] = &flat.nodes[..]
+        && (&node.inputs, &node.outputs) == (&flat.inputs, &flat.outputs)
+    {
+        return compile(node);
+    }
+    let made = flat
+        .nodes
+        .iter()
+        .enumerate()
+        .flat_map(|(step, node)| node.outputs.iter().map(move |&image| (image, step)));
+    let life = |(image, first): (usize, usize)| {
+        let last = flat.nodes.iter().rposition(|node| node.inputs.contains(&image));
+        (image, (flat.images[image], first..=last.unwrap_or(first)))
+    };
+    let (between, lives): (Vec<_>, Vec<_>) =
+        made.filter(|(image, _)| !flat.outputs.contains(image)).map(life).unzip();
+    let mut steps = Steps::default();
+    let mut places: HashMap<_, _> = between.into_iter().zip(steps.shared_scratch(&lives)).collect();
+    places.extend(flat.inputs.iter().copied().zip((0..).map(Place::Input)));
+    places.extend(flat.outputs.iter().copied().zip((0..).map(Place::Output)));
+    for node in &flat.nodes {
+        let [inputs, outputs] = [&node.inputs, &node.outputs]
+            .map(|images| images.iter().map(|image| places[image]).collect());
+        steps.push_many(compile(node)?, inputs, outputs);
+    }
+    steps.finish()
+}
+
+fn compile_node(flat: &Flat, node: &Node) -> Result<Box<dyn Operation>, Error> {
+    use graph::Operation::*;
+    let (inputs, output) = (&flat.descs(&node.inputs), flat.images[node.outputs[0]]);
+    match &node.operation {
+        Arithmetic(op) => arithmetic::compile(op.resolve(inputs)?),
+        Channel(op) => rearrange::channel(inputs[0], op.0),
+        ColumnSum(op) => sums::compile(op.resolve(inputs[0])?),
+        Compare(op) => compare::compile(op.resolve(inputs)?),
+        Convert(op) => convert::compile(op.resolve(inputs[0])?),
+        Convolve(op) => convolve::compile(&op.resolve(inputs)?),
+        Crop(op) => rearrange::remap(op.resolve(inputs[0])?),
+        Custom(op) => custom::compile(op, &node.path),
+        CvtColor(op) => cvt_color::compile(op.resolve(inputs)?),
+        Dct(op) => dct::compile(&op.resolve(inputs[0])?),
+        Dft(op) => dft::compile(op.resolve(inputs[0])?),
+        DivSpectrums(op) => spectrum::product(op.resolve(inputs)?),
+        FftShift(op) => spectrum::shift(op.resolve(inputs[0])?, inputs[0]),
+        Filter(op) => filter::compile(op.resolve(inputs)?),
+        Flip(op) => rearrange::remap(op.resolve(inputs[0])?),
+        Integral(op) => sums::compile(op.resolve(inputs[0])?),
+        Magnitude(_) => spectrum::polar(Polar::Magnitude, inputs[0]),
+        Merge(_) => rearrange::merge(inputs.clone(), output),
+        MulSpectrums(op) => spectrum::product(op.resolve(inputs)?),
+        Phase(_) => spectrum::polar(Polar::Phase, inputs[0]),
+        PhaseCorrelate(op) => phase_correlate::compile(&op.resolve(inputs)?),
+        Planar(_) => rearrange::planar(inputs[0], output),
+        Resize(op) => resize::compile(op.resolve(inputs[0])?),
+        Split(_) => unreachable!("a flat graph has its channels"),
+        Threshold(op) => arithmetic::compile(op.resolve(inputs)?),
+        Transpose(_) => transpose::compile(inputs[0]),
     }
 }

@@ -37,7 +37,7 @@ impl<'a> RawImage<'a> {
     ///
     /// # Safety
     /// `memory` is valid to read and write for `'a`.
-    pub(super) unsafe fn within(memory: *mut [u8], offset: usize, desc: Desc) -> Self {
+    pub(crate) unsafe fn within(memory: *mut [u8], offset: usize, desc: Desc) -> Self {
         assert!(offset + desc.bytes() <= memory.len());
         Self::new(memory.cast::<u8>().wrapping_add(offset), desc, Layout::packed(desc))
     }
@@ -52,6 +52,18 @@ impl<'a> RawImage<'a> {
 
     pub(super) fn desc(self) -> Desc {
         self.desc
+    }
+
+    pub(super) fn layout(self) -> Layout {
+        self.layout
+    }
+
+    /// The bytes from the first pixel to the last.
+    pub(super) fn span(self) -> *mut [u8] {
+        std::ptr::slice_from_raw_parts_mut(
+            self.first,
+            self.layout.end(self.desc) - self.layout.offset,
+        )
     }
 
     /// The image that a readable one was cropped from, and the column and row where it lies in that.

@@ -1,5 +1,8 @@
 //! Operations that run one after another, with scratch images between them.
 
+use std::ops::RangeInclusive;
+
+use radixel_codegen::lifetimes::share_memory;
 use smallvec::SmallVec;
 
 use super::pool::Pool;
@@ -31,7 +34,7 @@ impl Place {
 struct Step {
     operation: Box<dyn Operation>,
     inputs: Vec<Place>,
-    output: Place,
+    outputs: Vec<Place>,
 }
 
 #[derive(Default)]
@@ -55,9 +58,39 @@ impl Steps {
 
     /// The places must have the descriptions that `operation` was compiled for.
     pub(super) fn push(&mut self, operation: Box<dyn Operation>, inputs: &[Place], output: Place) {
-        assert!(!matches!(output, Place::Input(_)));
-        assert!(operation.runs_in_place() || !inputs.contains(&output));
-        self.steps.push(Step { operation, inputs: inputs.to_vec(), output });
+        self.push_many(operation, inputs.to_vec(), vec![output]);
+    }
+
+    pub(super) fn push_many(
+        &mut self,
+        operation: Box<dyn Operation>,
+        inputs: Vec<Place>,
+        outputs: Vec<Place>,
+    ) {
+        assert!(!outputs.iter().any(|output| matches!(output, Place::Input(_))));
+        assert!(operation.runs_in_place() || !outputs.iter().any(|output| inputs.contains(output)));
+        self.steps.push(Step { operation, inputs, outputs });
+    }
+
+    /// Scratch images that share memory where their lives, in steps, do not meet.
+    pub(super) fn shared_scratch(
+        &mut self,
+        images: &[(Desc, RangeInclusive<usize>)],
+    ) -> Vec<Place> {
+        let sized = |(desc, life): &(Desc, RangeInclusive<_>)| {
+            (desc.bytes().next_multiple_of(CACHE_LINE), life.clone())
+        };
+        let (offsets, bytes) = share_memory(&images.iter().map(sized).collect::<Vec<_>>());
+        let start = self.scratch_bytes;
+        self.scratch_bytes = start.saturating_add(bytes);
+        images
+            .iter()
+            .zip(offsets)
+            .map(|(&(desc, _), offset)| Place::Scratch {
+                offset: start.saturating_add(offset),
+                desc,
+            })
+            .collect()
     }
 
     /// The same into a new scratch image.
@@ -102,7 +135,7 @@ impl Operation for Sequence {
     fn runs_in_place(&self) -> bool {
         let reads_input = |step: &Step| step.inputs.contains(&Place::Input(0));
         let mut from_first_write =
-            self.steps.iter().skip_while(|step| step.output != Place::Output(0));
+            self.steps.iter().skip_while(|step| !step.outputs.contains(&Place::Output(0)));
         from_first_write
             .next()
             .is_some_and(|step| step.operation.runs_in_place() || !reads_input(step))
@@ -126,10 +159,11 @@ impl Operation for Sequence {
                 },
             };
             self.steps.iter().try_for_each(|step| {
-                let inputs: SmallVec<[_; 4]> = step.inputs.iter().copied().map(image).collect();
+                let [inputs, outputs] = [&step.inputs, &step.outputs]
+                    .map(|places| places.iter().copied().map(image).collect::<SmallVec<[_; 4]>>());
                 // SAFETY: each step ends before the next starts. Its output is scratch memory or one
                 // that the caller lent us, and is also its input only if it runs in place.
-                unsafe { step.operation.run(&inputs, &[image(step.output)]) }
+                unsafe { step.operation.run(&inputs, &outputs) }
             })
         })?
     }

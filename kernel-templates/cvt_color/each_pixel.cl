@@ -1,5 +1,5 @@
 {# The codes that make one stored pixel from another. #}
-{% extends "per_pixel/kernel.cl" %}
+{% extends "fusion/step.cl" %}
 
 {% block compute %}
 {% include "cvt_color/channels.cl" %}
@@ -19,7 +19,3 @@ INLINE void transform_pixel(const src_t *in, dst_t *out{{ ", __global const usho
     write_channels({{ formula.kind }}(read_channels(in){{ ", table" if has_table else "" }}), out);
 }
 {% endblock %}
-
-{% block parameters %}{% if has_table %}, __global const ushort *table{% endif %}{% endblock %}
-
-{% block arguments %}{% if has_table %}, table{% endif %}{% endblock %}

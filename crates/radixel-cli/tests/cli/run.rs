@@ -1,0 +1,115 @@
+//! `radixel run`.
+
+use std::process::{Command, Stdio};
+
+use radixel::f16;
+
+use crate::sandbox::{Sandbox, expect_status, has_opencl, skip};
+
+fn run(sandbox: &Sandbox, pipeline: &str, rest: &str, status: i32) -> (String, String) {
+    let mut output = sandbox
+        .command("run")
+        .arg(pipeline)
+        .args(sandbox.command(rest).get_args())
+        .output()
+        .unwrap();
+    (String::from_utf8(std::mem::take(&mut output.stdout)).unwrap(), expect_status(output, status))
+}
+
+#[test]
+fn a_pipeline_gives_what_its_commands_give() {
+    let sandbox = Sandbox::new();
+    sandbox.write("taps.txt", "1 2\n3 -5");
+    for stages in [
+        &["filter --gaussian 1.5", "color BGR2GRAY", "transpose", "integral"][..],
+        &["transpose", "convolve taps.txt --mode full", "dft --half-spectrum"],
+        &["color RGB2GRAY", "spectrum", "column-sum"],
+    ] {
+        let mut input = "PHOTO".to_owned();
+        for (number, stage) in stages.iter().enumerate() {
+            let output = if number + 1 == stages.len() {
+                "apart.npy".into()
+            } else {
+                format!("{number}.png")
+            };
+            sandbox.run(&match stage.strip_prefix("convolve ") {
+                Some(rest) => format!("convolve {input} {rest} -o {output}"),
+                None => format!("{stage} {input} -o {output}"),
+            });
+            input = output;
+        }
+        run(&sandbox, &stages.join(" | "), "PHOTO -o joined.npy", 0);
+        assert!(sandbox.read("joined.npy") == sandbox.read("apart.npy"), "{stages:?}");
+    }
+}
+
+#[test]
+fn small_stages_shape_an_array() {
+    let sandbox = Sandbox::new();
+    sandbox.write_npy("in.npy", "|u1", &[1, 3, 2], &[1_u8, 2, 3, 4, 5, 6]);
+    let stages = "crop 1,0,2,1 | flip | resize 2x2 --interp nearest | threshold 3 --type tozero | convert f32 --alpha 1/2,2 --beta -1 | planar";
+    run(&sandbox, stages, "in.npy -o out.npy", 0);
+    assert_eq!(
+        sandbox.read_npy::<f32>("out.npy"),
+        (vec![2, 2, 2], vec![1.5, -1.0, 1.5, -1.0, 11.0, 7.0, 11.0, 7.0])
+    );
+    run(&sandbox, "planar", "in.npy -o pages.tif", 0);
+    run(&sandbox, "flip vertical", "pages.tif -o out.npy", 0);
+    assert_eq!(sandbox.read_npy::<u8>("out.npy").1, [1, 3, 5, 2, 4, 6]);
+}
+
+#[test]
+fn it_explains_what_is_fused() {
+    let (sandbox, stages) = (Sandbox::new(), "color RGB2GRAY | convert f32");
+    for device in ["native"].into_iter().chain(has_opencl().then_some("opencl")) {
+        let explain = |flags: &str| {
+            run(&sandbox, stages, &format!("PHOTO -o out.npy --device {device} {flags}"), 0).0
+        };
+        assert!(explain("--explain").contains("launches: 1,"));
+        assert!(explain("--explain --no-fuse").contains("launches: 2,"));
+        assert!(explain("--explain=dot").starts_with("digraph"));
+    }
+}
+
+#[test]
+fn a_faulty_stage_is_named() {
+    let sandbox = Sandbox::new();
+    for (stages, words) in [
+        ("flip | blur", "stage 2 `blur`"),
+        ("flip | resize 0x4 | flip", "stage 2 `resize`: resize: the image is empty"),
+        ("color RGB2GRAY | color RGB2HSV", "stage 2 `color`: cvt_color got 600x400 u8"),
+        ("flip |", "stage 2 of the pipeline is empty"),
+    ] {
+        let message = run(&sandbox, stages, "PHOTO -o out.npy", 2).1;
+        assert!(message.contains(words) && sandbox.list(".").is_empty(), "{message}");
+    }
+}
+
+#[test]
+fn video_from_ffmpeg_becomes_tensors() {
+    let source = "-v error -f lavfi -i color=white:320x180 -frames:v 3 -pix_fmt nv12 -f rawvideo -";
+    let Ok(mut ffmpeg) = Command::new("ffmpeg")
+        .args(source.split(' '))
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .spawn()
+    else {
+        return skip("ffmpeg is not installed", "RADIXEL_REQUIRE_FFMPEG");
+    };
+    let stages = "color YUV2RGB_NV12 | resize 64x36 | convert f16 --alpha 1/58.4,1/57.1,1/57.4 --beta -2.118,-2.036,-1.804 | planar";
+    let device = if has_opencl() { "opencl" } else { "native" };
+    let output = Sandbox::new()
+        .command("run")
+        .args([stages, "-", "--size", "320x180", "-o", "-", "--device", device])
+        .current_dir(".")
+        .stdin(ffmpeg.stdout.take().unwrap())
+        .output()
+        .unwrap();
+    assert!(ffmpeg.wait().unwrap().success());
+    let tensors: Vec<f16> = bytemuck::pod_collect_to_vec(&output.stdout);
+    expect_status(output, 0);
+    assert_eq!(tensors.len(), 3 * 3 * 36 * 64);
+    for (plane, white) in tensors.chunks(36 * 64).zip([2.249, 2.429, 2.640].into_iter().cycle()) {
+        assert!(plane.iter().all(|value| (value.to_f64() - white).abs() < 0.01), "{:?}", plane[0]);
+    }
+}

@@ -1,0 +1,247 @@
+//! Arithmetic and thresholds: what each value becomes, given a second.
+
+use radixel_plan::{Constant, Depth, Desc};
+use serde::Serialize;
+
+use crate::Error;
+use crate::convolve::needs_f64;
+use crate::fusion::{Parameter, Step, work_constant, work_type};
+use crate::graph::exactly;
+use crate::number::Number;
+
+/// OpenCV's `add`, `subtract`, `multiply` and `absdiff`. Integer results round half to even and saturate.
+///
+/// The second input may have another depth. It may also have one channel, one frame or one pixel,
+/// which then serves for all: a single pixel is a scalar that can change between runs.
+///
+/// ```
+/// # use radixel_codegen::{Arithmetic, Graph};
+/// # use radixel_plan::{Depth, Desc};
+/// let (image, gain) = (Desc::new(640, 480, 3, Depth::U8), Desc::new(1, 1, 1, Depth::F32));
+/// assert_eq!(Graph::from(Arithmetic::multiply()).outputs(&[image, gain])?, [image]);
+/// # Ok::<(), radixel_codegen::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Arithmetic {
+    rule: Rule,
+    constant: Option<Vec<Number>>,
+    /// The scale, or a threshold's maximum.
+    factor: Number,
+    depth: Option<Depth>,
+}
+
+/// OpenCV's `threshold`, at any depth. A value passes if it is greater than the level.
+///
+/// ```
+/// # use radixel_codegen::Threshold;
+/// let mask = Threshold::binary(127.0, 255.0);
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Threshold(Arithmetic);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Rule {
+    Add,
+    Subtract,
+    Multiply,
+    Absdiff,
+    Binary,
+    BinaryInv,
+    Trunc,
+    ToZero,
+    ToZeroInv,
+}
+
+/// Either operation, checked against its inputs. Both back ends start from it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Combining {
+    pub rule: Rule,
+    pub input: Desc,
+    pub other: Operand,
+    pub output: Desc,
+    pub factor: f64,
+    /// Of the arithmetic: i64, f32 or f64.
+    pub work: Depth,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operand {
+    Image(Desc),
+    Constant([f64; 4]),
+}
+
+impl Arithmetic {
+    fn of(rule: Rule) -> Self {
+        Self { rule, constant: None, factor: 1.0.into(), depth: None }
+    }
+
+    /// The sum.
+    pub fn add() -> Self {
+        Self::of(Rule::Add)
+    }
+
+    /// The first less the second.
+    pub fn subtract() -> Self {
+        Self::of(Rule::Subtract)
+    }
+
+    /// The product.
+    pub fn multiply() -> Self {
+        Self::of(Rule::Multiply)
+    }
+
+    /// The size of the difference.
+    pub fn absdiff() -> Self {
+        Self::of(Rule::Absdiff)
+    }
+
+    /// Takes one value, or one for each channel, in place of the second input.
+    pub fn constant(self, values: &[f64]) -> Self {
+        Self { constant: Some(Number::all(values)), ..self }
+    }
+
+    /// Multiplies the result before it is rounded.
+    pub fn scale(self, scale: f64) -> Self {
+        Self { factor: scale.into(), ..self }
+    }
+
+    /// The output's depth. The default is the first input's.
+    pub fn depth(self, depth: Depth) -> Self {
+        Self { depth: Some(depth), ..self }
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        self.rule.name()
+    }
+
+    #[doc(hidden)]
+    pub fn resolve(&self, inputs: &[Desc]) -> Result<Combining, Error> {
+        let (operation, rule, factor) = (self.name(), self.rule, self.factor.get());
+        let (input, other) = match &self.constant {
+            Some(values) => {
+                let [input] = exactly(operation, inputs)?;
+                (
+                    input,
+                    Operand::Constant(Number::per_channel(values, "constants", operation, input)?),
+                )
+            }
+            None => {
+                let [input, other] = exactly(operation, inputs)?;
+                if !serves(other, input) || ![1, input.channels].contains(&other.channels) {
+                    let needs =
+                        format!("a second input like {input}, or with one channel, pixel or frame");
+                    return Err(Error::Input { operation, got: other, needs });
+                }
+                (input, Operand::Image(other))
+            }
+        };
+        let output = input.with_depth(self.depth.unwrap_or(input.depth));
+        Error::check_shapes(operation, inputs.iter().copied().chain([output]))?;
+        let depths = || inputs.iter().chain([&output]).map(|image| image.depth);
+        let is_exact = self.constant.is_none() && factor == 1.0 && operation != "threshold";
+        let work = match () {
+            () if !depths().any(needs_f64) => Depth::F32,
+            () if is_exact && !depths().any(Depth::is_float) => Depth::I64,
+            () => Depth::F64,
+        };
+        Ok(Combining { rule, input, other, output, factor, work })
+    }
+}
+
+/// Whether `other` has a pixel for each of `image`'s: its own, or one that serves for many.
+pub(crate) fn serves(other: Desc, image: Desc) -> bool {
+    [(1, 1), (image.width, image.height)].contains(&(other.width, other.height))
+        && [1, image.batch].contains(&other.batch)
+}
+
+impl Threshold {
+    fn of(rule: Rule, level: f64, maximum: f64) -> Self {
+        Self(Arithmetic::of(rule).constant(&[level]).scale(maximum))
+    }
+
+    /// `maximum` where a value passes, and otherwise 0.
+    pub fn binary(level: f64, maximum: f64) -> Self {
+        Self::of(Rule::Binary, level, maximum)
+    }
+
+    /// 0 where it passes, and otherwise `maximum`.
+    pub fn binary_inv(level: f64, maximum: f64) -> Self {
+        Self::of(Rule::BinaryInv, level, maximum)
+    }
+
+    /// The level where it passes, and otherwise the value.
+    pub fn trunc(level: f64) -> Self {
+        Self::of(Rule::Trunc, level, 0.0)
+    }
+
+    /// The value where it passes, and otherwise 0.
+    pub fn to_zero(level: f64) -> Self {
+        Self::of(Rule::ToZero, level, 0.0)
+    }
+
+    /// 0 where it passes, and otherwise the value.
+    pub fn to_zero_inv(level: f64) -> Self {
+        Self::of(Rule::ToZeroInv, level, 0.0)
+    }
+
+    /// Takes the level from a second input, as [`Arithmetic`] takes one: a scalar, or one for each pixel.
+    pub fn level_of_input(self) -> Self {
+        Self(Arithmetic { constant: None, ..self.0 })
+    }
+
+    #[doc(hidden)]
+    pub fn resolve(&self, inputs: &[Desc]) -> Result<Combining, Error> {
+        let mut combining = self.0.resolve(inputs)?;
+        // Rounding the level to f32 must not carry it up to the next integer.
+        if let (Operand::Constant(levels), false) =
+            (&mut combining.other, combining.input.depth.is_float())
+        {
+            *levels = levels.map(f64::floor);
+        }
+        Ok(combining)
+    }
+}
+
+impl Rule {
+    fn name(self) -> &'static str {
+        ["add", "subtract", "multiply", "absdiff"].get(self as usize).unwrap_or(&"threshold")
+    }
+}
+
+#[derive(Serialize)]
+struct Context {
+    rule: Rule,
+    work: &'static str,
+}
+
+impl Combining {
+    pub(crate) fn step(self) -> Step {
+        let Self { rule, other, factor, work, .. } = self;
+        let is_f64 = work == Depth::F64;
+        let constants = if let Operand::Constant(values) = other {
+            Some(("constants", work_constant(values, is_f64)))
+        } else {
+            None
+        };
+        let factor = Parameter::Constant(if is_f64 {
+            Constant::F64(factor)
+        } else {
+            Constant::F32(factor as f32)
+        });
+        let context =
+            Context { rule, work: if work == Depth::I64 { "long" } else { work_type(is_f64) } };
+        Step {
+            labels: vec![format!("{rule:?}")],
+            variants: vec![("CONSTANT_OPERAND", constants.is_some())],
+            parameters: constants
+                .into_iter()
+                .chain((work != Depth::I64).then_some(("factor", factor)))
+                .collect(),
+            computes_in_f64: is_f64,
+            ..Step::new("arithmetic", "arithmetic/step.cl", context)
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Running several nodes in one kernel.
+//!
+//! An operation on pixels is a [`Step`]. Steps form [`Group`]s, by themselves or around a larger
+//! operation that has [`Openings`] for them, and a [`Chain`] writes a group's source. Each step still
+//! rounds to its own depth, so fusing changes no result.
+
+mod chain;
+mod ends;
+mod groups;
+mod scope;
+mod step;
+
+pub(crate) use chain::{Chain, Pixel};
+pub(crate) use ends::{Fused, Fusing};
+pub(crate) use groups::{Group, Nodes};
+pub(crate) use step::{Edge, Parameter, Reads, Step, work_constant, work_type};
+
+/// Where a larger operation's kernels can call steps in place of reaching memory.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Openings {
+    /// How many of its inputs, from the first.
+    pub(crate) loads: usize,
+    pub(crate) stores: bool,
+}

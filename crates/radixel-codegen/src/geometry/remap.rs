@@ -1,0 +1,94 @@
+//! Crops and flips.
+
+use radixel_plan::{Constant, Desc, Layout, Rect};
+use serde::Serialize;
+
+use crate::Error;
+use crate::fusion::{Parameter, Reads, Step};
+
+/// A rectangle of each frame, as an image of its own. Outside a graph, a cropped view spares the copy.
+///
+/// ```
+/// # use radixel_codegen::Crop;
+/// # use radixel_plan::Rect;
+/// let middle = Crop::to(Rect::new(208, 128, 224, 224));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Crop(Rect);
+
+/// A mirror image, as OpenCV's `flip`.
+///
+/// ```
+/// # use radixel_codegen::Flip;
+/// let upside_down = Flip::vertical();
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Flip([bool; 2]);
+
+/// Either operation, checked against its input. Both back ends start from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Remapping {
+    pub output: Desc,
+    /// The column and the row of the pixel that comes first.
+    pub first: [usize; 2],
+    /// Whether columns, and rows, run backwards from it.
+    pub is_reversed: [bool; 2],
+}
+
+impl Crop {
+    /// `rect` must lie inside the input.
+    pub fn to(rect: Rect) -> Self {
+        Self(rect)
+    }
+
+    #[doc(hidden)]
+    pub fn resolve(&self, input: Desc) -> Result<Remapping, Error> {
+        let cropped = input.validate().and_then(|()| Layout::packed(input).crop(input, self.0));
+        let (output, _) = cropped.map_err(|problem| Error::Shape { operation: "crop", problem })?;
+        Ok(Remapping { output, first: [self.0.x, self.0.y], is_reversed: [false; 2] })
+    }
+}
+
+impl Flip {
+    /// Left and right change places.
+    pub fn horizontal() -> Self {
+        Self([true, false])
+    }
+
+    /// Top and bottom do.
+    pub fn vertical() -> Self {
+        Self([false, true])
+    }
+
+    /// Both do, which is half a turn.
+    pub fn both() -> Self {
+        Self([true; 2])
+    }
+
+    #[doc(hidden)]
+    pub fn resolve(&self, input: Desc) -> Result<Remapping, Error> {
+        Error::check_shapes("flip", [input])?;
+        let first =
+            [0, 1].map(|axis| if self.0[axis] { [input.width, input.height][axis] - 1 } else { 0 });
+        Ok(Remapping { output: input, first, is_reversed: self.0 })
+    }
+}
+
+#[derive(Serialize)]
+struct Context {}
+
+impl Remapping {
+    pub(crate) fn step(self, name: &'static str) -> Step {
+        let ([x, y], [across, down]) = (
+            self.first.map(|at| at as i32),
+            self.is_reversed.map(|back| if back { -1 } else { 1 }),
+        );
+        Step {
+            parameters: vec![("walk", Parameter::Constant(Constant::Int4([x, y, across, down])))],
+            reads: Reads::Anywhere { calls: 1, each: 1.0 },
+            ..Step::new(name, "geometry/remap.cl", Context {})
+        }
+    }
+}

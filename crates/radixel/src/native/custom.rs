@@ -1,0 +1,36 @@
+//! Calling a user's fallback.
+
+use std::sync::Arc;
+
+use radixel_codegen::custom::Fallback;
+use smallvec::SmallVec;
+
+use super::{Operation, RawImage};
+use crate::{Custom, Error, Pixels, PixelsMut};
+
+pub(super) fn compile(custom: &Custom, path: &str) -> Result<Box<dyn Operation>, Error> {
+    Ok(Box::new(Call { function: custom.native()?, custom: custom.clone(), path: path.into() }))
+}
+
+struct Call {
+    function: Arc<Fallback>,
+    custom: Custom,
+    path: String,
+}
+
+impl Operation for Call {
+    unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
+        let read = |image: &RawImage<'_>| {
+            // SAFETY: a view borrows all the bytes that it spans, so nothing writes an input's.
+            Pixels::new(unsafe { &*image.span() }, image.desc(), image.layout())
+        };
+        let write = |image: &RawImage<'_>| {
+            // SAFETY: for the same reason, and by the caller's promise, an output's are ours alone.
+            PixelsMut::new(unsafe { &mut *image.span() }, image.desc(), image.layout())
+        };
+        let inputs: SmallVec<[_; 4]> = inputs.iter().map(read).collect();
+        let mut outputs: SmallVec<[_; 4]> = outputs.iter().map(write).collect();
+        (self.function)(&inputs, &mut outputs)
+            .map_err(|problem| self.custom.failure(problem).at(&self.path).into())
+    }
+}

@@ -1,0 +1,41 @@
+{# Arithmetic and thresholds: a value, and a second from another image or a constant. #}
+{% extends "fusion/step.cl" %}
+
+{% block compute %}
+{% set is_whole = work == "long" %}
+INLINE void transform_pixel(const src_t *in, {{ "" if CONSTANT_OPERAND else "const src1_t *other, " }}dst_t *out{{ ", " ~ work ~ "4 constants" if CONSTANT_OPERAND else "" }}{{ "" if is_whole else ", " ~ work ~ " factor" }})
+{
+{% if CONSTANT_OPERAND %}
+    const {{ work }} other[] = { constants.s0, constants.s1, constants.s2, constants.s3 };
+{% endif %}
+    #pragma unroll
+    for (uint c = 0; c < {{ src.channels }}; c++) {
+        const {{ work }} a = {{ <pixel.read type={src} values="in" index="c"/> }};
+{% if CONSTANT_OPERAND %}
+        const {{ work }} b = other[c];
+{% else %}
+        const {{ work }} b = {{ <pixel.read type={inputs[1]} values="other" index={"c" if inputs[1].channels > 1 else "0"}/> }};
+{% endif %}
+{% if rule == "add" %}
+        const {{ work }} value = {{ "add_sat(a, b)" if is_whole else "(a + b) * factor" }};
+{% elif rule == "subtract" %}
+        const {{ work }} value = {{ "sub_sat(a, b)" if is_whole else "(a - b) * factor" }};
+{% elif rule == "multiply" %}
+        const {{ work }} value = {{ "mad_sat(a, b, 0L)" if is_whole else "factor * a * b" }};
+{% elif rule == "absdiff" %}
+        const {{ work }} value = {{ "sub_sat(max(a, b), min(a, b))" if is_whole else "fabs(a - b) * factor" }};
+{% elif rule == "binary" %}
+        const {{ work }} value = a > b ? factor : 0;
+{% elif rule == "binary_inv" %}
+        const {{ work }} value = a > b ? 0 : factor;
+{% elif rule == "trunc" %}
+        const {{ work }} value = a > b ? {{ "b" if src.is_float else "floor(b)" }} : a;
+{% elif rule == "to_zero" %}
+        const {{ work }} value = a > b ? a : 0;
+{% else %}
+        const {{ work }} value = a > b ? 0 : a;
+{% endif %}
+        {{ <pixel.write type={dst} values="out" index="c" number="value" is_float={not is_whole}/> }};
+    }
+}
+{% endblock %}

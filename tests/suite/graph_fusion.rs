@@ -1,0 +1,193 @@
+//! Fusing changes how many kernels run, and nothing else.
+
+use radixel::ColorCode::*;
+use radixel::diff::{BuiltIn, Measurement};
+use radixel::*;
+use radixel_plan::Target;
+use radixel_tests::back_ends::opencl;
+use radixel_tests::graphs::Recipe;
+use radixel_tests::on_both_back_ends;
+
+on_both_back_ends!(
+    each_way_of_fusing_keeps_the_result,
+    scalars_and_taps_change_between_runs,
+    a_comparison_can_be_read
+);
+
+macro_rules! chain {
+    ($input:expr, $($stage:expr),*) => {
+        Recipe::chain($input, [$(Graph::from($stage)),*])
+    };
+}
+
+const RGB: Desc = Desc::new(140, 38, 3, Depth::U8);
+const NV12: Desc = Desc::new(140, 36, 1, Depth::U8);
+
+fn floats() -> Convert {
+    Convert::to(Depth::F32)
+}
+
+/// Each with its launches. `rgb` is small for Oclgrind.
+fn cases(rgb: Desc) -> Vec<(Recipe, usize)> {
+    let (nv12, grey) = (NV12.with_size(rgb.width, 36), rgb.with_channels(1));
+    let blur = Filter::box_filter(3, 3).border(Border::Reflect);
+
+    let mut branches = Recipe::new(&[rgb, Desc::new(1, 1, 3, Depth::F32)]);
+    let scaled = branches.add(Arithmetic::multiply().depth(Depth::I16), &[0, 1]).unwrap();
+    let mirror = branches.add(Flip::vertical(), &[0]).unwrap();
+    branches.add(Transpose::new(), &[scaled]);
+    branches.outputs =
+        vec![branches.add(Arithmetic::absdiff(), &[mirror, scaled]).unwrap(), scaled];
+
+    let mut unsharp = Recipe::new(&[grey]);
+    let soft = unsharp.add(blur.clone(), &[0]).unwrap();
+    let detail = unsharp.add(Arithmetic::subtract().depth(Depth::F16), &[0, soft]).unwrap();
+    unsharp.outputs = vec![detail, unsharp.add(blur.clone(), &[detail]).unwrap()];
+
+    let mut compared = Recipe::new(&[rgb, grey]);
+    let first = compared.add(Rgb2Gray, &[0]).unwrap();
+    compared.outputs = vec![compared.add(BuiltIn::SSIM, &[first, 1]).unwrap()];
+    vec![
+        (chain!(nv12, Yuv2RgbNv12, Rgb2Gray, floats()), 1),
+        (chain!(rgb, Rgb2Gray, floats(), Dft::forward()), 2),
+        (
+            chain!(
+                nv12.with_batch(2),
+                Yuv2RgbNv12,
+                Resize::to(31, 9),
+                Convert::to(Depth::F16).scale(0.01),
+                Planar::new()
+            ),
+            1,
+        ),
+        (chain!(grey, BayerRggb2Rgb, Rgb2Bgr, Rgb2YuvI420), 1),
+        (chain!(rgb, Rgb2Gray, blur, Threshold::binary(127.0, 255.0)), 1),
+        (chain!(rgb.with_channels(2), floats(), Dft::inverse(), Magnitude::new()), 2),
+        (chain!(grey, Flip::horizontal(), ColumnSum::new(), floats()), 1),
+        (chain!(rgb, Rgb2Gray, Integral::new()), 3),
+        (branches, 1),
+        (unsharp, 2),
+        (compared, 3),
+    ]
+}
+
+fn each_way_of_fusing_keeps_the_result(cx: &Context) {
+    cases(RGB).iter().for_each(|(recipe, _)| recipe.check(cx));
+}
+
+pub(crate) fn small_cases(cx: &Context) {
+    cases(RGB.with_size(22, 12)).iter().for_each(|(recipe, _)| recipe.check(cx));
+}
+
+#[test]
+fn steps_cost_no_launch() {
+    for target in [Target::portable(), Target::nvidia_sm90()] {
+        for (recipe, launches) in cases(RGB) {
+            let explanation = recipe.graph().explain(recipe.inputs(), &target).unwrap();
+            assert_eq!(explanation.launches(), launches, "{explanation}");
+            assert_eq!(
+                recipe.graph().plan(recipe.inputs(), &target).unwrap().launches.len(),
+                launches
+            );
+        }
+    }
+}
+
+#[test]
+fn an_explanation_tells_what_is_fused_and_moved() {
+    let graph = Graph::from(Rgb2Gray).then(Graph::from(floats()).named("widen"));
+    let explain = |graph: Graph| graph.explain(&[RGB], &Target::portable()).unwrap();
+    let (fused, apart) = (explain(graph.clone()), explain(graph.unfused()));
+    assert_eq!([fused.bytes_moved(), apart.bytes_moved()], [7, 9].map(|bytes| bytes * 140 * 38));
+    assert!(fused.to_string().contains("cvt_color + widen (fused)"), "{fused}");
+    assert!(
+        apart.to_graphviz().contains("stage0 -> image1;\n")
+            && apart.to_graphviz().contains("image1 -> stage1;\n")
+    );
+}
+
+#[test]
+fn images_between_nodes_share_memory() {
+    let square = Desc::new(1024, 1024, 1, Depth::F32);
+    let graph = (0..9).fold(Graph::from(Transpose::new()), |graph, _| graph.then(Transpose::new()));
+    assert_eq!(
+        graph.plan(&[square], &Target::portable()).unwrap().scratch_bytes(),
+        2 * square.bytes()
+    );
+    assert!(Context::native().scratch_bytes(graph, [square]).unwrap() < 3 * square.bytes());
+}
+
+fn scalars_and_taps_change_between_runs(cx: &Context) {
+    let (row, one) = (Desc::new(3, 1, 1, Depth::F32), Desc::new(1, 1, 1, Depth::F32));
+    let mut builder = GraphBuilder::new();
+    let [image, gain, taps] = [(); 3].map(|()| builder.input());
+    let scaled = builder.add(Arithmetic::multiply(), [image, gain]);
+    let filtered =
+        builder.add(Filter::filter2d_of_input().border(Border::Constant), [scaled, taps]);
+    let compiled = cx.compile(builder.finish([filtered]), [row, one, row]).unwrap();
+    let image = cx.upload(&[1.0_f32, 2.0, 3.0], row).unwrap();
+    let [mut gain, mut taps, mut result] = [one, row, row].map(|desc| cx.zeros(desc).unwrap());
+    for (by, with, expected) in [
+        (2.0_f32, [1.0_f32, 0.0, 0.0], [0.0, 2.0, 4.0]),
+        (-1.0, [0.0, 1.0, 1.0], [-3.0, -5.0, -3.0]),
+    ] {
+        gain.view_mut().upload(&[by]).unwrap();
+        taps.view_mut().upload(&with).unwrap();
+        compiled.run([image.view(), gain.view(), taps.view()], [result.view_mut()]).unwrap();
+        assert_eq!(result.download::<f32>().unwrap(), expected);
+    }
+}
+
+fn a_comparison_can_be_read(cx: &Context) {
+    let mut builder = GraphBuilder::new();
+    let image = builder.input();
+    let mirror = builder.add(Flip::horizontal(), [image]);
+    let tally = builder.add(BuiltIn::EXACT, [image, mirror]);
+    let row = cx.upload(&[1_u8, 5, 7, 6, 1], Desc::new(5, 1, 1, Depth::U8)).unwrap();
+    let found =
+        Measurement::read(BuiltIn::EXACT, row.apply(builder.finish([tally])).unwrap().view())
+            .unwrap();
+    assert_eq!((found.different_pixels, found.bounds), (2, Some(Rect::new(1, 0, 3, 1))));
+}
+
+#[test]
+fn random_graphs_natively() {
+    (0..300).for_each(|seed| Recipe::random(seed, 8, true).check(&Context::native()));
+}
+
+#[test]
+fn random_graphs_can_all_be_planned() {
+    for recipe in (0..300).map(|seed| Recipe::random(seed, 14, true)) {
+        let plan = recipe
+            .graph()
+            .plan(recipe.inputs(), &Target::nvidia_sm90())
+            .unwrap_or_else(|error| panic!("{error}\n{recipe:?}"));
+        assert_eq!(plan.outputs().count(), recipe.outputs.len());
+    }
+}
+
+fn random_graphs_on_opencl(seeds: std::ops::Range<u64>, nodes: usize) {
+    let Some(cx) = opencl() else { return };
+    let (cx, threads) = (&cx, std::thread::available_parallelism().unwrap().get());
+    std::thread::scope(|scope| {
+        for first in 0..threads {
+            let own = seeds.clone().skip(first).step_by(threads);
+            scope.spawn(move || {
+                own.for_each(|seed| {
+                    Recipe::random(seed, nodes, cx.device().unwrap().has_fp64()).check(cx)
+                })
+            });
+        }
+    });
+}
+
+#[test]
+fn a_few_random_graphs_on_opencl() {
+    random_graphs_on_opencl(0..4, 5);
+}
+
+#[test]
+#[ignore = "exhaustive: cargo xtask test --exhaustive"]
+fn many_random_graphs_on_opencl() {
+    random_graphs_on_opencl(4..124, 8);
+}

@@ -1,0 +1,113 @@
+//! Resize, thresholds, arithmetic and the operations that only move values.
+
+use radixel::{
+    Arithmetic, Context, Crop, Depth, Desc, Flip, Graph, GraphBuilder, Interpolation, Merge,
+    Planar, Rect, Resize, Split, Threshold,
+};
+use radixel_tests::layouts::check_layouts;
+use radixel_tests::values::{run, upload};
+use radixel_tests::{on_both_back_ends, recording};
+use serde::Deserialize;
+
+on_both_back_ends!(
+    results_are_opencvs,
+    wide_integers_are_exact_and_saturate,
+    values_move_at_any_layout
+);
+
+/// From `opencv/record_small.py`: a depth, channels, an operation and its result.
+#[derive(Deserialize)]
+struct Recording {
+    cases: Vec<(Depth, usize, String, Vec<f64>)>,
+}
+
+fn operation(name: &str) -> Graph {
+    let words: Vec<_> = name.split(' ').collect();
+    let resize = |method| {
+        Resize::to(words[1].parse().unwrap(), words[2].parse().unwrap())
+            .interpolation(method)
+            .into()
+    };
+    let with_its_mirror = |arithmetic: Arithmetic| {
+        let mut builder = GraphBuilder::new();
+        let image = builder.input();
+        let mirror = builder.add(Flip::both(), [image]);
+        let result = builder.add(arithmetic, [image, mirror]);
+        builder.finish([result])
+    };
+    match words[0] {
+        "nearest" => resize(Interpolation::Nearest),
+        "bilinear" => resize(Interpolation::Bilinear),
+        "area" => resize(Interpolation::Area),
+        "add" => with_its_mirror(Arithmetic::add()),
+        "subtract" => with_its_mirror(Arithmetic::subtract()),
+        "absdiff" => with_its_mirror(Arithmetic::absdiff()),
+        "multiply" => with_its_mirror(Arithmetic::multiply().scale(1.0 / 255.0)),
+        "binary" => Threshold::binary(99.7, 200.0).into(),
+        "binary_inv" => Threshold::binary_inv(99.7, 200.0).into(),
+        "trunc" => Threshold::trunc(99.7).into(),
+        "tozero" => Threshold::to_zero(99.7).into(),
+        _ => Threshold::to_zero_inv(99.7).into(),
+    }
+}
+
+fn results_are_opencvs(cx: &Context) {
+    let recording: Recording =
+        serde_json::from_str(include_str!("../data/opencv-small.json")).unwrap();
+    assert!(!recording.cases.is_empty());
+    for (depth, channels, name, expected) in recording.cases {
+        let value = |i| {
+            if depth == Depth::U8 {
+                f64::from(recording::noise(i) >> 8)
+            } else {
+                f64::from(recording::noise(i)) / 65536.0
+            }
+        };
+        let image = upload(
+            cx,
+            &(0..72 * channels).map(value).collect::<Vec<_>>(),
+            Desc::new(12, 6, channels, depth),
+        );
+        let result = run(cx, operation(&name), &[image.view()]);
+        let is_right = approx::abs_diff_eq!(result[..], expected[..], epsilon = 1e-6);
+        assert!(is_right, "{name} of {depth}:\n{result:?}\n{expected:?}");
+    }
+}
+
+fn wide_integers_are_exact_and_saturate(cx: &Context) {
+    let desc = Desc::new(3, 1, 1, Depth::I64);
+    let values = cx.upload(&[(1_i64 << 60) + 1, i64::MAX / 2, i64::MIN], desc).unwrap();
+    let three = cx.upload(&[3_u8], Desc::new(1, 1, 1, Depth::U8)).unwrap();
+    let product = values.arithmetic(three.view(), Arithmetic::multiply()).unwrap();
+    assert_eq!(product.download::<i64>().unwrap(), [(3 << 60) + 3, i64::MAX, i64::MIN]);
+}
+
+pub(crate) fn values_move_at_any_layout(cx: &Context) {
+    for width in [2, 7, 67, 300] {
+        let desc = Desc::new(width + 3, 4, 3, Depth::U8);
+        let graph = Graph::from(Crop::to(Rect::new(2, 1, width, 2))).then(Flip::horizontal());
+        check_layouts(cx, &graph, &[desc], |inputs| {
+            let rows = inputs[0].1.chunks(desc.row_bytes()).skip(1).take(2);
+            vec![
+                rows.flat_map(|row| row[6..][..3 * width].chunks(3).rev().flatten().copied())
+                    .collect(),
+            ]
+        });
+
+        let mut builder = GraphBuilder::new();
+        let image = builder.input();
+        let [red, green, blue] = builder.add_many(Split::new(), [image]);
+        let pair = builder.add(Merge::new(), [blue, red]);
+        check_layouts(cx, &builder.finish([green, pair]), &[desc], |inputs| {
+            let pixels = inputs[0].1.chunks(3);
+            vec![
+                pixels.clone().map(|rgb| rgb[1]).collect(),
+                pixels.flat_map(|rgb| [rgb[2], rgb[0]]).collect(),
+            ]
+        });
+    }
+    let frames = cx
+        .upload(&[1_u8, 2, 3, 4, 5, 6, 7, 8], Desc::new(2, 1, 2, Depth::U8).with_batch(2))
+        .unwrap();
+    assert_eq!(run(cx, Planar::new(), &[frames.view()]), [1.0, 3.0, 2.0, 4.0, 5.0, 7.0, 6.0, 8.0]);
+}
