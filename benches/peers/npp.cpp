@@ -94,17 +94,20 @@ struct NppPlan {
             const int w = TENSOR.width, h = TENSOR.height;
             auto *rgb = scratch<Npp8u>(device, 3 * job.pixels()), *small = scratch<Npp8u>(device, 3 * w * h);
             auto *floats = scratch<Npp32f>(device, 3 * w * h), *planar = scratch<Npp32f>(device, 3 * w * h);
-            const auto after_decoding = [=](NppStatus decoded) {
+            const auto after_decoding = [=](NppStatus decoded, bool is_centred) {
                 Npp32f *const each_plane[] = {planar, planar + w * h, planar + 2 * w * h};
                 CHECK(decoded);
-                CHECK(nppiResize_8u_C3R_Ctx(rgb, row, size, {0, 0, width, height}, small, 3 * w, TENSOR, {0, 0, w, h}, NPPI_INTER_LINEAR, stream));
+                // Only the first samples where OpenCV does.
+                CHECK(is_centred ? nppiResizeSqrPixel_8u_C3R_Ctx(rgb, size, row, {0, 0, width, height}, small, 3 * w, {0, 0, w, h},
+                                                                 double(w) / width, double(h) / height, 0, 0, NPPI_INTER_LINEAR, stream)
+                                 : nppiResize_8u_C3R_Ctx(rgb, row, size, {0, 0, width, height}, small, 3 * w, TENSOR, {0, 0, w, h}, NPPI_INTER_LINEAR, stream));
                 CHECK(nppiConvert_8u32f_C3R_Ctx(small, 3 * w, floats, 12 * w, TENSOR, stream));
                 CHECK(nppiColorTwist_32f_C3IR_Ctx(floats, 12 * w, TENSOR, NORMALISE, stream));
                 CHECK(nppiCopy_32f_C3P3R_Ctx(floats, 12 * w, each_plane, 4 * w, TENSOR, stream));
                 return nppiConvert_32f16f_C1R_Ctx(planar, 4 * w, (Npp16f *)to, 2 * w, {w, 3 * h}, NPP_RND_NEAR, stream);
             };
-            calls = {[=]() mutable { return after_decoding(nppiNV12ToRGB_8u_ColorTwist32f_P2C3R_Ctx(planes, steps, rgb, row, size, FROM_VIDEO, stream)); },
-                     [=] { return after_decoding(nppiNV12ToRGB_8u_P2C3R_Ctx(planes, width, rgb, row, size, stream)); }};
+            calls = {[=]() mutable { return after_decoding(nppiNV12ToRGB_8u_ColorTwist32f_P2C3R_Ctx(planes, steps, rgb, row, size, FROM_VIDEO, stream), true); },
+                     [=] { return after_decoding(nppiNV12ToRGB_8u_P2C3R_Ctx(planes, width, rgb, row, size, stream), false); }};
         } else if (!job.taps.empty() && job.depth == "u8") {
             const Npp32f *floats = reversed_taps<Npp32f>(device, job, 1);
             const Npp32s *whole = reversed_taps<Npp32s>(device, job, 1024);

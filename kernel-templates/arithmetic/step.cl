@@ -20,20 +20,24 @@ INLINE void transform_pixel(const src_t *in, {{ "" if CONSTANT_OPERAND else "con
         const {{ work }} value = {{ "add_sat(a, b)" if is_whole else "(a + b) * factor" }};
 {% elif rule == "subtract" %}
         const {{ work }} value = {{ "sub_sat(a, b)" if is_whole else "(a - b) * factor" }};
+{% elif rule == "multiply" and is_whole %}
+        // NVIDIA's mad_sat is wrong for longs.
+        const long high = mul_hi(a, b), low = as_long((ulong)a * (ulong)b);
+        const long value = high == low >> 63 ? low : high < 0 ? LONG_MIN : LONG_MAX;
 {% elif rule == "multiply" %}
-        const {{ work }} value = {{ "mad_sat(a, b, 0L)" if is_whole else "factor * a * b" }};
+        const {{ work }} value = factor * a * b;
 {% elif rule == "absdiff" %}
         const {{ work }} value = {{ "sub_sat(max(a, b), min(a, b))" if is_whole else "fabs(a - b) * factor" }};
 {% elif rule == "binary" %}
         const {{ work }} value = a > b ? factor : 0;
 {% elif rule == "binary_inv" %}
-        const {{ work }} value = a > b ? 0 : factor;
+        const {{ work }} value = a <= b ? factor : 0;
 {% elif rule == "trunc" %}
         const {{ work }} value = a > b ? {{ "b" if src.is_float else "floor(b)" }} : a;
 {% elif rule == "to_zero" %}
         const {{ work }} value = a > b ? a : 0;
 {% else %}
-        const {{ work }} value = a > b ? 0 : a;
+        const {{ work }} value = a <= b ? a : 0;
 {% endif %}
         {{ <pixel.write type={dst} values="out" index="c" number="value" is_float={not is_whole}/> }};
     }

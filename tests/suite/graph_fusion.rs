@@ -189,5 +189,7 @@ fn a_few_random_graphs_on_opencl() {
 #[test]
 #[ignore = "exhaustive: cargo xtask test --exhaustive"]
 fn many_random_graphs_on_opencl() {
-    random_graphs_on_opencl(4..124, 8);
+    // Drivers build one program at a time, so several processes are quicker.
+    let share = std::env::var("RADIXEL_TEST_TENTH").map(|tenth| tenth.parse::<u64>().unwrap());
+    random_graphs_on_opencl(share.map_or(4..124, |tenth| 4 + 12 * tenth..16 + 12 * tenth), 8);
 }

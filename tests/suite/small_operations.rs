@@ -12,7 +12,8 @@ use serde::Deserialize;
 on_both_back_ends!(
     results_are_opencvs,
     wide_integers_are_exact_and_saturate,
-    values_move_at_any_layout
+    values_move_at_any_layout,
+    nan_is_neither_above_nor_below
 );
 
 /// From `opencv/record_small.py`: a depth, channels, an operation and its result.
@@ -74,12 +75,29 @@ fn results_are_opencvs(cx: &Context) {
     }
 }
 
+fn nan_is_neither_above_nor_below(cx: &Context) {
+    let nan = cx.upload(&[f32::NAN], Desc::new(1, 1, 1, Depth::F32)).unwrap();
+    for threshold in [Threshold::binary_inv(0.5, 1.0), Threshold::to_zero_inv(0.5)] {
+        assert_eq!(run(cx, threshold, &[nan.view()]), [0.0]);
+    }
+}
+
 fn wide_integers_are_exact_and_saturate(cx: &Context) {
     let desc = Desc::new(3, 1, 1, Depth::I64);
     let values = cx.upload(&[(1_i64 << 60) + 1, i64::MAX / 2, i64::MIN], desc).unwrap();
     let three = cx.upload(&[3_u8], Desc::new(1, 1, 1, Depth::U8)).unwrap();
     let product = values.arithmetic(three.view(), Arithmetic::multiply()).unwrap();
     assert_eq!(product.download::<i64>().unwrap(), [(3 << 60) + 3, i64::MAX, i64::MIN]);
+    let others = cx.upload(&[i64::MAX, -1, 1], desc).unwrap();
+    for (arithmetic, expected) in [
+        (Arithmetic::add(), [i64::MAX, i64::MAX / 2 - 1, i64::MIN + 1]),
+        (Arithmetic::absdiff(), [i64::MAX - (1 << 60) - 1, i64::MAX / 2 + 1, i64::MAX]),
+    ] {
+        assert_eq!(
+            values.arithmetic(others.view(), arithmetic).unwrap().download::<i64>().unwrap(),
+            expected
+        );
+    }
 }
 
 pub(crate) fn values_move_at_any_layout(cx: &Context) {

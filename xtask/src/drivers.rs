@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use crate::execute;
 
-const PACKAGES: [&str; 5] = ["ocl-icd-libopencl1", "pocl-opencl-icd", "oclgrind", "chromium", "ffmpeg"];
+const PACKAGES: [&str; 5] =
+    ["ocl-icd-libopencl1", "pocl-opencl-icd", "oclgrind", "chromium", "ffmpeg"];
 
 /// Returns whether the packages are now there. Without apt it only says what to install.
 pub(crate) fn install() -> Result<bool> {

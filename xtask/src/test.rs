@@ -24,7 +24,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     cargo.current_dir(workspace_root()).env("RADIXEL_REQUIRE_OPENCL", "1");
     if arguments.install_drivers && drivers::install()? {
         cargo.envs(
-            ["POCL", "OCLGRIND", "CHROMIUM", "FFMPEG"].map(|name| (format!("RADIXEL_REQUIRE_{name}"), "1")),
+            ["POCL", "OCLGRIND", "CHROMIUM", "FFMPEG"]
+                .map(|name| (format!("RADIXEL_REQUIRE_{name}"), "1")),
         );
     }
     cargo

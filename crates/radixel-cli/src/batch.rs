@@ -52,7 +52,15 @@ pub(crate) fn run(job: &impl Job, files: &Files, options: &engine::Options) -> R
     let output = &files.output;
     let input = match &files.inputs[..] {
         [input] if !input.is_dir() => input,
-        _ => bail!("several inputs need a folder to go to: end `-o {}` with /", output.display()),
+        inputs => {
+            match inputs.iter().find(|input| !input.exists() && !files::is_standard_stream(input)) {
+                Some(stray) => bail!("{}: there is no such file", stray.display()),
+                None => bail!(
+                    "several inputs need a folder to go to: end `-o {}` with /",
+                    output.display()
+                ),
+            }
+        }
     };
     let format = match (format, Format::of(output)) {
         (Some(asked), Ok(named)) if asked != named => {

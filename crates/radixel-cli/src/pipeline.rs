@@ -5,7 +5,7 @@ use std::sync::mpsc::sync_channel;
 use std::thread;
 
 use anyhow::{Context, Result};
-use radixel::Graph;
+use radixel::{ColorCode, Graph};
 
 use crate::engine::{Engine, Work};
 use crate::files::{self, Draft, Format, RawFormat, Reading};
@@ -22,6 +22,10 @@ pub(crate) trait Job: Sync {
         Vec::new()
     }
     fn work(&self, input: &Shape) -> Work;
+    /// The conversion that it is, if it is one.
+    fn color_code(&self) -> Option<ColorCode> {
+        None
+    }
     /// Tells later stages what its result means.
     fn reshape(&self, _result: &mut Shape) {}
     /// Makes the operation's result into what is written.

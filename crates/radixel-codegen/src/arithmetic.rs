@@ -32,6 +32,7 @@ pub struct Arithmetic {
 }
 
 /// OpenCV's `threshold`, at any depth. A value passes if it is greater than the level.
+/// NaN gives 0, except that `trunc` keeps it.
 ///
 /// ```
 /// # use radixel_codegen::Threshold;

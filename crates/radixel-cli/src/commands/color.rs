@@ -61,11 +61,17 @@ fn swap(image: Desc) -> CvtColor {
 }
 
 /// What `code` made, in the order that `format` needs.
-pub(super) fn in_true_colours(code: ColorCode, result: Frame, format: Format) -> Result<Frame> {
+pub(super) fn in_true_colours(
+    code: ColorCode,
+    is_alone: bool,
+    result: Frame,
+    format: Format,
+) -> Result<Frame> {
     use ColorCode::{Bgr2Rgb, Bgra2Rgba, Rgb2Bgr, Rgba2Bgra};
     // True colours from picture to picture would leave such a code nothing to do.
-    let must_swap =
-        result.origin.is_picture && matches!(code, Bgr2Rgb | Rgb2Bgr | Bgra2Rgba | Rgba2Bgra);
+    let must_swap = is_alone
+        && result.origin.is_picture
+        && matches!(code, Bgr2Rgb | Rgb2Bgr | Bgra2Rgba | Rgba2Bgra);
     if format.is_picture() && code.spaces().1.storage().blue_first != must_swap {
         return result.apply(swap(result.desc));
     }
@@ -109,12 +115,12 @@ impl Job for Arguments {
         swaps.then(|| swap(input.desc).into()).into_iter().collect()
     }
 
-    fn reshape(&self, result: &mut Shape) {
-        result.last_code = Some(self.code);
+    fn color_code(&self) -> Option<ColorCode> {
+        Some(self.code)
     }
 
     fn finish(&self, _: &Shape, result: Frame, format: Format) -> Result<Frame> {
-        in_true_colours(self.code, result, format)
+        in_true_colours(self.code, true, result, format)
     }
 
     fn raw_format(&self) -> Option<RawFormat> {

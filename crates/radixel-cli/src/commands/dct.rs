@@ -30,7 +30,7 @@ impl Job for Arguments {
     }
 
     fn adaptations(&self, input: &Shape) -> Vec<Graph> {
-        super::dft::to_signal(input)
+        super::dft::to_signal(input, input.origin.is_picture)
     }
 
     fn work(&self, input: &Shape) -> Work {

@@ -74,7 +74,7 @@ impl Job for Arguments {
     }
 
     fn adaptations(&self, input: &Shape) -> Vec<Graph> {
-        to_signal(input)
+        to_signal(input, input.origin.is_picture)
     }
 
     fn reshape(&self, result: &mut Shape) {
@@ -101,10 +101,13 @@ pub(super) fn as_signal(mut frame: Frame) -> Result<Frame> {
 }
 
 /// The same as steps of a graph.
-pub(super) fn to_signal(&Shape { desc, origin, is_complex, last_code, .. }: &Shape) -> Vec<Graph> {
+pub(super) fn to_signal(&Shape { desc, last_code, .. }: &Shape, takes_colours: bool) -> Vec<Graph> {
     let is_blue_first = last_code.is_some_and(|code| code.spaces().1.storage().blue_first);
     let grey = if is_blue_first { ColorCode::Bgr2Gray } else { ColorCode::Rgb2Gray };
-    let grey = (origin.is_picture && desc.channels > 2 && !is_complex).then(|| grey.into());
+    let grey = (takes_colours && desc.channels > 2).then(|| {
+        console::notice("the picture is taken as grey");
+        grey.into()
+    });
     let floats =
         (!matches!(desc.depth, Depth::F32 | Depth::F64)).then(|| Convert::to(Depth::F32).into());
     let in_order =

@@ -95,7 +95,12 @@ pub(super) fn list<T: std::str::FromStr, const N: usize>(text: &str) -> Result<[
 
 pub(super) fn sides(text: &str) -> Result<[usize; 2]> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    Ok([list::<_, 1>(width)?[0], list::<_, 1>(height)?[0]])
+    let side = |text: &str| {
+        text.trim()
+            .parse()
+            .map_err(|_| anyhow!("it takes a size such as 640x360, or one number for a square"))
+    };
+    Ok([side(width)?, side(height)?])
 }
 
 pub(crate) struct Filtering {

@@ -40,7 +40,7 @@ impl Job for Arguments {
     }
 
     fn adaptations(&self, input: &Shape) -> Vec<Graph> {
-        super::dft::to_signal(input)
+        super::dft::to_signal(input, true)
     }
 
     fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {

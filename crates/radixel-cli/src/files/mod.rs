@@ -52,7 +52,12 @@ pub(crate) struct Reading {
 impl ReadOptions {
     /// `implied` is the command's own idea of its raw frames.
     pub(crate) fn settle(&self, implied: Option<RawFormat>) -> Result<Reading> {
-        Ok(Reading { stack: self.stack, raw: self.raw.settle(implied)? })
+        let raw = self.raw.settle(implied)?;
+        ensure!(
+            implied.is_some() || !raw.as_ref().is_some_and(|raw| raw.format.is_subsampled()),
+            "subsampled video is no image until it is decoded: put it through `color` first"
+        );
+        Ok(Reading { stack: self.stack, raw })
     }
 }
 

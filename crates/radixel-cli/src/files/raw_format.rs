@@ -20,6 +20,10 @@ const NAMES: &str = "gray, gray16, grayf32, rgb24, bgr24, rgba, bgra, rgb48, rgb
                      depth and channels such as f32x3";
 
 impl RawFormat {
+    pub(super) fn is_subsampled(self) -> bool {
+        self.space.is_some_and(Space::is_subsampled)
+    }
+
     const fn plain(depth: Depth, channels: usize) -> Self {
         Self { depth, channels, is_complex: false, space: None }
     }

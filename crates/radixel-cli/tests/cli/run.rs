@@ -59,6 +59,28 @@ fn small_stages_shape_an_array() {
 }
 
 #[test]
+fn video_is_decoded_before_anything_else() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.yuv", [128; 6]);
+    let rest = "in.yuv --size 2x2 --format nv12 -o out.npy";
+    assert!(run(&sandbox, "flip | color YUV2RGB_NV12", rest, 2).1.contains("until it is decoded"));
+    sandbox.fails(&format!("transpose {rest}"), &["until it is decoded"]);
+    run(&sandbox, "color YUV2RGB_NV12 | threshold -1e-3 --max 9 | spectrum", rest, 0);
+}
+
+#[test]
+fn colours_stay_true_unless_a_swap_is_all_that_is_asked() {
+    let sandbox = Sandbox::new();
+    image::RgbImage::from_pixel(1, 1, [200, 50, 10].into()).save(sandbox.path("red.png")).unwrap();
+    for (stages, expected) in
+        [("color BGR2RGB | color RGB2BGR", [200, 50, 10]), ("flip | color BGR2RGB", [10, 50, 200])]
+    {
+        run(&sandbox, stages, "red.png -o out.png", 0);
+        assert_eq!(image::open(sandbox.path("out.png")).unwrap().as_bytes(), expected, "{stages}");
+    }
+}
+
+#[test]
 fn it_explains_what_is_fused() {
     let (sandbox, stages) = (Sandbox::new(), "color RGB2GRAY | convert f32");
     for device in ["native"].into_iter().chain(has_opencl().then_some("opencl")) {
@@ -78,6 +100,7 @@ fn a_faulty_stage_is_named() {
         ("flip | blur", "stage 2 `blur`"),
         ("flip | resize 0x4 | flip", "stage 2 `resize`: resize: the image is empty"),
         ("color RGB2GRAY | color RGB2HSV", "stage 2 `color`: cvt_color got 600x400 u8"),
+        ("color RGB2YUV_I420 | flip", "stage 2 `flip`: subsampled video"),
         ("flip |", "stage 2 of the pipeline is empty"),
     ] {
         let message = run(&sandbox, stages, "PHOTO -o out.npy", 2).1;

@@ -35,11 +35,11 @@ fn in_floats<W: Real + PartialOrd>(
         Rule::Multiply => each_value(combining, move |a: W, b| factor * a * b),
         Rule::Absdiff => each_value(combining, move |a: W, b| (a - b).abs() * factor),
         Rule::Binary => each_value(combining, move |a: W, b| if a > b { factor } else { zero }),
-        Rule::BinaryInv => each_value(combining, move |a: W, b| if a > b { zero } else { factor }),
+        Rule::BinaryInv => each_value(combining, move |a: W, b| if a <= b { factor } else { zero }),
         Rule::Trunc if is_float => each_value(combining, move |a: W, b| if a > b { b } else { a }),
         Rule::Trunc => each_value(combining, move |a: W, b| if a > b { floor(b) } else { a }),
         Rule::ToZero => each_value(combining, move |a: W, b| if a > b { a } else { zero }),
-        Rule::ToZeroInv => each_value(combining, move |a: W, b| if a > b { zero } else { a }),
+        Rule::ToZeroInv => each_value(combining, move |a: W, b| if a <= b { a } else { zero }),
     }
 }
 

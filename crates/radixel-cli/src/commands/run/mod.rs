@@ -5,7 +5,7 @@ mod words;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use radixel::{Desc, GraphBuilder};
 
 use crate::batch::{self, Files};
@@ -42,6 +42,13 @@ pub(crate) fn run(arguments: &Arguments, engine: &engine::Options) -> Result<()>
     };
     let stages: Vec<_> =
         (1..).zip(words::stages(&arguments.pipeline)?).map(parse).collect::<Result<_>>()?;
+    for ((_, earlier), (name, later)) in stages.iter().zip(&stages[1..]) {
+        let is_video = earlier.color_code().is_some_and(|code| code.spaces().1.is_subsampled());
+        ensure!(
+            !is_video || later.color_code().is_some(),
+            "{name}: subsampled video is no image, so encode it last"
+        );
+    }
     let other_inputs = stages.iter().flat_map(|(_, job)| job.other_inputs().to_vec()).collect();
     batch::run(&Pipeline { arguments, stages, other_inputs }, &arguments.files, engine)
 }
@@ -78,6 +85,7 @@ impl Pipeline<'_> {
                 Some(())
             });
             job.reshape(&mut shape);
+            shape.last_code = job.color_code().or(shape.last_code);
             if added.is_none() {
                 break;
             }
@@ -109,9 +117,10 @@ impl Job for Pipeline<'_> {
     fn finish(&self, input: &Shape, result: Frame, format: Format) -> Result<Frame> {
         let Shape { origin, is_complex, last_code, .. } = self.joined(input).1;
         let result = Frame { origin, is_complex, ..result };
+        let is_alone = self.stages.iter().filter_map(|(_, job)| job.color_code()).count() == 1;
         match last_code {
             Some(code) if result.desc.channels >= 3 => {
-                super::color::in_true_colours(code, result, format)
+                super::color::in_true_colours(code, is_alone, result, format)
             }
             _ => Ok(result),
         }

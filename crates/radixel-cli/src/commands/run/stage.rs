@@ -88,10 +88,10 @@ enum Small {
     },
     /// OpenCV's threshold: a value passes if it is above the level
     Threshold {
-        #[arg(allow_negative_numbers = true, value_parser = number)]
+        #[arg(allow_hyphen_values = true, value_parser = number)]
         level: f64,
         /// What binary gives [default: 1 for floats, and otherwise the depth's largest]
-        #[arg(long, value_name = "V", allow_negative_numbers = true, value_parser = number)]
+        #[arg(long, value_name = "V", allow_hyphen_values = true, value_parser = number)]
         max: Option<f64>,
         #[arg(long = "type", ignore_case = true, default_value = "binary")]
         kind: Passing,
@@ -148,6 +148,9 @@ pub(super) fn help() -> String {
 pub(super) fn parse(words: &[String]) -> Result<Box<dyn Job>> {
     let stage = Stage::try_parse_from(words).map_err(|error| match error.kind() {
         clap::error::ErrorKind::DisplayHelp => error.exit(),
+        clap::error::ErrorKind::InvalidSubcommand => {
+            anyhow!("there is no such stage; `radixel run --help` lists them")
+        }
         _ => anyhow!(
             "{}",
             error
