@@ -6,7 +6,7 @@ use radixel_plan::{Plan, Target};
 
 use super::{Explanation, Flat, Operation};
 use crate::dft::{Choose, Launcher};
-use crate::fusion::{Chain, Group, Nodes};
+use crate::fusion::{Chain, Edge, Group, Nodes};
 use crate::plan_builder::Bound;
 use crate::{Error, per_pixel};
 
@@ -43,7 +43,11 @@ impl Flat {
             let start = launcher.builder.mark();
             let main =
                 &self.nodes[group.head.unwrap_or_else(|| group.steps[group.steps.len() - 1])];
-            let is_wide = group.head.is_none() || matches!(main.operation, Operation::Dft(_));
+            let gathers = |&node: &usize| nodes.edge(node, 0) == Edge::Gathered;
+            let is_wide = match group.head {
+                None => !group.steps.iter().any(gathers),
+                Some(_) => group.steps.is_empty() && matches!(main.operation, Operation::Dft(_)),
+            };
             launch(&nodes, &group, &images, &mut launcher)
                 .and_then(|()| {
                     launcher.builder.check(start, main.operation.name(), is_wide, target)

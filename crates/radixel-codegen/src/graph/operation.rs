@@ -5,6 +5,7 @@ use radixel_plan::Desc;
 use super::{BackEnd, Body, Graph};
 use crate::channels::Channel;
 use crate::compare::{self, BuiltIn, Compare};
+use crate::cvt_color::Method;
 use crate::dft::Launcher;
 use crate::fusion::{Openings, Step};
 use crate::spectrum::Polar;
@@ -134,11 +135,17 @@ impl Operation {
 
     /// Whether its one output may be the very same image as its one input, on both back ends.
     pub fn runs_in_place(&self, inputs: &[Desc], outputs: &[Desc]) -> bool {
-        use Operation::*;
-        let can = matches!(
-            self,
-            ColumnSum(_) | Convert(_) | CvtColor(_) | Dct(_) | Dft(_) | Transpose(_)
-        );
+        let can = match self {
+            Self::CvtColor(op) => {
+                op.resolve(inputs).is_ok_and(|own| matches!(own.method, Method::EachPixel(_)))
+            }
+            Self::ColumnSum(_)
+            | Self::Convert(_)
+            | Self::Dct(_)
+            | Self::Dft(_)
+            | Self::Transpose(_) => true,
+            _ => false,
+        };
         can && inputs.len() == 1 && inputs == outputs
     }
 
