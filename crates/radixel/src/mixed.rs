@@ -99,66 +99,81 @@ impl Mixed {
         outputs: &mut [ViewMut<'_>],
     ) -> Result<(), Error> {
         let Memory { on_device, on_host } = &mut *lock(&self.memory);
-        let packed = |image: usize| (self.images[image], Layout::packed(self.images[image]));
         for step in &self.steps {
-            let (reads, writes): (&[usize], &[usize]) = match step {
-                Step::Download(image) => (std::slice::from_ref(image), &[]),
-                Step::Upload(image) => (&[], std::slice::from_ref(image)),
-                Step::Device(_, [reads, writes]) => (reads, writes),
-                Step::Native(operation, [reads, writes]) => {
-                    let raw = |(&image, bytes): (&usize, &mut Aligned<u8>)| {
-                        (image, std::ptr::from_mut::<[u8]>(bytes))
-                    };
-                    let all: SmallVec<[_; 8]> = on_host.iter_mut().map(raw).collect();
-                    let pick = |image: &usize| {
-                        all.iter().find(|(own, _)| own == image).map(|&(image, bytes)| {
-                            // SAFETY: the lock keeps these bytes ours until the step has run.
-                            unsafe { RawImage::within(bytes, 0, self.images[image]) }
-                        })
-                    };
-                    let [from, to] = [reads, writes]
-                        .map(|images| images.iter().filter_map(pick).collect::<Few<_>>());
-                    // SAFETY: they have the descriptions that it was compiled for, and no output is an input.
-                    unsafe { operation.run(&from, &to) }?;
-                    continue;
-                }
-            };
-            // Each image is lent once, to write if this step does, and otherwise to read.
-            let (mut from, mut to) = (Few::new(), Few::new());
-            from.extend(self.inputs.iter().copied().zip(inputs.iter().copied()));
-            let own = on_device.iter_mut().map(|(&image, buffer)| {
-                Ok((image, buffer.view_mut(packed(image).0, packed(image).1)?))
-            });
-            for lent in self
-                .outputs
-                .iter()
-                .copied()
-                .zip(outputs.iter_mut().map(ViewMut::reborrow))
-                .map(Ok::<_, Error>)
-                .chain(own)
-            {
-                match lent? {
-                    (image, view) if writes.contains(&image) => to.push((image, view)),
-                    (image, view) if reads.contains(&image) => from.push((image, view.into_view())),
-                    _ => {}
-                }
-            }
-            to.sort_unstable_by_key(|(image, _)| writes.iter().position(|own| own == image));
-            let mut to: Few<_> = to.into_iter().map(|(_, view)| view).collect();
-            let from: Few<_> = reads
-                .iter()
-                .filter_map(|image| from.iter().find(|(own, _)| own == image))
-                .map(|&(_, view)| view)
-                .collect();
             match step {
-                Step::Download(image) => {
-                    on_host.get_mut(image).into_iter().try_for_each(|bytes| from[0].read(bytes))?
+                &Step::Download(image) => {
+                    let (from, _) = self.lend([&[image], &[]], inputs, outputs, on_device)?;
+                    from[0].read(on_host.get_mut(&image).expect("`new` made room for it"))?;
                 }
-                Step::Upload(image) => to[0].write(&on_host[image])?,
-                Step::Device(plan, _) => plan.run(&from, &mut to)?,
-                Step::Native(..) => {}
+                &Step::Upload(image) => {
+                    let (_, mut to) = self.lend([&[], &[image]], inputs, outputs, on_device)?;
+                    to[0].write(&on_host[&image])?;
+                }
+                Step::Device(plan, [reads, writes]) => {
+                    let (from, mut to) = self.lend([reads, writes], inputs, outputs, on_device)?;
+                    plan.run(&from, &mut to)?;
+                }
+                Step::Native(operation, images) => {
+                    self.run_natively(&**operation, images, on_host)?
+                }
             }
         }
         Ok(())
+    }
+
+    /// Views of the device's images that a step reads and writes, in its order, whoever owns them.
+    fn lend<'a>(
+        &self,
+        [reads, writes]: [&[usize]; 2],
+        inputs: &[View<'a>],
+        outputs: &'a mut [ViewMut<'_>],
+        between: &'a mut HashMap<usize, Buffer>,
+    ) -> Result<(Few<View<'a>>, Few<ViewMut<'a>>), Error> {
+        let mut writable: Few<_> =
+            self.outputs.iter().copied().zip(outputs.iter_mut().map(ViewMut::reborrow)).collect();
+        for (&image, buffer) in between {
+            if reads.contains(&image) || writes.contains(&image) {
+                let desc = self.images[image];
+                writable.push((image, buffer.view_mut(desc, Layout::packed(desc))?));
+            }
+        }
+        let to = writes
+            .iter()
+            .filter_map(|image| {
+                let place = writable.iter().position(|(own, _)| own == image)?;
+                Some(writable.swap_remove(place).1)
+            })
+            .collect();
+
+        let given = self.inputs.iter().copied().zip(inputs.iter().copied());
+        let readable: Few<_> = given
+            .chain(writable.into_iter().map(|(image, view)| (image, view.into_view())))
+            .collect();
+        let from = reads
+            .iter()
+            .filter_map(|image| Some(readable.iter().find(|(own, _)| own == image)?.1))
+            .collect();
+        Ok((from, to))
+    }
+
+    fn run_natively(
+        &self,
+        operation: &dyn native::Operation,
+        images: &[Vec<usize>; 2],
+        on_host: &mut HashMap<usize, Aligned<u8>>,
+    ) -> Result<(), Error> {
+        // One pointer for each image, since a step may read the same one twice.
+        let all: SmallVec<[_; 8]> = on_host
+            .iter_mut()
+            .map(|(&image, bytes)| {
+                // SAFETY: the bytes are borrowed exclusively until the step has run.
+                (image, unsafe { RawImage::within(&raw mut **bytes, 0, self.images[image]) })
+            })
+            .collect();
+        let pick = |image: &usize| Some(all.iter().find(|(own, _)| own == image)?.1);
+        let [from, to] =
+            images.each_ref().map(|own| own.iter().filter_map(pick).collect::<Few<_>>());
+        // SAFETY: they have the descriptions that it was compiled for, and no output is an input.
+        unsafe { operation.run(&from, &to) }
     }
 }

@@ -1,6 +1,7 @@
 //! Users' own operations.
 
 mod kernel;
+mod launch;
 mod pixels;
 
 use std::hash::{Hash, Hasher};

@@ -3,28 +3,16 @@
 use std::collections::HashMap;
 
 use radixel_plan::{Argument, Constant, Depth, Desc};
-use serde::Serialize;
 
+use super::contexts::{
+    Call, Context, Declaration, Operand, Part, Pixel, PlaneOf, SampleOf, StepContext,
+};
 use super::scope::scoped;
 use super::{Group, Nodes, Parameter, Reads, Step};
 use crate::Error;
 use crate::per_pixel::Plane;
 use crate::plan_builder::{Bound, PlanBuilder, image_arguments};
-use crate::render::{ValueType, render};
-
-/// A pixel's type, as templates see it.
-#[derive(Clone, Copy, Serialize)]
-pub(crate) struct Pixel {
-    channels: usize,
-    #[serde(flatten)]
-    value: ValueType,
-}
-
-impl Pixel {
-    pub(crate) fn of(desc: Desc) -> Self {
-        Self { channels: desc.channels, value: ValueType::of(desc.depth) }
-    }
-}
+use crate::render::render;
 
 /// Steps and functions are written as they are first asked for, each after those that it calls.
 pub(crate) struct Chain<'a> {
@@ -36,97 +24,6 @@ pub(crate) struct Chain<'a> {
     parts: Vec<Part>,
     written_steps: Vec<usize>,
     fetchers: Vec<(usize, bool)>,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-enum Part {
-    Step {
-        source: String,
-    },
-    Read {
-        name: String,
-        #[serde(flatten)]
-        pixel: Pixel,
-        plane: PlaneOf,
-    },
-    Result {
-        name: String,
-        #[serde(flatten)]
-        pixel: Pixel,
-    },
-    Gather {
-        #[serde(flatten)]
-        call: Call,
-    },
-    Samples {
-        #[serde(flatten)]
-        call: Call,
-        size: String,
-        samples: Vec<SampleOf>,
-    },
-    Pixels {
-        #[serde(flatten)]
-        call: Call,
-        operands: Vec<Operand>,
-    },
-}
-
-#[derive(Serialize)]
-struct Call {
-    name: String,
-    #[serde(flatten)]
-    pixel: Pixel,
-    function: String,
-    parameters: String,
-}
-
-#[derive(Serialize)]
-struct Operand {
-    fetch: String,
-    is_scalar: bool,
-    #[serde(flatten)]
-    pixel: Pixel,
-}
-
-#[derive(Serialize)]
-struct PlaneOf {
-    image: String,
-    is_shared: bool,
-    #[serde(flatten)]
-    plane: Plane,
-}
-
-#[derive(Serialize)]
-struct SampleOf {
-    plane: PlaneOf,
-    first: usize,
-    step: usize,
-}
-
-#[derive(Serialize)]
-struct StepContext<'a> {
-    summary: String,
-    fp64: bool,
-    inputs: Vec<Pixel>,
-    src: Pixel,
-    dst: Pixel,
-    fetch: String,
-    #[serde(flatten)]
-    own: &'a serde_json::Value,
-}
-
-#[derive(Clone, Serialize)]
-struct Declaration {
-    r#type: String,
-    name: String,
-}
-
-#[derive(Serialize)]
-struct Context<'a> {
-    parameters: &'a [Declaration],
-    result: Option<Pixel>,
-    parts: &'a [Part],
 }
 
 /// A chain's text, and what a kernel must declare and be given for it.

@@ -5,12 +5,14 @@
 //! rounds to its own depth, so fusing changes no result.
 
 mod chain;
+mod contexts;
 mod ends;
 mod groups;
 mod scope;
 mod step;
 
-pub(crate) use chain::{Chain, Pixel};
+pub(crate) use chain::Chain;
+pub(crate) use contexts::Pixel;
 pub(crate) use ends::{Fused, Fusing};
 pub(crate) use groups::{Group, Nodes};
 pub(crate) use step::{Edge, Parameter, Reads, Step, work_constant, work_type};

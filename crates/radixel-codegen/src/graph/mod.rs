@@ -3,6 +3,7 @@
 mod builder;
 mod explanation;
 mod flat;
+mod flatten;
 mod lower;
 mod operation;
 mod package;

@@ -3,15 +3,14 @@
 //! The inverse of their nearly whitened cross-power spectrum peaks at the whole shift. Around that peak the
 //! same inverse is then summed directly on a finer grid, and a parabola finds the top between its points.
 
+mod launches;
+
 use std::f64::consts::PI;
 
-use radixel_plan::{Argument, Depth, Desc};
-use serde::Serialize;
+use radixel_plan::{Depth, Desc};
 
-use crate::dft::{Launcher, Transform, check_length};
+use crate::dft::{Transform, check_length};
 use crate::graph::exactly;
-use crate::plan_builder::{Bound, Draft, arguments_of, int4};
-use crate::spectrum::grid;
 use crate::{Dft, Error};
 
 const NAME: &str = "phase_correlate";
@@ -24,10 +23,6 @@ pub const POINTS: usize = 2 * UPSAMPLING - 1;
 pub const DAMPING: f32 = 30.0;
 /// The mean is taken over a grid of this many bins each way.
 pub const SAMPLES: usize = 64;
-/// The most partial results of a reduction, and a group's size.
-const GROUP: usize = 4 * UPSAMPLING * UPSAMPLING;
-/// What `upsample.cl` declares, which is the most.
-const LOCAL_MEMORY: usize = 14 << 10;
 
 /// What both images are multiplied by before they are compared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -106,14 +101,6 @@ impl PhaseCorrelate {
     }
 }
 
-#[derive(Serialize)]
-struct Context {
-    real: &'static str,
-    upsampling: usize,
-    damping: f32,
-    samples: usize,
-}
-
 impl Registering {
     /// The window along a row, and then down a column. Sampling it between its zeros keeps a
     /// constant within the lowest bins.
@@ -130,82 +117,5 @@ impl Registering {
     /// Frequencies below this along both axes depend on an image's mean, and are left out.
     pub fn lowest_frequency(&self) -> usize {
         if self.window == Window::Hann { 2 } else { 1 }
-    }
-
-    pub(crate) fn launch(&self, to: &mut Launcher<'_>) -> Result<(), Error> {
-        let Self { forward, inverse, .. } = self;
-        let (target, builder) = (to.target, &mut to.builder);
-        let (first, second, output) = (builder.inputs[0], builder.inputs[1], builder.outputs[0]);
-        let [windowed, spectra, cross_power] =
-            [forward.input, forward.output, inverse.input].map(|desc| builder.scratch(desc));
-        let parts = (forward.height * forward.width.div_ceil(2048)).min(GROUP);
-        let partial = Desc::new(GROUP, parts, 2, Depth::F32).with_batch(second.desc.batch);
-        let [peaks, sums] =
-            [partial.with_size(2 * parts, 1), partial].map(|desc| builder.scratch(desc));
-        let weights = builder.table(bytemuck::cast_slice(&self.weights()).to_vec());
-        let levels = builder.scratch(forward.input.with_size(1, 1));
-        let lowest = int4([self.lowest_frequency(), 0, 0, 0]);
-
-        let size = int4([forward.width, forward.height, first.desc.batch, parts]);
-        let launch = |launcher: &mut Launcher<'_>,
-                      (name, template),
-                      images: &[Bound],
-                      last: Option<Argument>,
-                      [groups, group_size]: [[usize; 3]; 2]| {
-            let [from, next] = [images[0], images[1]].map(|image| image.desc);
-            let draft = Draft {
-                name,
-                label: String::new(),
-                template,
-                context: Context {
-                    real: "float",
-                    upsampling: UPSAMPLING,
-                    damping: DAMPING,
-                    samples: SAMPLES,
-                },
-                variants: &[],
-                images: [from, next],
-                local_memory: LOCAL_MEMORY,
-                groups,
-                group_size,
-            };
-            let arguments =
-                arguments_of(images.iter().copied()).into_iter().chain([size]).chain(last);
-            draft.render().map(|kernel| launcher.builder.launch(kernel, arguments.collect()))
-        };
-        let each_pixel = |image: Bound| grid(image.desc.width, image.desc, target);
-        let reduction = |groups| [[groups, 1, second.desc.batch], [GROUP, 1, 1]];
-        macro_rules! kernel {
-            ($name:literal) => {
-                (concat!("phase_correlate_", $name), concat!("phase_correlate/", $name, ".cl"))
-            };
-        }
-        launch(
-            to,
-            kernel!("window"),
-            &[first, second, windowed],
-            Some(weights),
-            each_pixel(windowed),
-        )?;
-        to.transform(forward, windowed, spectra)?;
-        launch(
-            to,
-            kernel!("level"),
-            &[spectra, levels],
-            None,
-            [[1, 1, levels.desc.batch], [GROUP, 1, 1]],
-        )?;
-        launch(
-            to,
-            kernel!("cross_power"),
-            &[spectra, levels, cross_power],
-            Some(lowest),
-            each_pixel(cross_power),
-        )?;
-        // The surface takes the place of the windowed images.
-        to.transform(inverse, cross_power, windowed)?;
-        launch(to, kernel!("peak"), &[windowed, peaks], None, reduction(parts))?;
-        launch(to, kernel!("upsample"), &[cross_power, peaks, sums], None, reduction(parts))?;
-        launch(to, kernel!("finish"), &[sums, peaks, output], None, reduction(1))
     }
 }
