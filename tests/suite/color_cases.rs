@@ -175,7 +175,7 @@ fn demosaicing_refuses_to_run_in_place(cx: &Context) {
     let mut image = cx.zeros(Desc::new(8, 8, 1, Depth::U8)).unwrap();
     let demosaic = cx.compile(ColorCode::BayerRggb2Gray, [image.desc()]).unwrap();
     let message = demosaic.run_in_place(image.view_mut()).unwrap_err().to_string();
-    assert!(message.contains("neighbours"), "{message}");
+    assert!(message.contains("pixels that it has overwritten"), "{message}");
 }
 
 #[test]
