@@ -83,7 +83,9 @@ def spectral(name: str, second: Any, shape: tuple[int, ...]) -> Operation:
 
     zeros = cv2.BORDER_CONSTANT
     operations: dict[str, Operation] = {
-        "same63": lambda a, b: cv2.filter2D(a, -1, second.reshape(63, 63), b, borderType=zeros),
+        "same63": lambda a, b: cv2.filter2D(
+            a, -1, second.reshape(63, 63), b, borderType=zeros
+        ),
         "dct": cv2.dct,
         "multiply": lambda a, b: cv2.mulSpectrums(a, second.reshape(shape), 0, b),
         "register": register,

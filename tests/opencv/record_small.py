@@ -13,7 +13,11 @@ from recording import noise
 
 WIDTH, HEIGHT = 12, 6
 SIZES = [(6, 3), (4, 2), (5, 4), (17, 7), (24, 2), (1, 1), (11, 6)]
-METHODS = {"nearest": cv2.INTER_NEAREST, "bilinear": cv2.INTER_LINEAR, "area": cv2.INTER_AREA}
+METHODS = {
+    "nearest": cv2.INTER_NEAREST,
+    "bilinear": cv2.INTER_LINEAR,
+    "area": cv2.INTER_AREA,
+}
 THRESHOLDS = ["binary", "binary_inv", "trunc", "tozero", "tozero_inv"]
 
 
@@ -21,7 +25,10 @@ def results(depth: str, channels: int) -> Iterator[tuple[str, np.ndarray]]:
     image = noise(WIDTH * HEIGHT * channels, depth).reshape(HEIGHT, WIDTH, channels)
     for name, method in METHODS.items():
         for size in SIZES:
-            yield f"{name} {size[0]} {size[1]}", cv2.resize(image, size, interpolation=method)
+            yield (
+                f"{name} {size[0]} {size[1]}",
+                cv2.resize(image, size, interpolation=method),
+            )
     if depth == "u8":
         other = cv2.flip(image, -1)
         yield "add", cv2.add(image, other)
@@ -36,7 +43,9 @@ def results(depth: str, channels: int) -> Iterator[tuple[str, np.ndarray]]:
 def main() -> None:
     cv2.ipp.setUseIPP(False)
     cases = [
-        json.dumps([depth, channels, name, result.ravel().astype(float).round(7).tolist()])
+        json.dumps(
+            [depth, channels, name, result.ravel().astype(float).round(7).tolist()]
+        )
         for depth, channels in [("u8", 3), ("f32", 1)]
         for name, result in results(depth, channels)
     ]

@@ -18,7 +18,9 @@ Record = tuple[str, list[np.ndarray], np.ndarray]
 def digits(*shape: int) -> np.ndarray:
     """Small whole numbers, none of them zero."""
     random = np.random.default_rng(shape)
-    return (random.integers(1, 10, shape) * random.choice([-1, 1], shape)).astype(np.float64)
+    return (random.integers(1, 10, shape) * random.choice([-1, 1], shape)).astype(
+        np.float64
+    )
 
 
 def convolutions() -> Iterator[Record]:
@@ -26,7 +28,11 @@ def convolutions() -> Iterator[Record]:
     for mode in ["same", "full", "valid"]:
         for pair in [[image, kernel], [kernel, image]]:
             yield f"convolve {mode}", pair, signal.fftconvolve(*pair, mode)
-        yield f"correlate {mode}", [image, kernel], signal.correlate(image, kernel, mode)
+        yield (
+            f"correlate {mode}",
+            [image, kernel],
+            signal.correlate(image, kernel, mode),
+        )
     # Its origin for an even size is one before the middle that `same` has.
     wrapped = ndimage.convolve(image, kernel, mode="wrap", origin=(0, -1))
     yield "convolve circular", [image, kernel], wrapped
@@ -47,7 +53,11 @@ def spectra() -> Iterator[Record]:
     for inverse in [False, True]:
         for rows in [False, True]:
             flags = cv2.DCT_INVERSE * inverse + cv2.DCT_ROWS * rows
-            yield "dct" + " inverse" * inverse + " rows" * rows, [block], cv2.dct(block, flags=flags)
+            yield (
+                "dct" + " inverse" * inverse + " rows" * rows,
+                [block],
+                cv2.dct(block, flags=flags),
+            )
     colours = digits(3, 5, 3)
     yield "fftshift", [colours], np.fft.fftshift(colours, (0, 1))
     yield "fftshift inverse", [colours], np.fft.ifftshift(colours, (0, 1))
@@ -58,19 +68,32 @@ def spectra() -> Iterator[Record]:
 def shifts() -> Iterator[Record]:
     image, motion = digits(6, 9), np.array([[1, 0, 2.25], [0, 1, -1.5]])
     moved = cv2.warpAffine(
-        image, motion, (9, 6), flags=cv2.INTER_LANCZOS4, borderMode=cv2.BORDER_REFLECT_101
+        image,
+        motion,
+        (9, 6),
+        flags=cv2.INTER_LANCZOS4,
+        borderMode=cv2.BORDER_REFLECT_101,
     )
     yield "shift", [image], moved
 
 
 def described(array: np.ndarray) -> dict[str, object]:
-    return {"shape": np.atleast_3d(array).shape, "values": array.ravel().round(8).tolist()}
+    return {
+        "shape": np.atleast_3d(array).shape,
+        "values": array.ravel().round(8).tolist(),
+    }
 
 
 def main() -> None:
     cv2.ipp.setUseIPP(False)
     cases = [
-        json.dumps({"name": name, "inputs": [described(x) for x in given], "output": described(y)})
+        json.dumps(
+            {
+                "name": name,
+                "inputs": [described(x) for x in given],
+                "output": described(y),
+            }
+        )
         for name, given, y in [*convolutions(), *spectra(), *shifts()]
     ]
     versions = f'"opencv": "{cv2.__version__}", "scipy": "{scipy.__version__}"'
