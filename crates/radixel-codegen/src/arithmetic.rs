@@ -1,11 +1,11 @@
 //! Arithmetic and thresholds: what each value becomes, given a second.
 
-use radixel_plan::{Constant, Depth, Desc};
+use radixel_plan::{Depth, Desc};
 use serde::Serialize;
 
 use crate::Error;
 use crate::convolve::needs_f64;
-use crate::fusion::{Parameter, Step, work_constant, work_type};
+use crate::fusion::{Parameter, Step, work_constant, work_scalar, work_type};
 use crate::graph::exactly;
 use crate::number::Number;
 
@@ -208,7 +208,15 @@ impl Threshold {
 
 impl Rule {
     fn name(self) -> &'static str {
-        ["add", "subtract", "multiply", "absdiff"].get(self as usize).unwrap_or(&"threshold")
+        match self {
+            Self::Add => "add",
+            Self::Subtract => "subtract",
+            Self::Multiply => "multiply",
+            Self::Absdiff => "absdiff",
+            Self::Binary | Self::BinaryInv | Self::Trunc | Self::ToZero | Self::ToZeroInv => {
+                "threshold"
+            }
+        }
     }
 }
 
@@ -227,11 +235,7 @@ impl Combining {
         } else {
             None
         };
-        let factor = Parameter::Constant(if is_f64 {
-            Constant::F64(factor)
-        } else {
-            Constant::F32(factor as f32)
-        });
+        let factor = Parameter::Constant(work_scalar(factor, is_f64));
         let context =
             Context { rule, work: if work == Depth::I64 { "long" } else { work_type(is_f64) } };
         Step {

@@ -209,3 +209,7 @@ fn intern<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
         items.len() - 1
     })
 }
+
+pub(crate) fn float4(values: [f32; 4]) -> Argument {
+    Argument::Constant(Constant::Float4(values))
+}

@@ -78,8 +78,13 @@ pub(super) enum Edges {
 
 impl From<Edges> for Border {
     fn from(edges: Edges) -> Self {
-        [Self::Constant, Self::Replicate, Self::Reflect, Self::Reflect101, Self::Wrap]
-            [edges as usize]
+        match edges {
+            Edges::Constant => Self::Constant,
+            Edges::Replicate => Self::Replicate,
+            Edges::Reflect => Self::Reflect,
+            Edges::Reflect101 => Self::Reflect101,
+            Edges::Wrap => Self::Wrap,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use radixel_plan::{Argument, Constant, Desc, Slot};
 
 use super::{Convolution, Work};
 use crate::dft::{Edge, Launcher, Load, Pass, Place, Store, Wiring};
-use crate::plan_builder::{Bound, arguments_of, int4, signed_int4};
+use crate::plan_builder::{Bound, arguments_of, float4, int4, signed_int4};
 use crate::{Border, Dft, Error};
 
 pub(crate) fn launch(convolution: &Convolution, launcher: &mut Launcher<'_>) -> Result<(), Error> {
@@ -160,8 +160,4 @@ impl Passes<'_, '_> {
         let across = self.convolution.across;
         signed_int4([across.pitch() as isize, across.bins() as isize, step, start])
     }
-}
-
-fn float4(values: [f32; 4]) -> Argument {
-    Argument::Constant(Constant::Float4(values))
 }

@@ -10,7 +10,7 @@ use super::pass::Place;
 use super::schedule::Stage;
 use super::{Axis, Hints, Load, Pass, ReadHint, Schedule, Store, twiddles, variants};
 use crate::Error;
-use crate::fusion::Fusing;
+use crate::fusion::{Fusing, work_type};
 use crate::plan_builder::Kernel;
 use crate::render::{ValueType, render};
 
@@ -196,7 +196,7 @@ impl Context {
             halved: pass.halved,
             lanes_adjacent: pass.lanes() == Axis::Columns,
             breadth: if pass.runs_down() { "width" } else { "height" },
-            real: if fp64 { "double" } else { "float" },
+            real: work_type(fp64),
             fp64: fp64 || fused.steps.fp64,
             is_f64: fp64,
             ptx: Ptx { r#type: pass.depth.to_string(), register: if fp64 { "d" } else { "f" } },

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use radixel_plan::{Argument, Constant, Depth, Desc, Slot, Target};
+use radixel_plan::{Argument, Depth, Desc, Slot, Target};
 
 use super::pass::Place;
 use super::{NAME, Pass, Schedule, Transform, chirp, kernel, search, tuned, twiddles, unsupported};
 use crate::Error;
-use crate::fusion::Fused;
+use crate::fusion::{Fused, work_scalar};
 use crate::plan_builder::{Bound, PlanBuilder, arguments_of, int4};
 
 /// Is shown each pass with the best schedule known for it, and says which to use.
@@ -95,10 +95,7 @@ impl<'a> Launcher<'a> {
         let mut arguments = arguments_of(images);
         arguments.push(self.builder.table(twiddles::table(pass, &schedule)));
         arguments.push(int4([ffts, pass.breadth, pass.nonzero_rows, pass.lines]));
-        arguments.push(Argument::Constant(match pass.depth {
-            Depth::F64 => Constant::F64(pass.scale),
-            _ => Constant::F32(pass.scale as f32),
-        }));
+        arguments.push(Argument::Constant(work_scalar(pass.scale, pass.depth == Depth::F64)));
         if pass.uses_chirp() {
             arguments.extend(self.chirp_tables(pass)?.map(Argument::Buffer));
         }

@@ -20,7 +20,7 @@ pub use stencil::{Product, Stencil, Term};
 use self::tiled::Weights;
 use crate::dft::Launcher;
 use crate::fusion::Openings;
-use crate::plan_builder::{Bound, PlanBuilder, int4, signed_int4};
+use crate::plan_builder::{Bound, PlanBuilder, float4, int4, signed_int4};
 use crate::{Error, convolve};
 
 const NAME: &str = "filter";
@@ -47,7 +47,7 @@ impl Pass<'_> {
             self.from.margins(),
             int4([self.from.desc.width, self.from.desc.height, outputs, border as usize]),
             signed_int4([across as isize, down as isize, self.anchor[0], self.anchor[1]]),
-            Argument::Constant(Constant::Float4(border_value)),
+            float4(border_value),
             Argument::Constant(Constant::Float4(finish)),
         ]
     }

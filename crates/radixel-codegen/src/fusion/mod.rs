@@ -15,7 +15,7 @@ pub(crate) use chain::Chain;
 pub(crate) use contexts::Pixel;
 pub(crate) use ends::{Fused, Fusing};
 pub(crate) use groups::{Group, Nodes};
-pub(crate) use step::{Edge, Parameter, Reads, Step, work_constant, work_type};
+pub(crate) use step::{Edge, Parameter, Reads, Step, work_constant, work_scalar, work_type};
 
 /// Where a larger operation's kernels can call steps in place of reaching memory.
 #[derive(Clone, Copy, Default)]

@@ -99,3 +99,8 @@ pub(crate) fn work_constant(values: [f64; 4], is_f64: bool) -> Parameter {
         Constant::Float4(values.map(|value| value as f32))
     })
 }
+
+/// One value of that type.
+pub(crate) fn work_scalar(value: f64, is_f64: bool) -> Constant {
+    if is_f64 { Constant::F64(value) } else { Constant::F32(value as f32) }
+}

@@ -1,10 +1,11 @@
 //! Multiplying and dividing spectra, bin by bin.
 
-use radixel_plan::{Argument, Constant, Depth, Desc, Target};
+use radixel_plan::{Argument, Depth, Desc, Target};
 use serde::Serialize;
 
 use super::grid;
 use crate::Error;
+use crate::fusion::{work_scalar, work_type};
 use crate::graph::exactly;
 use crate::number::Number;
 use crate::plan_builder::{Draft, PlanBuilder, int4};
@@ -152,7 +153,7 @@ impl Product {
             name: combination.name(),
             label: String::new(),
             template: "spectrum/product.cl",
-            context: Context { real: if is_f64 { "double" } else { "float" } },
+            context: Context { real: work_type(is_f64) },
             variants: &[("CCS", is_ccs), ("DIVIDE", combination != Combination::Multiply)],
             images: [first; 2],
             local_memory: 0,
@@ -163,9 +164,7 @@ impl Product {
         arguments.push(int4([first.width, first.height, second.batch, 0]));
         arguments.push(int4([conjugate.into(), rows.into(), 0, 0]));
         if let Combination::Divide { damping } = combination {
-            let damping =
-                if is_f64 { Constant::F64(damping) } else { Constant::F32(damping as f32) };
-            arguments.push(Argument::Constant(damping));
+            arguments.push(Argument::Constant(work_scalar(damping, is_f64)));
         }
         builder.launch(draft.render()?, arguments);
         Ok(())

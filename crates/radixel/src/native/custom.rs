@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use radixel_codegen::custom::Fallback;
-use smallvec::SmallVec;
 
 use super::{Operation, RawImage};
+use crate::compiled::Few;
 use crate::{Custom, Error, Pixels, PixelsMut};
 
 pub(super) fn compile(custom: &Custom, path: &str) -> Result<Box<dyn Operation>, Error> {
@@ -28,8 +28,8 @@ impl Operation for Call {
             // SAFETY: for the same reason, and by the caller's promise, an output's are ours alone.
             PixelsMut::new(unsafe { &mut *image.span() }, image.desc(), image.layout())
         };
-        let inputs: SmallVec<[_; 4]> = inputs.iter().map(read).collect();
-        let mut outputs: SmallVec<[_; 4]> = outputs.iter().map(write).collect();
+        let inputs: Few<_> = inputs.iter().map(read).collect();
+        let mut outputs: Few<_> = outputs.iter().map(write).collect();
         (self.function)(&inputs, &mut outputs)
             .map_err(|problem| self.custom.failure(problem).at(&self.path).into())
     }

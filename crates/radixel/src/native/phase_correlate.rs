@@ -64,16 +64,11 @@ pub(super) fn compile(registering: &Registering) -> Step {
 
 fn window(input: Desc, weights: Vec<f32>) -> Step {
     by_pixels(input.with_depth(Depth::F32), move |stretch, values: &mut [f32]| {
-        let (columns, bytes) = (stretch.columns.clone(), input.pixel_bytes());
-        let (row, down) = (stretch.row::<u8>(0, stretch.y), weights[input.width + stretch.y]);
-        f32::load(input.depth, &row[columns.start * bytes..columns.end * bytes], values);
+        let (columns, down) = (stretch.columns.clone(), weights[input.width + stretch.y]);
+        f32::load(input.depth, stretch.pixels(0, stretch.y, columns.clone()), values);
         // Taken from its middle pixel, a flat image is exactly zero.
-        let mut middle = [0.0];
-        f32::load(
-            input.depth,
-            &stretch.row(0, input.height / 2)[input.width / 2 * bytes..][..bytes],
-            &mut middle,
-        );
+        let (mut middle, x) = ([0.0], input.width / 2);
+        f32::load(input.depth, stretch.pixels(0, input.height / 2, x..x + 1), &mut middle);
         values
             .iter_mut()
             .zip(&weights[columns])

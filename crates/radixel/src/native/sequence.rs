@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use radixel_codegen::lifetimes::share_memory;
-use smallvec::SmallVec;
 
 use super::pool::Pool;
 use super::{Operation, RawImage, convert};
+use crate::compiled::Few;
 use crate::{Convert, Depth, Desc, Error};
 
 const CACHE_LINE: usize = 64;
@@ -93,7 +93,7 @@ impl Steps {
             .collect()
     }
 
-    /// The same into a new scratch image.
+    /// As [`push`](Self::push), into a new scratch image.
     pub(super) fn then(
         &mut self,
         operation: Box<dyn Operation>,
@@ -160,7 +160,7 @@ impl Operation for Sequence {
             };
             self.steps.iter().try_for_each(|step| {
                 let [inputs, outputs] = [&step.inputs, &step.outputs]
-                    .map(|places| places.iter().copied().map(image).collect::<SmallVec<[_; 4]>>());
+                    .map(|places| places.iter().copied().map(image).collect::<Few<_>>());
                 // SAFETY: each step ends before the next starts. Its output is scratch memory or one
                 // that the caller lent us, and is also its input only if it runs in place.
                 unsafe { step.operation.run(&inputs, &outputs) }

@@ -187,16 +187,22 @@ impl Job for Small {
             Self::Fftshift { inverse } => {
                 if inverse { FftShift::inverse() } else { FftShift::forward() }.into()
             }
-            Self::Flip { direction } => {
-                [Flip::horizontal(), Flip::vertical(), Flip::both()][direction as usize].into()
+            Self::Flip { direction } => match direction {
+                Direction::Horizontal => Flip::horizontal(),
+                Direction::Vertical => Flip::vertical(),
+                Direction::Both => Flip::both(),
             }
+            .into(),
             Self::Magnitude => Magnitude::new().into(),
             Self::Phase => Phase::new().into(),
             Self::Planar => Planar::new().into(),
             Self::Resize { size: [width, height], interp } => {
-                let methods =
-                    [Interpolation::Nearest, Interpolation::Bilinear, Interpolation::Area];
-                Resize::to(width, height).interpolation(methods[interp as usize]).into()
+                let method = match interp {
+                    Interp::Nearest => Interpolation::Nearest,
+                    Interp::Bilinear => Interpolation::Bilinear,
+                    Interp::Area => Interpolation::Area,
+                };
+                Resize::to(width, height).interpolation(method).into()
             }
             Self::Threshold { level, max, kind } => {
                 // Integers saturate at their largest.
