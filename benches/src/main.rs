@@ -9,9 +9,6 @@ mod queue;
 mod report;
 mod stream;
 mod timing;
-mod tune;
-mod tune_pass;
-mod turns;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -37,10 +34,6 @@ enum Command {
     Soak(Selection),
     /// Time frames through a stream, beside bare pinned transfers
     Stream(Selection),
-    /// Search for the fastest schedules, and merge them into a table
-    Tune(tune::Arguments),
-    #[command(hide = true)]
-    TunePass(tune_pass::Arguments),
 }
 
 /// What to run, and where.
@@ -76,7 +69,5 @@ fn main() -> Result<()> {
         Some(Command::Queue(selection)) => queue::run(&selection),
         Some(Command::Soak(selection)) => stream::soak(&selection),
         Some(Command::Stream(selection)) => stream::run(&selection),
-        Some(Command::Tune(arguments)) => tune::run(&arguments),
-        Some(Command::TunePass(arguments)) => tune_pass::run(&arguments),
     }
 }

@@ -1,4 +1,5 @@
-//! The [Tera](https://keats.github.io/tera/) templates of radixel's OpenCL kernels.
+//! The [Tera](https://keats.github.io/tera/) templates of radixel's OpenCL kernels, and of the
+//! Rust and C that embed them.
 //!
 //! `radixel-codegen` renders them. Their names and contexts may change in any release.
 //!
@@ -65,6 +66,12 @@ pub const TEMPLATES: &[(&str, &str)] = templates![
     "dft/store_tile.cl",
     "dft/symmetry.cl",
     "dft/untangle.cl",
+    "export/choose.c",
+    "export/create.c",
+    "export/enqueue.c",
+    "export/module.rs.tera",
+    "export/plan.c",
+    "export/plan.h",
     "filter/compute.cl",
     "filter/kernel.cl",
     "filter/load.cl",

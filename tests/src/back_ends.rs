@@ -3,18 +3,18 @@
 use std::io::Write;
 use std::sync::LazyLock;
 
-use radixel::{Context, Device};
+use radixel::{Context, ContextOptions, Device};
 use radixel_plan::Target;
 
 /// The OpenCL device that `RADIXEL_TEST_DEVICE` names, or else the best one. With no device, the
 /// test is skipped.
 pub fn opencl() -> Option<Context> {
     static CONTEXT: LazyLock<Option<Context>> = LazyLock::new(|| {
-        let context = match std::env::var("RADIXEL_TEST_DEVICE") {
-            Ok(wanted) => Context::select(&wanted).unwrap(),
-            Err(_) => Context::open(Device::best()?).unwrap(),
+        let device = match std::env::var("RADIXEL_TEST_DEVICE") {
+            Ok(wanted) => Context::select(&wanted).unwrap().device().expect("an OpenCL device"),
+            Err(_) => Device::best()?,
         };
-        assert!(context.device().is_some(), "RADIXEL_TEST_DEVICE must name an OpenCL device");
+        let context = Context::open_with(device, without_cache()).unwrap();
         say(&format!("OpenCL tests run on {}", context.name()));
         Some(context)
     });
@@ -22,6 +22,16 @@ pub fn opencl() -> Option<Context> {
         skip("there is no OpenCL device", Some("RADIXEL_REQUIRE_OPENCL"));
     }
     CONTEXT.clone()
+}
+
+/// The same device in a new context, which has built nothing.
+pub fn fresh_opencl() -> Option<Context> {
+    Some(Context::open_with(opencl()?.device()?, without_cache()).unwrap())
+}
+
+/// So that no test depends on what the user has built or tuned.
+pub fn without_cache() -> ContextOptions {
+    ContextOptions::default().cache_folder(None)
 }
 
 /// The OpenCL device, running the plans of `target`. Skips if the device is smaller than that.

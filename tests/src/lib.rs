@@ -8,5 +8,6 @@ pub mod filter;
 pub mod graphs;
 pub mod layouts;
 pub mod pairwise;
+pub mod plans;
 pub mod recording;
 pub mod values;

@@ -4,7 +4,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use radixel::{ColorCode, Context, Convert, Depth, Desc, Dft, Graph};
-use radixel_tests::back_ends::opencl;
+use radixel_tests::back_ends::fresh_opencl;
 use radixel_tests::dft::{Case, Type};
 use radixel_tests::on_both_back_ends;
 
@@ -61,8 +61,7 @@ fn nor_does_a_graph_or_its_stream(cx: &Context) {
 
 #[test]
 fn a_program_is_built_once() {
-    let Some(shared) = opencl() else { return };
-    let cx = Context::open(shared.device().unwrap()).unwrap();
+    let Some(cx) = fresh_opencl() else { return };
     let builds = || cx.opencl().unwrap().builds();
     let case = Case { rows: true, ..Case::new(Type::Forward, 8, 2) };
     case.check(&cx);

@@ -7,7 +7,7 @@ use radixel::{
     Layout, MulSpectrums, PhaseCorrelate, Rect, View,
 };
 use radixel_plan::Target;
-use radixel_tests::back_ends::{opencl, opencl_as};
+use radixel_tests::back_ends::{fresh_opencl, opencl, opencl_as};
 use radixel_tests::dft::{Case, Type};
 use radixel_tests::on_both_back_ends;
 
@@ -106,7 +106,7 @@ fn a_transform_too_large_for_the_device_says_by_how_much() {
 #[test]
 fn images_of_another_context_are_refused() {
     let Some(cx) = opencl() else { return };
-    let other = Context::open(cx.device().unwrap()).unwrap();
+    let other = fresh_opencl().unwrap();
     let refuses = |runner: &Context, input: View<'_>| {
         let dft = runner.compile(Dft::forward(), [REAL]).unwrap();
         assert_says(

@@ -1,7 +1,7 @@
 //! Filters: views, exactness, refusals, and faults that other libraries have had.
 
 use radixel::{Border, Context, Depth, Desc, Filter, Rect};
-use radixel_tests::back_ends::opencl;
+use radixel_tests::back_ends::fresh_opencl;
 use radixel_tests::filter::Definition;
 use radixel_tests::layouts::{check_layouts, run_packed};
 use radixel_tests::on_both_back_ends;
@@ -125,8 +125,7 @@ pub(crate) fn every_kind_at_any_layout(cx: &Context) {
 
 #[test]
 fn new_taps_cost_no_build() {
-    let Some(shared) = opencl() else { return };
-    let cx = Context::open(shared.device().unwrap()).unwrap();
+    let Some(cx) = fresh_opencl() else { return };
     let image = cx.upload(&[1_u8; 4], Desc::new(2, 2, 1, Depth::U8)).unwrap();
     let builds_after = |frame: u8| {
         let filter = Filter::filter2d(&[frame.into(), 10.0], 2).delta(frame.into());

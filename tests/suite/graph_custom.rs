@@ -2,7 +2,7 @@
 
 use radixel::KernelArgument::{Input, Int, Output, OutputSize};
 use radixel::*;
-use radixel_tests::back_ends::opencl;
+use radixel_tests::back_ends::{fresh_opencl, opencl};
 use radixel_tests::on_both_back_ends;
 
 use crate::errors::assert_says;
@@ -63,8 +63,7 @@ fn through(cx: &Context, graph: impl Into<Graph>) -> Result<Vec<u8>, Error> {
 
 #[test]
 fn a_kernel_is_text_a_file_or_a_template() {
-    let Some(shared) = opencl() else { return };
-    let cx = Context::open(shared.device().unwrap()).unwrap();
+    let Some(cx) = fresh_opencl() else { return };
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, ADD).unwrap();
     let arguments = [Input(0), Output(0), OutputSize(0), Int(1)];

@@ -39,6 +39,7 @@ fn log_of(work: impl FnOnce(&Context)) -> Option<String> {
         .envs([(CHILD, "1"), ("OCLGRIND_DATA_RACES", "1"), ("OCLGRIND_UNIFORM_WRITES", "1")])
         .env("OCL_ICD_VENDORS", folder.path())
         .env_remove("OCL_ICD_FILENAMES")
+        .env("RADIXEL_CACHE_MB", "0")
         .env("OCLGRIND_LOG", &log)
         .output()
         .unwrap();

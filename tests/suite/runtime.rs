@@ -3,7 +3,7 @@
 use radixel_codegen::{Dft, Graph};
 use radixel_plan::{Depth, Desc, Layout, Plan};
 use radixel_runtime::{Context, ContextOptions, Error};
-use radixel_tests::back_ends::opencl;
+use radixel_tests::back_ends::{opencl, without_cache};
 
 const LINE: Desc = Desc::new(8, 1, 2, Depth::F32);
 
@@ -18,7 +18,7 @@ fn plan(cx: &Context) -> Plan {
 #[test]
 fn strided_transfers_move_the_view_and_nothing_else() {
     for staging in [false, true] {
-        let Some(cx) = open(ContextOptions::default().staging(staging)) else { return };
+        let Some(cx) = open(without_cache().staging(staging)) else { return };
         // Contiguous; many short rows; rows longer than a staging chunk; unevenly spaced frames;
         // a last row whose padding would lie beyond the buffer.
         let shapes = [
@@ -59,7 +59,7 @@ fn strided_transfers_move_the_view_and_nothing_else() {
 
 #[test]
 fn a_copy_is_finished_before_a_read() {
-    let Some(cx) = open(ContextOptions::default()) else { return };
+    let Some(cx) = open(without_cache()) else { return };
     let desc = Desc::new(3, 1, 1, Depth::U8);
     let (mut copy, mut bytes) = (cx.zeros(3).unwrap(), [0; 3]);
     copy.copy_from(&cx.upload(&[1, 2, 3]).unwrap()).unwrap();
@@ -71,7 +71,7 @@ fn a_copy_is_finished_before_a_read() {
 #[test]
 fn events_have_times_only_when_profiling() {
     for profiling in [true, false] {
-        let Some(cx) = open(ContextOptions::default().profiling(profiling)) else { return };
+        let Some(cx) = open(without_cache().profiling(profiling)) else { return };
         // SAFETY: the plan comes unaltered from `radixel-codegen`.
         let plan = unsafe { cx.load(&plan(&cx)) }.unwrap();
         let (input, mut output) =
@@ -92,7 +92,7 @@ fn events_have_times_only_when_profiling() {
 
 #[test]
 fn a_failed_build_carries_the_compilers_log() {
-    let Some(cx) = open(ContextOptions::default()) else { return };
+    let Some(cx) = open(without_cache()) else { return };
     let mut plan = plan(&cx);
     plan.programs[0].source.push_str("int broken(void) { return no_such_name; }\n");
     // SAFETY: the plan does not build, so it never runs.
@@ -105,7 +105,7 @@ fn a_failed_build_carries_the_compilers_log() {
 
 #[test]
 fn a_plan_for_a_larger_device_is_refused() {
-    let Some(cx) = open(ContextOptions::default()) else { return };
+    let Some(cx) = open(without_cache()) else { return };
     let mut plan = plan(&cx);
     plan.requirements.local_memory = 1 << 40;
     // SAFETY: only the requirements were altered.

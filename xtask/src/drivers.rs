@@ -1,21 +1,29 @@
-//! Installing an OpenCL driver for the processor, a checker for kernels, a browser and ffmpeg.
+//! Installing an OpenCL driver for the processor, its headers, a checker for kernels, a browser and ffmpeg.
 
 use std::process::Command;
 
 use anyhow::Result;
 
-use crate::execute;
+use crate::{execute, output_of};
 
-const PACKAGES: [&str; 5] =
-    ["ocl-icd-libopencl1", "pocl-opencl-icd", "oclgrind", "chromium", "ffmpeg"];
+const PACKAGES: [&str; 7] = [
+    "ocl-icd-libopencl1",
+    "pocl-opencl-icd",
+    "opencl-c-headers",
+    "g++",
+    "oclgrind",
+    "chromium",
+    "ffmpeg",
+];
 
 /// Returns whether the packages are now there. Without apt it only says what to install.
 pub(crate) fn install() -> Result<bool> {
-    if output_of("apt-get", &["--version"]).is_none() {
+    if answer_of("apt-get", &["--version"]).is_none() {
         eprintln!(
             "There is no apt here. Unless you have them already, install an OpenCL loader and a \
              driver (your GPU's, or PoCL: portablecl.org), for the race checks Oclgrind, and for the \
-             report's page Chromium. One test pipes from ffmpeg."
+             report's page Chromium. One test pipes from ffmpeg, and \
+             those of the C export need the OpenCL headers and a C++ compiler."
         );
         return Ok(false);
     }
@@ -27,18 +35,17 @@ pub(crate) fn install() -> Result<bool> {
 }
 
 fn is_installed(package: &str) -> bool {
-    let status = output_of("dpkg-query", &["--show", "--showformat=${db:Status-Status}", package]);
+    let status = answer_of("dpkg-query", &["--show", "--showformat=${db:Status-Status}", package]);
     status.as_deref() == Some("installed")
 }
 
 fn apt_get() -> Command {
-    let is_root = output_of("id", &["-u"]).as_deref() == Some("0");
+    let is_root = answer_of("id", &["-u"]).as_deref() == Some("0");
     let mut command = Command::new(if is_root { "env" } else { "sudo" });
     command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "--quiet"]);
     command
 }
 
-fn output_of(program: &str, arguments: &[&str]) -> Option<String> {
-    let output = Command::new(program).args(arguments).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+fn answer_of(program: &str, arguments: &[&str]) -> Option<String> {
+    output_of(Command::new(program).args(arguments)).ok().map(|text| text.trim().to_owned())
 }

@@ -2,6 +2,7 @@
 
 mod drivers;
 mod gen_kernels;
+mod outside;
 mod snapshots;
 mod test;
 
@@ -14,8 +15,10 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "radixel's chores")]
 enum Chore {
-    /// Generate OpenCL sources, with no device present. With no arguments, refresh the snapshots
+    /// As `radixel gen-kernels`. Alone it refreshes the snapshots, and with just --check it checks them
     GenKernels(gen_kernels::Arguments),
+    /// Install the command line and build the embedding example, as users do, outside the workspace
+    Outside,
     /// Run the tests, with a missing OpenCL device counted as a failure
     Test(test::Arguments),
 }
@@ -23,6 +26,7 @@ enum Chore {
 fn main() -> ExitCode {
     let result = match Chore::parse() {
         Chore::GenKernels(arguments) => gen_kernels::run(&arguments),
+        Chore::Outside => outside::run(),
         Chore::Test(arguments) => test::run(&arguments),
     };
     result.map_or_else(
@@ -32,6 +36,10 @@ fn main() -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
+}
+
+fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
 fn workspace_root() -> &'static Path {
@@ -46,4 +54,11 @@ fn execute(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot start `{line}`"))?;
     ensure!(status.success(), "`{line}` ended with {status}");
     Ok(())
+}
+
+/// Runs `command` to its end, and returns its standard output.
+fn output_of(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
 }

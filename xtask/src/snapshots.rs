@@ -1,5 +1,6 @@
 //! The committed sources that show reviewers what a change does to the kernels.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,33 +12,29 @@ use radixel_codegen::{
 };
 use radixel_plan::{Depth, Desc, Target};
 
-use crate::gen_kernels::{Files, Op, Request, files_of, sources, write};
 use crate::workspace_root;
 
 const FOLDER: &str = "kernel-snapshots";
 
-pub(crate) fn generate() -> Result<Files> {
-    let portable =
-        |op, size| Request { op, size, depth: Depth::F32, rows: false, target: "portable" };
-    let h100 = |op, size| Request { target: "nvidia-sm90", ..portable(op, size) };
-    let requests = [
-        portable(Op::Dft, (14, 1)),
-        portable(Op::Dft, (21, 1)),
-        portable(Op::Idft, (4096, 1)),
-        portable(Op::DftCcs, (640, 480)),
-        portable(Op::IdftHalf, (45, 64)),
-        Request { rows: true, ..portable(Op::DftFull, (512, 8)) },
-        Request { rows: true, ..portable(Op::IdftCcs, (512, 8)) },
-        portable(Op::Dft, (1009, 1)),
-        portable(Op::Dft, (65536, 1)),
-        h100(Op::Dft, (1920, 1080)),
-        Request { depth: Depth::F64, ..h100(Op::Dft, (256, 1)) },
+/// Text by relative path.
+type Files = BTreeMap<PathBuf, String>;
+
+fn generate() -> Result<Files> {
+    let (forward, inverse) = (Dft::forward(), Dft::inverse());
+    let signal = |width, height, channels| Desc::new(width, height, channels, Depth::F32);
+    let transforms = [
+        (forward, signal(14, 1, 2)),
+        (forward, signal(21, 1, 2)),
+        (inverse, signal(4096, 1, 2)),
+        (forward, signal(640, 480, 1)),
+        (inverse.half_spectrum().width(45), signal(23, 64, 2)),
+        (forward.complex_output().rows(), signal(512, 8, 1)),
+        (inverse.rows(), signal(512, 8, 1)),
+        (forward, signal(1009, 1, 2)),
+        (forward, signal(65536, 1, 2)),
     ];
-    let mut files = Files::new();
-    for request in requests {
-        let in_folder = |(name, text)| (Path::new(request.target).join::<PathBuf>(name), text);
-        files.extend(sources(request)?.into_iter().map(in_folder));
-    }
+    let on_the_h100 = [signal(1920, 1080, 2), signal(256, 1, 2).with_depth(Depth::F64)]
+        .map(|input| (forward.into(), vec![input], Target::nvidia_sm90()));
     let frame = |height, channels| Desc::new(1920, height, channels, Depth::U8);
     let on_pixels: [(Graph, _); 8] = [
         (Convert::to(Depth::F32).scale(1.0 / 255.0).into(), frame(1080, 3)),
@@ -71,18 +68,23 @@ pub(crate) fn generate() -> Result<Files> {
         (Dct::forward().into(), vec![floats]),
         (DivSpectrums::new().into(), vec![floats; 2]),
     ];
-    for (graph, inputs) in on_pixels
-        .map(|(graph, input)| (graph, vec![input]))
-        .into_iter()
-        .chain(on_pairs)
-        .chain(larger)
+    let of_one_input =
+        transforms.map(|(dft, input)| (dft.into(), input)).into_iter().chain(on_pixels);
+    let portable =
+        of_one_input.map(|(graph, input)| (graph, vec![input])).chain(on_pairs).chain(larger);
+    let mut files = Files::new();
+    for (graph, inputs, target) in
+        portable.map(|(graph, inputs)| (graph, inputs, Target::portable())).chain(on_the_h100)
     {
-        let in_folder = |(name, text)| (Path::new("portable").join::<PathBuf>(name), text);
-        files.extend(
-            files_of(&graph.plan(&inputs, &Target::portable())?).into_iter().map(in_folder),
-        );
+        for (name, text) in graph.plan(&inputs, &target)?.sources() {
+            files.insert(Path::new(&target.architecture).join(format!("{name}.cl")), text.into());
+        }
     }
     Ok(files)
+}
+
+pub(crate) fn copy_to(folder: &Path) -> Result<()> {
+    generate()?.iter().try_for_each(|(name, text)| write(&folder.join(name), text))
 }
 
 pub(crate) fn refresh_or_check(check: bool) -> Result<()> {
@@ -113,6 +115,14 @@ fn reconcile(folder: &Path, wanted: &Files, check: bool) -> Result<()> {
         }
     }
     ensure!(problems.is_empty(), "run `cargo xtask gen-kernels`\n{}", problems.join("\n"));
+    Ok(())
+}
+
+fn write(path: &Path, text: &str) -> Result<()> {
+    let written =
+        path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, text));
+    written.with_context(|| format!("cannot write {}", path.display()))?;
+    eprintln!("wrote {}", path.display());
     Ok(())
 }
 

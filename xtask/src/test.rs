@@ -1,15 +1,12 @@
 //! `cargo xtask test`.
 
-use std::env;
-use std::process::Command;
-
 use anyhow::Result;
 
-use crate::{drivers, execute, workspace_root};
+use crate::{cargo, drivers, execute, workspace_root};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Install PoCL, Oclgrind, Chromium and ffmpeg first, or say how to
+    /// Install PoCL, the OpenCL headers, Oclgrind, Chromium and ffmpeg first, or say how to
     #[arg(long)]
     install_drivers: bool,
     /// Also run the exhaustive sweeps
@@ -20,11 +17,13 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    let mut cargo = cargo();
     cargo.current_dir(workspace_root()).env("RADIXEL_REQUIRE_OPENCL", "1");
+    // Examples open their contexts as users do, and should not fill the user's own cache.
+    cargo.env("RADIXEL_CACHE_MB", "0");
     if arguments.install_drivers && drivers::install()? {
         cargo.envs(
-            ["POCL", "OCLGRIND", "CHROMIUM", "FFMPEG"]
+            ["POCL", "HEADERS", "OCLGRIND", "CHROMIUM", "FFMPEG"]
                 .map(|name| (format!("RADIXEL_REQUIRE_{name}"), "1")),
         );
     }

@@ -34,8 +34,15 @@ impl Options {
     /// The back end that was asked for by name, if any was.
     pub(crate) fn named_context(&self) -> Result<Option<Context>> {
         let is_auto = ["", "auto"].contains(&self.device.trim().to_lowercase().as_str());
-        Ok((!is_auto).then(|| Context::select(&self.device)).transpose()?)
+        Ok((!is_auto).then(|| Context::select(&self.device).map(noting_bad_tuning)).transpose()?)
     }
+}
+
+fn noting_bad_tuning(context: Context) -> Context {
+    if let Err(error) = context.tuning() {
+        console::notice(&format!("{error}; `radixel tune --clear` removes it"));
+    }
+    context
 }
 
 /// An operation, and roughly what one core spends on a pixel of it natively.
@@ -213,7 +220,8 @@ impl<'a> Engine<'a> {
         let native = pixels * nanoseconds_per_pixel * 1e-9 / cores;
         let gpu =
             GPU_START_SECONDS + frames * 2.0 * first.bytes() as f64 / TRANSFER_BYTES_PER_SECOND;
-        let context = if native > gpu { Context::auto() } else { Context::native() };
+        let context =
+            if native > gpu { noting_bad_tuning(Context::auto()) } else { Context::native() };
         if self.options.verbose {
             let reason = match context.device() {
                 Some(_) => "the job is large enough to repay starting a GPU",

@@ -26,6 +26,12 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
+    /// Of an array with these planes, of which there is at least one.
+    pub(crate) fn of_array(planes: &[Desc], is_complex: bool) -> Self {
+        let origin = Origin { is_picture: false, ..Origin::picture(1) };
+        Self { desc: planes[0], chroma: planes[1..].to_vec(), is_complex, origin, last_code: None }
+    }
+
     pub(crate) fn descs(&self) -> Vec<Desc> {
         [&[self.desc], &self.chroma[..]].concat()
     }

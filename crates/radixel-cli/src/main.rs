@@ -3,6 +3,7 @@
 mod batch;
 mod commands;
 mod console;
+mod described;
 mod diff;
 mod engine;
 mod files;
@@ -49,6 +50,8 @@ enum Command {
     Diff(Box<commands::diff::Arguments>),
     /// A linear filter, as OpenCV's filter2D and its kin
     Filter(OnFiles<commands::filter::Arguments>),
+    /// Generate plans as OpenCL C, plan files, Rust or C, to embed in another program
+    GenKernels(commands::gen_kernels::Arguments),
     /// The integral image, as OpenCV's integral
     Integral(OnFiles<commands::sums::IntegralArguments>),
     /// The shift of B against A by phase correlation; right and down are positive
@@ -61,6 +64,8 @@ enum Command {
     Spectrum(OnFiles<commands::spectrum::Arguments>),
     /// Exchange rows with columns
     Transpose(OnFiles<commands::transpose::Arguments>),
+    /// Time the schedules of FFTs on this device, and keep the fastest
+    Tune(commands::tune::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -80,12 +85,14 @@ fn main() -> ExitCode {
         Command::Filter(job) => {
             job.options.job().and_then(|filtering| batch::run(&filtering, &job.files, &engine))
         }
+        Command::GenKernels(arguments) => commands::gen_kernels::run(arguments, &engine),
         Command::Integral(job) => batch::run(&job.options, &job.files, &engine),
         Command::Register(arguments) => commands::register::run(arguments, &engine),
         Command::Run(arguments) => commands::run::run(arguments, &engine),
         Command::Skpdiff(arguments) => commands::skpdiff::run(arguments, &engine),
         Command::Spectrum(job) => batch::run(&job.options, &job.files, &engine),
         Command::Transpose(job) => batch::run(&job.options, &job.files, &engine),
+        Command::Tune(arguments) => commands::tune::run(arguments, &engine),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -59,8 +59,7 @@ impl Resident {
 
     /// Nothing is fused natively, so there the text also says what a device would do.
     pub(crate) fn explanation(&self, form: Explain) -> String {
-        let (own, mut target) = (self.compiled.explain(), Target::portable());
-        target.fp64 = true;
+        let (own, target) = (self.compiled.explain(), Target::portable_f64());
         let elsewhere = self
             .context
             .device()
@@ -119,7 +118,7 @@ impl Resident {
     }
 }
 
-fn prepared(
+pub(crate) fn prepared(
     Operand { frame, preparation }: &Operand,
     context: &Context,
 ) -> Result<Image, radixel::Error> {

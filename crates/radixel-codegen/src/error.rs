@@ -1,6 +1,6 @@
 //! Why an operation cannot be planned.
 
-use radixel_plan::{Desc, ShapeError};
+use radixel_plan::{Desc, FileError, ShapeError};
 
 /// An operation does not suit its inputs, or its target.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,6 +39,11 @@ pub enum Error {
     #[error("{node}: {cause}")]
     #[non_exhaustive]
     Node { node: String, cause: Box<Error> },
+    #[error(transparent)]
+    Plan(#[from] FileError),
+    #[error("the tuning data cannot be used: {problem}")]
+    #[non_exhaustive]
+    Tuning { problem: String },
     #[error("the kernel template {name} failed, which is a fault in radixel: {message}")]
     #[non_exhaustive]
     Template { name: &'static str, message: String },

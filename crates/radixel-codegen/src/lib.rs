@@ -1,14 +1,15 @@
-//! Turns operations into OpenCL [`Plan`](radixel_plan::Plan)s. It needs no driver and no device.
+//! Turns operations into OpenCL [`Plan`]s. It needs no driver and no device.
 //!
 //! | type | is |
 //! |---|---|
 //! | [`CvtColor`], [`Dft`], [`Convolve`], [`Filter`] and the rest | operations: plain values that say what to compute |
 //! | [`Graph`] | what gets planned; every operation converts into one |
 //! | [`Custom`], [`Package`] | your own operations, and other implementations of any |
+//! | [`export`] | plans as Rust or C, for a program to embed |
+//! | [`Tuning`] | schedules that were measured on a device |
 //!
 //! ```
-//! use radixel_codegen::{Dft, Graph};
-//! use radixel_plan::{Depth, Desc, Target};
+//! use radixel_codegen::{Depth, Desc, Dft, Graph, Target};
 //!
 //! let image = Desc::new(1920, 1080, 1, Depth::F32);
 //! let plan = Graph::from(Dft::forward()).plan(&[image], &Target::portable())?;
@@ -41,6 +42,7 @@ pub mod dct;
 pub mod dft;
 mod draft;
 mod error;
+pub mod export;
 #[doc(hidden)]
 pub mod filter;
 mod fusion;
@@ -62,6 +64,7 @@ pub mod spectrum;
 #[doc(hidden)]
 pub mod sums;
 mod transpose;
+mod tuning;
 
 #[doc(inline)]
 pub use arithmetic::{Arithmetic, Threshold};
@@ -88,8 +91,10 @@ pub use geometry::{Crop, Flip, Interpolation, Resize};
 pub use graph::{Explanation, Graph, GraphBuilder, Package, Value};
 #[doc(inline)]
 pub use phase_correlate::{PhaseCorrelate, Window};
+pub use radixel_plan::{Depth, Desc, Plan, PlanFile, Rect, Target};
 #[doc(inline)]
 pub use spectrum::{DivSpectrums, FftShift, Magnitude, MulSpectrums, Phase};
 #[doc(inline)]
 pub use sums::{ColumnSum, Integral};
 pub use transpose::Transpose;
+pub use tuning::Tuning;

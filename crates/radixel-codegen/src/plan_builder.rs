@@ -165,9 +165,9 @@ impl PlanBuilder {
     }
 
     /// Scratch images share memory where no launch comes between their uses.
-    pub(crate) fn finish(self, in_place: bool) -> Plan {
+    pub(crate) fn finish(self, target: &Target, in_place: bool) -> Plan {
         let mut plan = self.plan;
-        plan.in_place = in_place;
+        (plan.architecture, plan.in_place) = (target.architecture.clone(), in_place);
         let life = |(index, slot): (usize, &Slot)| {
             let uses = |launch: &Launch| launch.arguments.contains(&Argument::Buffer(index));
             let [first, last] =
@@ -203,7 +203,7 @@ pub(crate) fn signed_int4(values: [isize; 4]) -> Argument {
     Argument::Constant(Constant::Int4(values.map(|value| value as i32)))
 }
 
-fn intern<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
+pub(crate) fn intern<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
     items.iter().position(|known| *known == item).unwrap_or_else(|| {
         items.push(item);
         items.len() - 1

@@ -19,6 +19,10 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// Kernels judge alignment by a layout alone, so a device's buffer must start on a multiple of this.
+    #[doc(hidden)]
+    pub const BUFFER_ALIGNMENT: usize = 64;
+
     /// No padding anywhere.
     pub const fn packed(desc: Desc) -> Self {
         Self::strided(desc, desc.row_bytes())

@@ -6,6 +6,7 @@
 //! | [`Layout`] | where its pixels lie in memory |
 //! | [`Target`] | what a device can do |
 //! | [`Plan`] | the sources, tables and launches that carry out an operation |
+//! | [`PlanFile`] | plans for several targets, as bytes to store or embed |
 //!
 //! ```
 //! use radixel_plan::{Depth, Desc, Layout, Rect};
@@ -18,14 +19,22 @@
 
 mod depth;
 mod desc;
+#[doc(hidden)]
+pub mod envelope;
 mod error;
+mod file;
+mod format1;
 mod layout;
 mod plan;
+#[doc(hidden)]
+pub mod probe;
+mod soundness;
 mod target;
 
 pub use depth::{Depth, Element};
 pub use desc::Desc;
 pub use error::ShapeError;
+pub use file::{FileError, PlanFile};
 pub use layout::{Layout, Rect};
-pub use plan::{Argument, Constant, Launch, Plan, Program, Requirements, Slot};
+pub use plan::{Argument, Binaries, Constant, Launch, Plan, Program, Requirements, Slot};
 pub use target::Target;

@@ -1,16 +1,18 @@
 //! An operation as data that OpenCL can run.
 
-use serde::{Deserialize, Serialize};
+use bytemuck::bytes_of;
 
-use crate::{Desc, Target};
+use crate::{Desc, Layout, Target};
 
 /// The sources, memory and launches that carry out an operation on images of fixed [`Desc`]s.
 ///
 /// Layouts are not fixed: they reach the kernels as arguments when the plan runs. The hidden
 /// fields are how radixel's crates hand a plan to each other, and may change in any release.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Plan {
+    #[doc(hidden)]
+    pub architecture: String,
     #[doc(hidden)]
     pub requirements: Requirements,
     #[doc(hidden)]
@@ -22,9 +24,22 @@ pub struct Plan {
     /// Whether the one input and the one output may be the same memory.
     #[doc(hidden)]
     pub in_place: bool,
+    #[doc(hidden)]
+    pub binaries: Vec<Binaries>,
 }
 
 impl Plan {
+    /// The [`Target::architecture`] that the plan was made for.
+    pub fn architecture(&self) -> &str {
+        &self.architecture
+    }
+
+    /// Whether it was made for no device in particular.
+    #[doc(hidden)]
+    pub fn is_portable(&self) -> bool {
+        self.architecture.starts_with("portable")
+    }
+
     /// The images that the plan reads, in order.
     pub fn inputs(&self) -> impl Iterator<Item = Desc> {
         self.slots.iter().filter_map(|slot| match slot {
@@ -76,11 +91,54 @@ impl Plan {
     pub fn sources(&self) -> impl Iterator<Item = (&str, &str)> {
         self.programs.iter().map(|program| (program.name.as_str(), program.source.as_str()))
     }
+
+    /// Makes the input numbered `index`, if there is one, a table of its `packed` pixels.
+    #[doc(hidden)]
+    pub fn fix_input(&mut self, index: usize, packed: Vec<u8>) {
+        let inputs = self.slots.iter().enumerate().filter_map(|(number, slot)| match *slot {
+            Slot::Input(desc) => Some((number, desc)),
+            _ => None,
+        });
+        let Some((fixed, desc)) = { inputs }.nth(index) else { return };
+        self.slots[fixed] = Slot::Table(packed);
+        for argument in self.launches.iter_mut().flat_map(|launch| &mut launch.arguments) {
+            if *argument == Argument::Layout(fixed) {
+                *argument = Argument::Constant(Constant::of_layout(Layout::packed(desc)));
+            } else if *argument == Argument::Margins(fixed) {
+                *argument = Argument::Constant(Constant::Int4([0; 4]));
+            }
+        }
+    }
+
+    /// In place of any that the same driver made.
+    #[doc(hidden)]
+    pub fn add_binaries(&mut self, built: Binaries) {
+        self.binaries.retain(|other| other.driver != built.driver);
+        self.binaries.push(built);
+    }
+
+    pub(crate) fn is_but_for_binaries(&self, other: &Self) -> bool {
+        let Self { architecture, requirements, programs, slots, launches, in_place, binaries: _ } =
+            self;
+        (architecture, requirements, in_place)
+            == (&other.architecture, &other.requirements, &other.in_place)
+            && (programs, slots, launches) == (&other.programs, &other.slots, &other.launches)
+    }
+}
+
+/// What one driver made of a plan's programs.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Binaries {
+    /// The platform's name and version, the device's name and the driver's version, a line each.
+    pub driver: String,
+    /// One for each program.
+    pub programs: Vec<Vec<u8>>,
 }
 
 /// What a device must offer to run a plan.
 #[doc(hidden)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Requirements {
     pub local_memory: usize,
     pub group_size: usize,
@@ -118,7 +176,7 @@ impl Requirements {
 
 /// One OpenCL C translation unit.
 #[doc(hidden)]
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
     /// Says what the source is specialised for, and serves as its file name.
     pub name: String,
@@ -134,7 +192,7 @@ impl Program {
 
 /// Memory that launches refer to by its index in the plan.
 #[doc(hidden)]
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Slot {
     Input(Desc),
     Output(Desc),
@@ -169,7 +227,7 @@ impl Slot {
 
 /// One kernel call.
 #[doc(hidden)]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Launch {
     /// An index into the plan's programs.
     pub program: usize,
@@ -181,7 +239,7 @@ pub struct Launch {
 
 /// Where a kernel argument comes from.
 #[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Argument {
     /// The buffer of the slot with this index.
     Buffer(usize),
@@ -194,7 +252,7 @@ pub enum Argument {
 }
 
 #[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Constant {
     Int4([i32; 4]),
     Ulong4([u64; 4]),
@@ -206,6 +264,24 @@ pub enum Constant {
 }
 
 impl Constant {
+    /// What [`Argument::Layout`] stands for.
+    pub fn of_layout(Layout { offset, row_pitch, batch_pitch, .. }: Layout) -> Self {
+        Self::Ulong4([offset, row_pitch, batch_pitch, 0].map(|bytes| bytes as u64))
+    }
+
+    /// As `clSetKernelArg` takes it.
+    pub fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Int4(values) => bytes_of(values),
+            Self::Ulong4(values) => bytes_of(values),
+            Self::Float4(values) => bytes_of(values),
+            Self::Double4(values) => bytes_of(values),
+            Self::I32(value) => bytes_of(value),
+            Self::F32(value) => bytes_of(value),
+            Self::F64(value) => bytes_of(value),
+        }
+    }
+
     pub fn c_type(self) -> &'static str {
         match self {
             Self::Int4(_) => "int4",

@@ -1,9 +1,7 @@
 //! A device as plain data.
 
-use serde::{Deserialize, Serialize};
-
 /// What a device can do, so that plans can be made and tested without it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Target {
     /// The family of devices, such as `nvidia-sm90`, which selects tuned schedules.
@@ -20,7 +18,7 @@ pub struct Target {
 
 impl Target {
     /// The names that [`Target::named`] knows.
-    pub const NAMES: &[&str] = &["portable", "nvidia-sm90"];
+    pub const NAMES: &[&str] = &["portable", "portable-f64", "nvidia-sm90"];
 
     /// What every OpenCL 1.2 GPU offers: 32 KB of local memory, groups of 256 and no `double`.
     pub fn portable() -> Self {
@@ -31,6 +29,11 @@ impl Target {
             fp64: false,
             inline_ptx: false,
         }
+    }
+
+    /// The same with `double`, which discrete GPUs and processors have.
+    pub fn portable_f64() -> Self {
+        Self { architecture: "portable-f64".into(), fp64: true, ..Self::portable() }
     }
 
     /// NVIDIA's H100 and H200.
@@ -49,7 +52,8 @@ impl Target {
 
     /// The profile of that name, one of [`Target::NAMES`].
     pub fn named(name: &str) -> Option<Self> {
-        [Self::portable(), Self::nvidia_sm90()].into_iter().find(|t| t.architecture == name)
+        let profiles = [Self::portable(), Self::portable_f64(), Self::nvidia_sm90()];
+        profiles.into_iter().find(|profile| profile.architecture == name)
     }
 }
 

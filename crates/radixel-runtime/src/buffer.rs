@@ -1,6 +1,6 @@
 //! Device memory.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use radixel_plan::{Desc, Layout};
 use radixel_sys::{Memory, Region};
@@ -14,6 +14,10 @@ pub struct Buffer {
     bytes: usize,
     /// The number of the last submission that uses the buffer.
     last_use: AtomicU64,
+    /// Whether other code has its handle, and so may have work of its own on the queue.
+    pub(crate) is_shared: AtomicBool,
+    /// Whether kernels may write it.
+    pub(crate) is_writable: bool,
     context: Context,
 }
 
@@ -60,8 +64,15 @@ impl Context {
         self.0.raw.buffer(bytes).map_err(|error| self.allocation_error(bytes, error))
     }
 
-    fn wrap(&self, memory: Memory, bytes: usize) -> Buffer {
-        Buffer { memory, bytes, last_use: AtomicU64::new(0), context: self.clone() }
+    pub(crate) fn wrap(&self, memory: Memory, bytes: usize) -> Buffer {
+        Buffer {
+            memory,
+            bytes,
+            last_use: AtomicU64::new(0),
+            is_shared: false.into(),
+            is_writable: true,
+            context: self.clone(),
+        }
     }
 
     fn allocation_error(&self, bytes: usize, error: radixel_sys::Error) -> Error {
@@ -118,6 +129,9 @@ impl Buffer {
 
     /// Blocks until no kernel enqueued so far uses the buffer.
     pub(crate) fn wait_until_idle(&self) -> Result<(), Error> {
-        self.context.wait_for(self.last_use.load(Ordering::Acquire))
+        match self.is_shared.load(Ordering::Acquire) {
+            true => self.context.wait_for_all(),
+            false => self.context.wait_for(self.last_use.load(Ordering::Acquire)),
+        }
     }
 }

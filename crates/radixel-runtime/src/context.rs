@@ -1,37 +1,17 @@
 //! An open device, and the order of work on it.
 
 use std::fmt;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use radixel_plan::Target;
 use radixel_sys::{Memory, Queue};
 
+use crate::disk_cache::DiskCache;
 use crate::program_cache::ProgramCache;
 use crate::staging::Staging;
-use crate::{Device, DeviceKind, Error, lock, probe};
-
-/// Choices made when a device is opened.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct ContextOptions {
-    profiling: bool,
-    staging: Option<bool>,
-}
-
-impl ContextOptions {
-    /// Makes [`Event::duration`](crate::Event::duration) work, at some cost to every launch.
-    #[must_use]
-    pub fn profiling(self, profiling: bool) -> Self {
-        Self { profiling, ..self }
-    }
-
-    /// Whether large transfers pass through pinned memory. By default they do on a discrete GPU.
-    #[must_use]
-    pub fn staging(self, staging: bool) -> Self {
-        Self { staging: Some(staging), ..self }
-    }
-}
+use crate::{ContextOptions, Device, DeviceKind, Error, lock, probe};
 
 /// An open device. Clones share it, and whatever is made from it keeps it open.
 ///
@@ -42,7 +22,7 @@ pub struct Context(pub(crate) Arc<Shared>);
 // Fields drop in order, so the OpenCL context goes last.
 pub(crate) struct Shared {
     pub(crate) device: &'static Device,
-    pub(crate) profiling: bool,
+    pub(crate) options: ContextOptions,
     /// Held while enqueuing on `compute`, so that one run's launches stay together.
     pub(crate) submission: Mutex<Submission>,
     /// Every submission numbered up to this is known to have finished.
@@ -80,17 +60,30 @@ impl Context {
     /// Opens `device` with `options`.
     pub fn with_options(device: &'static Device, options: ContextOptions) -> Result<Self, Error> {
         let raw = radixel_sys::Context::new(device.raw)?;
+        let compute = raw.queue(device.raw, options.profiling)?;
+        Self::over(device, raw, compute, options)
+    }
+
+    pub(crate) fn over(
+        device: &'static Device,
+        raw: radixel_sys::Context,
+        compute: Queue,
+        options: ContextOptions,
+    ) -> Result<Self, Error> {
         let staged = options.staging.unwrap_or(device.kind() == DeviceKind::DiscreteGpu);
+        let folder = options.cache_folder.as_deref().filter(|_| options.cache_bytes > 0);
         Ok(Self(Arc::new(Shared {
             device,
-            profiling: options.profiling,
             submission: Mutex::default(),
             finished: AtomicU64::new(0),
             target: OnceLock::new(),
-            programs: ProgramCache::new(),
+            programs: ProgramCache::new(
+                folder.map(|root| DiskCache::new(root, options.cache_bytes)),
+            ),
             staging: staged.then(Staging::default),
-            compute: raw.queue(device.raw, options.profiling)?,
+            compute,
             transfers: Arc::new(raw.queue(device.raw, false)?),
+            options,
             raw,
         })))
     }
@@ -105,7 +98,12 @@ impl Context {
         self.0.target.get_or_init(|| probe::verified_target(self))
     }
 
-    /// How many programs the driver has been asked to compile.
+    /// Where built programs and tuned schedules are kept, if anywhere.
+    pub fn cache_folder(&self) -> Option<&Path> {
+        self.0.options.cache_folder.as_deref()
+    }
+
+    /// How many programs the driver has been asked to compile from source.
     pub fn builds(&self) -> u64 {
         self.0.programs.builds()
     }
@@ -123,6 +121,11 @@ impl Context {
         if number <= self.0.finished.load(Ordering::Acquire) {
             return Ok(());
         }
+        self.wait_for_all()
+    }
+
+    /// Blocks until all that is on the compute queue now has finished, whoever enqueued it.
+    pub(crate) fn wait_for_all(&self) -> Result<(), Error> {
         // A marker made on demand spares every launch the cost of an event of its own.
         let (latest, marker) = self.marker()?;
         marker.wait()?;

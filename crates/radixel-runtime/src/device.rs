@@ -32,6 +32,7 @@ pub struct Device {
     pub(crate) raw: radixel_sys::Device,
     pub(crate) properties: DeviceProperties,
     platform: String,
+    platform_version: String,
 }
 
 #[derive(Default)]
@@ -67,7 +68,13 @@ impl Discovery {
         for raw in devices {
             match raw.properties() {
                 Ok(properties) if properties.available && properties.compiler_available => {
-                    self.devices.push(Device { raw, properties, platform: name.clone() });
+                    let platform_version = platform.version().unwrap_or_default();
+                    self.devices.push(Device {
+                        raw,
+                        properties,
+                        platform: name.clone(),
+                        platform_version,
+                    });
                 }
                 Ok(unusable) => {
                     self.problems.push(format!("{} is busy or has no compiler", unusable.name));
@@ -133,6 +140,11 @@ impl Device {
     /// Whether it can do f64 arithmetic.
     pub fn has_fp64(&self) -> bool {
         self.properties.extensions.split(' ').any(|extension| extension == "cl_khr_fp64")
+    }
+
+    /// All that must be the same for a binary to be used again. The C export spells it alike.
+    pub(crate) fn driver_identity(&self) -> String {
+        [&self.platform, &self.platform_version, self.name(), self.driver_version()].join("\n")
     }
 
     /// The device as its driver reports it, before any probe.

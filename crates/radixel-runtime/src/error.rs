@@ -1,6 +1,6 @@
 //! What can go wrong on a device.
 
-use radixel_plan::{Desc, ShapeError};
+use radixel_plan::{Desc, FileError, ShapeError};
 
 /// A failure to allocate, build, transfer or run.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -26,8 +26,8 @@ pub enum Error {
     #[error("the plan needs {need}, which {device} lacks")]
     #[non_exhaustive]
     Unsupported { device: String, need: String },
-    #[error("the plan is malformed: {0}")]
-    MalformedPlan(&'static str),
+    #[error(transparent)]
+    Plan(#[from] FileError),
     #[error("the plan takes {needed} {role}(s), but got {got}")]
     #[non_exhaustive]
     ImageCount { role: &'static str, got: usize, needed: usize },
@@ -39,6 +39,11 @@ pub enum Error {
     TransferSize { desc: Desc, got: usize, needed: usize },
     #[error("the image belongs to another context")]
     ForeignImage,
+    #[error("output {index} is in a read-only buffer")]
+    #[non_exhaustive]
+    ReadOnly { index: usize },
+    #[error("cannot adopt it: {0}")]
+    CannotAdopt(&'static str),
     #[error("the plan cannot run in place")]
     NotInPlace,
     #[error("events carry times only in a context opened with profiling")]

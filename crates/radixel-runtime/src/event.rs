@@ -26,7 +26,7 @@ impl Event {
     /// Waits, and says how long the kernel ran by the device's clock. The context must have been
     /// opened with [`ContextOptions::profiling`](crate::ContextOptions::profiling).
     pub fn duration(&self) -> Result<Duration, Error> {
-        if !self.context.0.profiling {
+        if !self.context.0.options.profiling {
             return Err(Error::NotProfiling);
         }
         self.wait()?;

@@ -6,12 +6,11 @@
 //! | [`Context`] | an open device: its queues, scratch arena and program cache |
 //! | [`Buffer`] | bytes on the device |
 //! | [`View`], [`ViewMut`] | a buffer seen as a strided image |
-//! | [`LoadedPlan`] | a [`Plan`](radixel_plan::Plan), built and ready to run |
+//! | [`LoadedPlan`] | a [`Plan`], or the best of a [`PlanFile`], built and ready to run |
 //! | [`Event`] | one launch, to wait for or to time |
 //!
 //! ```
-//! use radixel_plan::{Depth, Desc, Layout, Rect};
-//! use radixel_runtime::{Context, Device};
+//! use radixel_runtime::{Context, Depth, Desc, Device, Layout, Rect};
 //!
 //! if let Some(device) = Device::all().first() {
 //!     let desc = Desc::new(3, 2, 1, Depth::U8);
@@ -28,12 +27,16 @@ mod build_log;
 mod context;
 mod conveyor;
 mod device;
+mod disk_cache;
 mod error;
 mod event;
 mod loaded_plan;
+mod options;
 mod pinned;
+mod precompiled;
 mod probe;
 mod program_cache;
+mod sharing;
 mod signature;
 mod staging;
 mod step;
@@ -41,13 +44,16 @@ mod transfer;
 mod view;
 
 pub use buffer::Buffer;
-pub use context::{Context, ContextOptions};
+pub use context::Context;
 #[doc(hidden)]
 pub use conveyor::{Conveyor, Mirrored};
 pub use device::{Device, DeviceKind};
 pub use error::Error;
 pub use event::Event;
 pub use loaded_plan::LoadedPlan;
+pub use options::ContextOptions;
+pub use radixel_plan::{Depth, Desc, FileError, Layout, Plan, PlanFile, Rect, Target};
+pub use sharing::RawHandles;
 pub use view::{View, ViewMut};
 
 /// Locks `mutex`. No lock here guards state that a panic could leave half-changed.

@@ -2,8 +2,9 @@
 
 use std::sync::Mutex;
 
-use radixel_plan::{Desc, Layout, Plan, Slot};
+use radixel_plan::{Desc, FileError, Layout, Plan, Slot};
 
+use crate::program_cache::Wanted;
 use crate::step::Step;
 use crate::{Buffer, Context, Error, Event, View, ViewMut, lock, signature};
 
@@ -17,6 +18,7 @@ pub struct LoadedPlan {
     inputs: Vec<Desc>,
     outputs: Vec<Desc>,
     in_place: bool,
+    architecture: String,
     context: Context,
 }
 
@@ -39,29 +41,26 @@ impl Context {
     /// 2. read only its slots, and write only its outputs and scratch images;
     /// 3. have no data race, in place too if it says that it can run so.
     ///
-    /// Unaltered plans from `radixel-codegen` do.
+    /// Any binaries in it must be as [`Context::with_binaries`] made them.
+    ///
+    /// Unaltered plans from `radixel-codegen` are sound.
     pub unsafe fn load(&self, plan: &Plan) -> Result<LoadedPlan, Error> {
-        if let Some(need) = plan.requirements.unmet_by(self.target()) {
-            return Err(Error::Unsupported { device: self.device().name().into(), need });
-        }
-        let (needed, available) = (plan.least_memory() as u64, self.device().memory());
-        if needed > available {
-            return Err(Error::DoesNotFit {
-                device: self.device().name().into(),
-                needed,
-                available,
-            });
-        }
+        plan.check().map_err(FileError::Malformed)?;
+        self.check_fit(plan)?;
         let bindings = self.bind(&plan.slots)?;
+        let binaries = self.binaries_in(plan);
+        let wanted = |(index, program): (usize, _)| Wanted {
+            program,
+            binary: binaries.map(|all| all[index].as_slice()),
+        };
+        let programs: Vec<_> = plan.programs.iter().enumerate().map(wanted).collect();
         // Oclgrind fails if two programs are built at once.
         if self.device().kind().is_gpu() {
-            self.build_side_by_side(&plan.programs)?;
+            self.build_side_by_side(&programs)?;
         }
         let steps = plan.launches.iter().map(|launch| {
-            let program = plan.programs.get(launch.program);
-            let program = program.ok_or(Error::MalformedPlan("a launch names no program"))?;
-            let kernel = self.kernel(program, &launch.kernel)?;
-            signature::check(&kernel, program, launch, &plan.slots)?;
+            let kernel = self.kernel(programs[launch.program], &launch.kernel)?;
+            signature::check(&kernel, &plan.programs[launch.program], launch, &plan.slots)?;
             Ok(Step::new(kernel, launch.clone()))
         });
         Ok(LoadedPlan {
@@ -70,6 +69,7 @@ impl Context {
             inputs: plan.inputs().collect(),
             outputs: plan.outputs().collect(),
             in_place: plan.in_place,
+            architecture: plan.architecture.clone(),
             context: self.clone(),
         })
     }
@@ -85,7 +85,6 @@ impl Context {
                 Slot::Table(ref bytes) => Binding::Table(self.upload(bytes)?),
                 Slot::Scratch { desc, row_pitch, offset } => {
                     let layout = Layout::strided(desc, row_pitch).with_offset(offset);
-                    layout.validate(desc, usize::MAX)?;
                     scratch_bytes = scratch_bytes.max(layout.end(desc));
                     Binding::Scratch(layout)
                 }
@@ -97,6 +96,21 @@ impl Context {
 }
 
 impl LoadedPlan {
+    /// What the inputs must be.
+    pub fn inputs(&self) -> &[Desc] {
+        &self.inputs
+    }
+
+    /// What the outputs must be.
+    pub fn outputs(&self) -> &[Desc] {
+        &self.outputs
+    }
+
+    /// The architecture that the plan was made for, which tells one plan of a file from another.
+    pub fn architecture(&self) -> &str {
+        &self.architecture
+    }
+
     /// Starts the plan. Reading an output waits for it.
     pub fn run(&self, inputs: &[View<'_>], outputs: &mut [ViewMut<'_>]) -> Result<(), Error> {
         self.enqueue(inputs, outputs, None)
@@ -130,6 +144,9 @@ impl LoadedPlan {
         let output_views = outputs.iter().map(|output| &output.0);
         self.check("input", inputs.iter(), &self.inputs)?;
         self.check("output", output_views.clone(), &self.outputs)?;
+        if let Some(index) = output_views.clone().position(|view| !view.buffer.is_writable) {
+            return Err(Error::ReadOnly { index });
+        }
 
         let shared = &self.context.0;
         let mut submission = lock(&shared.submission);

@@ -1,14 +1,11 @@
 //! Finding out whether a device has more local memory than it reports.
-//!
-//! NVIDIA's driver reports 48 KB, yet runs kernels that declare more. That is undocumented, so it
-//! is relied on only after a kernel has filled the larger size and read it back.
 
-use radixel_plan::{Program, Target};
+use radixel_plan::Target;
+use radixel_plan::probe::{self, GROUP_SIZE};
 use radixel_sys::Region;
 
+use crate::program_cache::Wanted;
 use crate::{Context, Error, lock};
-
-const GROUP_SIZE: usize = 256;
 
 /// The device's own report, raised to its named profile's local memory if that proves usable.
 pub(crate) fn verified_target(context: &Context) -> Target {
@@ -23,36 +20,24 @@ pub(crate) fn verified_target(context: &Context) -> Target {
 }
 
 fn local_memory_works(context: &Context, bytes: usize) -> Result<bool, Error> {
-    let words = bytes / size_of::<u32>();
-    let program = Program {
-        name: "local_memory_probe".into(),
-        source: include_str!("probe.cl").into(),
-        options: format!("-DWORDS={words} -DGROUP_SIZE={GROUP_SIZE}"),
-    };
-    let mut kernel = context.kernel(&program, "local_memory_probe")?;
-    let mut sums = [0_u32; GROUP_SIZE];
-    let buffer = context.zeros(size_of_val(&sums))?;
+    let program = probe::program(bytes);
+    let mut kernel = context.kernel(Wanted { program: &program, binary: None }, &program.name)?;
+    let buffer = context.zeros(GROUP_SIZE)?;
     // SAFETY: the kernel's one parameter is a global pointer.
     unsafe { kernel.set_memory(0, &buffer.memory) }?;
     {
         let mut submission = lock(&context.0.submission);
         buffer.mark_used(submission.begin());
         let size = [GROUP_SIZE, 1, 1];
-        // SAFETY: the one argument is set and alive, and each work-item writes its own word of it.
+        // SAFETY: the one argument is set and alive, and each work-item writes its own byte of it.
         unsafe { context.0.compute.launch(&kernel, size, size, false) }?;
     }
     buffer.wait_until_idle()?;
     let whole = [Region::contiguous(0, buffer.bytes())];
+    let mut verdicts = [0; GROUP_SIZE];
     // SAFETY: the only kernel that uses the buffer has finished.
-    unsafe {
-        context.read(&buffer.memory, whole.into_iter(), bytemuck::cast_slice_mut(&mut sums))
-    }?;
-
-    let expected = |item| {
-        let read = (item..words).step_by(GROUP_SIZE).map(|i| (words - 1 - i) as u32);
-        read.fold(0, |sum: u32, word| sum.wrapping_mul(31).wrapping_add(word))
-    };
-    Ok(sums.into_iter().eq((0..GROUP_SIZE).map(expected)))
+    unsafe { context.read(&buffer.memory, whole.into_iter(), &mut verdicts) }?;
+    Ok(verdicts == [1; GROUP_SIZE])
 }
 
 #[cfg(test)]
@@ -60,7 +45,7 @@ mod tests {
     use std::io::Write;
 
     use super::*;
-    use crate::Device;
+    use crate::{ContextOptions, Device};
 
     #[test]
     fn the_probe_accepts_memory_that_every_device_has() {
@@ -68,6 +53,7 @@ mod tests {
             assert!(std::env::var_os("RADIXEL_REQUIRE_OPENCL").is_none(), "no OpenCL device");
             return std::io::stderr().write_all(b"skipped the probe: no OpenCL device\n").unwrap();
         };
-        assert!(local_memory_works(&Context::new(device).unwrap(), 16 << 10).unwrap());
+        let context = Context::with_options(device, ContextOptions::default().cache_folder(None));
+        assert!(local_memory_works(&context.unwrap(), 16 << 10).unwrap());
     }
 }

@@ -1,4 +1,4 @@
-//! Built programs, kept in memory.
+//! Built programs: from memory, else from a binary, else from source.
 
 use std::ffi::CString;
 use std::num::NonZeroUsize;
@@ -7,10 +7,11 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 
 use lru::LruCache;
-use radixel_plan::Program;
+use radixel_plan::{FileError, Program};
 use radixel_sys::Status;
 
 use crate::build_log::with_quoted_lines;
+use crate::disk_cache::{DiskCache, Key};
 use crate::{Context, Error, lock};
 
 const CAPACITY: NonZeroUsize = NonZeroUsize::new(256).unwrap();
@@ -21,12 +22,21 @@ type Entry = Arc<Mutex<Option<radixel_sys::Program>>>;
 
 pub(crate) struct ProgramCache {
     entries: Mutex<LruCache<Program, Entry>>,
+    disk: Option<DiskCache>,
     builds: AtomicU64,
 }
 
+/// A program, and any binary of it for this driver that came in its plan.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted<'a> {
+    pub(crate) program: &'a Program,
+    /// Whoever loads the plan vouches for it.
+    pub(crate) binary: Option<&'a [u8]>,
+}
+
 impl ProgramCache {
-    pub(crate) fn new() -> Self {
-        Self { entries: Mutex::new(LruCache::new(CAPACITY)), builds: AtomicU64::new(0) }
+    pub(crate) fn new(disk: Option<DiskCache>) -> Self {
+        Self { entries: Mutex::new(LruCache::new(CAPACITY)), disk, builds: AtomicU64::new(0) }
     }
 
     pub(crate) fn builds(&self) -> u64 {
@@ -35,32 +45,47 @@ impl ProgramCache {
 }
 
 impl Context {
-    /// A fresh kernel of `program`, which is built unless it is in the cache.
+    /// A fresh kernel of a program, which is built unless it is in the cache.
     pub(crate) fn kernel(
         &self,
-        program: &Program,
+        wanted: Wanted<'_>,
         name: &str,
     ) -> Result<radixel_sys::Kernel, Error> {
         let missing = || Error::Arguments {
             kernel: name.into(),
-            problem: format!("{} has no kernel of that name", program.name),
+            problem: format!("{} has no kernel of that name", wanted.program.name),
         };
-        self.with_built(program, |built| match built.kernel(&c_string(name)?) {
+        self.with_built(wanted, |built| match built.kernel(&c_string(name)?) {
             Err(error) if error.status().is_some_and(Status::is_unknown_kernel) => Err(missing()),
             kernel => Ok(kernel?),
         })
     }
 
+    /// The disk cache's if it has one, since not every driver makes the same bytes twice.
+    pub(crate) fn binary(&self, program: &Program) -> Result<Vec<u8>, Error> {
+        let wanted = Wanted { program, binary: None };
+        let binary = self.with_built(wanted, |built| {
+            match self.on_disk(program).and_then(|(disk, key)| disk.get(&key)) {
+                None => Ok(built.binary(self.device().raw)?),
+                cached => Ok(cached),
+            }
+        });
+        binary?.ok_or_else(|| Error::Unsupported {
+            device: self.device().name().into(),
+            need: "a driver that hands out binaries".into(),
+        })
+    }
+
     /// Builds all but the first of `programs` on threads of their own, and that one here.
-    pub(crate) fn build_side_by_side(&self, programs: &[Program]) -> Result<(), Error> {
-        let is_new = |program: &&Program| !lock(&self.0.programs.entries).contains(*program);
-        let build = |program| self.with_built(program, |_| Ok(()));
-        let mut new = programs.iter().filter(is_new);
+    pub(crate) fn build_side_by_side(&self, programs: &[Wanted<'_>]) -> Result<(), Error> {
+        let is_new = |wanted: &Wanted<'_>| !lock(&self.0.programs.entries).contains(wanted.program);
+        let build = |wanted| self.with_built(wanted, |_| Ok(()));
+        let mut new = programs.iter().copied().filter(is_new);
         let Some(first) = new.next() else { return Ok(()) };
         thread::scope(|scope| {
             // One whose thread cannot start is built when its kernel is asked for.
             let spawn =
-                |program| thread::Builder::new().spawn_scoped(scope, move || build(program)).ok();
+                |wanted| thread::Builder::new().spawn_scoped(scope, move || build(wanted)).ok();
             let helpers: Vec<_> = new.filter_map(spawn).collect();
             helpers.into_iter().fold(build(first), |result, helper| {
                 result.and(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -70,19 +95,48 @@ impl Context {
 
     fn with_built<T>(
         &self,
-        program: &Program,
+        wanted: Wanted<'_>,
         work: impl FnOnce(&radixel_sys::Program) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let entries = &self.0.programs.entries;
-        let entry = Arc::clone(lock(entries).get_or_insert_ref(program, Entry::default));
+        let entry = Arc::clone(lock(entries).get_or_insert_ref(wanted.program, Entry::default));
         let mut entry = lock(&entry);
         work(match &mut *entry {
             Some(built) => built,
-            empty => empty.insert(self.build(program)?),
+            empty => empty.insert(self.build(wanted)?),
         })
     }
 
-    fn build(&self, program: &Program) -> Result<radixel_sys::Program, Error> {
+    fn build(&self, Wanted { program, binary }: Wanted<'_>) -> Result<radixel_sys::Program, Error> {
+        let (device, options) = (self.device().raw, c_string(&program.options)?);
+        let of_binary = |binary: &[u8]| {
+            // SAFETY: this driver made it. Its plan's loader vouches for that, or the disk cache has
+            // checked its key, its checksum and its owner.
+            let mut built = unsafe { self.0.raw.program_of_binary(device, binary) }.ok()?;
+            built.build(device, &options).ok().map(|()| built)
+        };
+        if let Some(built) = binary.and_then(of_binary) {
+            return Ok(built);
+        }
+        let on_disk = self.on_disk(program);
+        if let Some(built) = on_disk.as_ref().and_then(|(disk, key)| of_binary(&disk.get(key)?)) {
+            return Ok(built);
+        }
+        let built = self.build_source(program)?;
+        if let Some((disk, key)) = on_disk.filter(|(disk, _)| disk.is_writable())
+            && let Ok(Some(binary)) = built.binary(device)
+        {
+            // A full disk costs only the next process a build.
+            _ = disk.put(&key, &binary);
+        }
+        Ok(built)
+    }
+
+    fn on_disk(&self, program: &Program) -> Option<(&DiskCache, Key)> {
+        Some((self.0.programs.disk.as_ref()?, Key::of(program, &self.device().driver_identity())?))
+    }
+
+    fn build_source(&self, program: &Program) -> Result<radixel_sys::Program, Error> {
         self.0.programs.builds.fetch_add(1, Ordering::Relaxed);
         let device = self.device();
         let mut built = self.0.raw.program(&c_string(&program.source)?)?;
@@ -101,5 +155,5 @@ impl Context {
 }
 
 fn c_string(text: &str) -> Result<CString, Error> {
-    CString::new(text).map_err(|_| Error::MalformedPlan("its text holds a NUL byte"))
+    CString::new(text).map_err(|_| FileError::Malformed("its text holds a NUL byte").into())
 }

@@ -1,12 +1,12 @@
 //! One launch of a loaded plan, and the setting of its arguments.
 
 use bytemuck::bytes_of;
-use radixel_plan::{Argument, Constant, Launch, Layout};
+use radixel_plan::{Argument, Constant, FileError, Launch, Layout};
 use radixel_sys::{Kernel, Memory};
 
 use crate::Error;
 
-const NO_SLOT: Error = Error::MalformedPlan("an argument names no slot of its kind");
+const NO_SLOT: Error = Error::Plan(FileError::Malformed("an argument names no slot of its kind"));
 
 #[derive(Debug)]
 pub(crate) struct Step {
@@ -53,27 +53,16 @@ impl Step {
                 }
                 (Argument::Layout(number) | Argument::Margins(number), last) => {
                     let layout = slot(number).and_then(|(_, layout)| layout).ok_or(NO_SLOT)?;
-                    let fields = [layout.offset, layout.row_pitch, layout.batch_pitch, 0];
                     match argument {
                         _ if last == Some(Bound::Layout(layout)) => {}
-                        Argument::Layout(_) => {
-                            set_value(bytes_of(&fields.map(|bytes| bytes as u64)))?
-                        }
+                        Argument::Layout(_) => set_value(Constant::of_layout(layout).bytes())?,
                         _ => set_value(bytes_of(&layout.margins().map(|pixels| pixels as i32)))?,
                     }
                     Bound::Layout(layout)
                 }
                 (Argument::Constant(_), Some(bound)) => bound,
                 (Argument::Constant(constant), None) => {
-                    set_value(match &constant {
-                        Constant::Int4(values) => bytes_of(values),
-                        Constant::Ulong4(values) => bytes_of(values),
-                        Constant::Float4(values) => bytes_of(values),
-                        Constant::Double4(values) => bytes_of(values),
-                        Constant::I32(value) => bytes_of(value),
-                        Constant::F32(value) => bytes_of(value),
-                        Constant::F64(value) => bytes_of(value),
-                    })?;
+                    set_value(constant.bytes())?;
                     Bound::Constant
                 }
             });

@@ -6,7 +6,8 @@ use std::ptr::null_mut;
 use opencl_sys as cl;
 
 use crate::error::call;
-use crate::{Api, Error, Status};
+use crate::query::{Plain, list, text, value};
+use crate::{Api, Error};
 
 /// One vendor's OpenCL implementation.
 #[derive(Clone, Copy, Debug)]
@@ -64,9 +65,18 @@ impl Api {
 impl Platform {
     /// The platform's name.
     pub fn name(&self) -> Result<String, Error> {
+        self.text(cl::CL_PLATFORM_NAME)
+    }
+
+    /// The version of OpenCL that it supports, and its own.
+    pub fn version(&self) -> Result<String, Error> {
+        self.text(cl::CL_PLATFORM_VERSION)
+    }
+
+    fn text(&self, query: cl::cl_platform_info) -> Result<String, Error> {
         // SAFETY: `text` passes room for `size` bytes and for the needed size.
         text(|size, value, needed| unsafe {
-            call!(self.api, clGetPlatformInfo(self.raw, cl::CL_PLATFORM_NAME, size, value, needed))
+            call!(self.api, clGetPlatformInfo(self.raw, query, size, value, needed))
         })
     }
 
@@ -81,6 +91,11 @@ impl Platform {
 }
 
 impl Device {
+    /// The `cl_device_id`.
+    pub fn as_raw(&self) -> *mut c_void {
+        self.raw
+    }
+
     /// Asks the driver about the device.
     pub fn properties(&self) -> Result<DeviceProperties, Error> {
         let flag = |query| self.number::<cl::cl_bool>(query).map(|value| value != 0);
@@ -118,44 +133,10 @@ impl Device {
         })
     }
 
-    fn number<T: Default + TryFrom<u8>>(&self, query: cl::cl_device_info) -> Result<T, Error> {
-        let mut value = T::default();
-        let place = (&raw mut value).cast();
-        // SAFETY: the driver writes at most `size_of::<T>()` bytes, and every `T` here is an
-        // integer, for which any bytes are valid.
-        unsafe {
-            call!(self.api, clGetDeviceInfo(self.raw, query, size_of::<T>(), place, null_mut()))
-        }?;
-        Ok(value)
+    fn number<T: Plain>(&self, query: cl::cl_device_info) -> Result<T, Error> {
+        // SAFETY: `value` passes room for `size` bytes.
+        value(|size, place| unsafe {
+            call!(self.api, clGetDeviceInfo(self.raw, query, size, place, null_mut()))
+        })
     }
-}
-
-/// Runs a query for ids twice: for their number, then for them. The status `none` means no ids.
-fn list(
-    none: cl::cl_int,
-    query: impl Fn(cl::cl_uint, *mut *mut c_void, *mut cl::cl_uint) -> Result<(), Error>,
-) -> Result<Vec<*mut c_void>, Error> {
-    let mut count = 0;
-    match query(0, null_mut(), &mut count) {
-        Err(error) if error.status() == Some(Status(none)) => return Ok(Vec::new()),
-        other => other?,
-    }
-    let mut ids = vec![null_mut(); count as usize];
-    if count > 0 {
-        query(count, ids.as_mut_ptr(), null_mut())?;
-    }
-    Ok(ids)
-}
-
-/// Runs a query for a string twice: for its size, then for it.
-pub(crate) fn text(
-    query: impl Fn(usize, *mut c_void, *mut usize) -> Result<(), Error>,
-) -> Result<String, Error> {
-    let mut size = 0;
-    query(0, null_mut(), &mut size)?;
-    let mut bytes = vec![0_u8; size];
-    if size > 0 {
-        query(size, bytes.as_mut_ptr().cast(), null_mut())?;
-    }
-    Ok(String::from_utf8_lossy(&bytes).trim_end_matches('\0').trim().to_owned())
 }

@@ -1,11 +1,13 @@
 //! Owned OpenCL objects, and the calls that make or query the simple ones.
 
+use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use opencl_sys as cl;
 
 use crate::error::{call, create};
+use crate::query::value;
 use crate::{Api, Device, Error};
 
 macro_rules! handles {
@@ -24,6 +26,13 @@ macro_rules! handles {
         // SAFETY: as for `Send`.
         unsafe impl Sync for $name {}
 
+        impl $name {
+            /// The handle, which this value still owns.
+            pub fn as_raw(&self) -> *mut c_void {
+                self.raw
+            }
+        }
+
         impl Drop for $name {
             fn drop(&mut self) {
                 // SAFETY: this value owns one reference, and gives it up once. A failure leaves
@@ -35,9 +44,9 @@ macro_rules! handles {
 }
 
 handles! {
-    /// A `cl_context` over one device.
+    /// A `cl_context`.
     Context(cl_context, clReleaseContext);
-    /// An in-order `cl_command_queue`.
+    /// A `cl_command_queue`.
     Queue(cl_command_queue, clReleaseCommandQueue);
     /// A `cl_mem` buffer.
     Memory(cl_mem, clReleaseMemObject, serial);
@@ -83,12 +92,16 @@ impl Context {
     fn buffer_with(&self, flags: cl::cl_mem_flags, bytes: usize) -> Result<Memory, Error> {
         // SAFETY: neither set of flags reads the host pointer, so it may be null.
         let raw = unsafe { create!(self.api, clCreateBuffer(self.raw, flags, bytes, null_mut())) }?;
-        static MADE: AtomicU64 = AtomicU64::new(0);
-        Ok(Memory { api: self.api, raw, serial: MADE.fetch_add(1, Ordering::Relaxed) })
+        Ok(Memory::owning(self.api, raw))
     }
 }
 
 impl Memory {
+    pub(crate) fn owning(api: &'static Api, raw: cl::cl_mem) -> Self {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        Self { api, raw, serial: MADE.fetch_add(1, Ordering::Relaxed) }
+    }
+
     /// A number that no other buffer of this process ever has. Drivers reuse handles.
     pub fn serial(&self) -> u64 {
         self.serial
@@ -105,13 +118,10 @@ impl Event {
     /// When a finished command of a profiling queue started and ended, in device nanoseconds.
     pub fn times(&self) -> Result<(u64, u64), Error> {
         let time = |query| {
-            let mut time: cl::cl_ulong = 0;
-            let (size, place) = (size_of_val(&time), (&raw mut time).cast());
-            // SAFETY: `place` has room for `size` bytes.
-            unsafe {
+            // SAFETY: `value` passes room for `size` bytes.
+            value(|size, place| unsafe {
                 call!(self.api, clGetEventProfilingInfo(self.raw, query, size, place, null_mut()))
-            }
-            .map(|()| time)
+            })
         };
         Ok((time(cl::CL_PROFILING_COMMAND_START)?, time(cl::CL_PROFILING_COMMAND_END)?))
     }

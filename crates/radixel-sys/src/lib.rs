@@ -18,13 +18,16 @@
 //! # Ok::<(), radixel_sys::Error>(())
 //! ```
 
+mod adopt;
 mod api;
 mod device;
 mod error;
 mod handle;
 mod program;
+mod query;
 mod queue;
 
+pub use adopt::{MemoryProperties, QueueProperties};
 pub use api::Api;
 pub use device::{Device, DeviceProperties, Platform};
 pub use error::{Error, Status};

@@ -5,8 +5,8 @@ use std::ptr::null_mut;
 
 use opencl_sys as cl;
 
-use crate::device::text;
 use crate::error::{call, create};
+use crate::query::{text, value, values};
 use crate::{Context, Device, Error, Kernel, Memory, Program, Status};
 
 impl Context {
@@ -16,6 +16,26 @@ impl Context {
         // SAFETY: there is one string, and with no lengths given it is read up to its NUL.
         let raw = unsafe {
             create!(self.api, clCreateProgramWithSource(self.raw, 1, &mut text, std::ptr::null()))
+        }?;
+        Ok(Program { api: self.api, raw })
+    }
+
+    /// Makes an unbuilt program from a [`Program::binary`].
+    ///
+    /// # Safety
+    /// This driver made `binary` for such a device. Drivers check little, and run what it holds.
+    pub unsafe fn program_of_binary(
+        &self,
+        device: Device,
+        binary: &[u8],
+    ) -> Result<Program, Error> {
+        let (size, mut bytes) = (binary.len(), binary.as_ptr());
+        // SAFETY: each list holds the one entry that it claims; the caller vouches for the bytes.
+        let raw = unsafe {
+            create!(
+                self.api,
+                clCreateProgramWithBinary(self.raw, 1, &device.raw, &size, &mut bytes, null_mut())
+            )
         }?;
         Ok(Program { api: self.api, raw })
     }
@@ -38,6 +58,25 @@ impl Program {
         text(|size, value, needed| unsafe {
             call!(self.api, clGetProgramBuildInfo(self.raw, device.raw, query, size, value, needed))
         })
+    }
+
+    /// What was built for `device`, if its driver gives binaries.
+    pub fn binary(&self, device: Device) -> Result<Option<Vec<u8>>, Error> {
+        // SAFETY: each caller passes room for `size` bytes, and null or room for the needed size.
+        let ask = |query, size, place, needed| unsafe {
+            call!(self.api, clGetProgramInfo(self.raw, query, size, place, needed))
+        };
+        let devices: Vec<cl::cl_device_id> =
+            values(|size, place, needed| ask(cl::CL_PROGRAM_DEVICES, size, place, needed))?;
+        let sizes: Vec<usize> =
+            values(|size, place, needed| ask(cl::CL_PROGRAM_BINARY_SIZES, size, place, needed))?;
+        // Every device gets room, since not all drivers skip a null entry as they should.
+        let mut binaries: Vec<_> = sizes.into_iter().map(|size| vec![0_u8; size]).collect();
+        let mut places: Vec<_> = binaries.iter_mut().map(Vec::as_mut_ptr).collect();
+        let size = size_of_val(&places[..]);
+        ask(cl::CL_PROGRAM_BINARIES, size, places.as_mut_ptr().cast(), null_mut())?;
+        let own = devices.into_iter().zip(binaries).find(|&(id, _)| id == device.raw);
+        Ok(own.map(|(_, binary)| binary).filter(|binary| !binary.is_empty()))
     }
 
     /// Makes a kernel of the built program, with no arguments set.
@@ -65,16 +104,11 @@ pub struct Parameter {
 impl Kernel {
     /// How many arguments it takes.
     pub fn parameter_count(&self) -> Result<u32, Error> {
-        let mut count: cl::cl_uint = 0;
-        let (size, place) = (size_of_val(&count), (&raw mut count).cast());
-        // SAFETY: `place` has room for `size` bytes.
-        unsafe {
-            call!(
-                self.api,
-                clGetKernelInfo(self.raw, cl::CL_KERNEL_NUM_ARGS, size, place, null_mut())
-            )
-        }
-        .map(|()| count)
+        let query = cl::CL_KERNEL_NUM_ARGS;
+        // SAFETY: `value` passes room for `size` bytes.
+        value(|size, place| unsafe {
+            call!(self.api, clGetKernelInfo(self.raw, query, size, place, null_mut()))
+        })
     }
 
     /// One of its parameters, if the program was built from source with `-cl-kernel-arg-info`.
@@ -83,24 +117,16 @@ impl Kernel {
         let ask = |query, size, value, needed| unsafe {
             call!(self.api, clGetKernelArgInfo(self.raw, index, query, size, value, needed))
         };
-        let (mut space, mut qualifiers): (cl::cl_uint, cl::cl_bitfield) = (0, 0);
-        match ask(
-            cl::CL_KERNEL_ARG_ADDRESS_QUALIFIER,
-            size_of_val(&space),
-            (&raw mut space).cast(),
-            null_mut(),
-        ) {
+        let space =
+            value(|size, place| ask(cl::CL_KERNEL_ARG_ADDRESS_QUALIFIER, size, place, null_mut()));
+        let space: cl::cl_uint = match space {
             Err(error) if error.status() == Some(Status(cl::CL_KERNEL_ARG_INFO_NOT_AVAILABLE)) => {
                 return Ok(None);
             }
             asked => asked?,
-        }
-        ask(
-            cl::CL_KERNEL_ARG_TYPE_QUALIFIER,
-            size_of_val(&qualifiers),
-            (&raw mut qualifiers).cast(),
-            null_mut(),
-        )?;
+        };
+        let qualifiers: cl::cl_bitfield =
+            value(|size, place| ask(cl::CL_KERNEL_ARG_TYPE_QUALIFIER, size, place, null_mut()))?;
         let text_of = |query| text(|size, value, needed| ask(query, size, value, needed));
         let (type_name, is_constant) =
             (text_of(cl::CL_KERNEL_ARG_TYPE_NAME)?, space == cl::CL_KERNEL_ARG_ADDRESS_CONSTANT);

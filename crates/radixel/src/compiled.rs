@@ -4,12 +4,12 @@ use std::fmt;
 use std::sync::Arc;
 
 use radixel_codegen::graph::BackEnd;
-use radixel_plan::Target;
 use radixel_runtime::LoadedPlan;
 use smallvec::SmallVec;
 
 use crate::mixed::Mixed;
 use crate::native::{self, RawImage};
+use crate::planner::Planner;
 use crate::{Context, Desc, Error, Explanation, Graph, View, ViewMut};
 
 /// An operation or a graph made ready for inputs of fixed descriptions, at any layouts.
@@ -55,18 +55,14 @@ impl Recipe {
     pub(crate) fn opencl(
         graph: &Graph,
         inputs: &[Desc],
-        opencl: &radixel_runtime::Context,
-        target: &Target,
+        planner: &Planner<'_>,
     ) -> Result<Self, Error> {
         let flat = graph.flatten(inputs, BackEnd::OpenCl)?;
         let mut explanation = Explanation::of(&flat);
         let step = if flat.nodes.iter().all(|node| node.operation.runs_on(BackEnd::OpenCl)) {
-            let plan = flat.lower(target, &mut |_, schedule| schedule, &mut explanation)?;
-            // SAFETY: the plan comes unaltered from `radixel-codegen`, and whoever made a custom node
-            // vouched for it.
-            Step::OpenCl(unsafe { opencl.load(&plan) }?)
+            Step::OpenCl(planner.load(&flat, &mut explanation)?)
         } else {
-            Step::Mixed(Mixed::new(&flat, opencl, target, &mut explanation)?)
+            Step::Mixed(Mixed::new(&flat, planner, &mut explanation)?)
         };
         Ok(Self {
             step,

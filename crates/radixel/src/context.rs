@@ -2,14 +2,16 @@
 
 use std::fmt;
 use std::num::NonZeroUsize;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use lru::LruCache;
 use radixel_codegen::graph::{BackEnd, Segment};
 use radixel_plan::Target;
 
 use crate::compiled::Recipe;
-use crate::{Compiled, Desc, Device, Error, Explanation, Graph, lock};
+use crate::planner::Planner;
+use crate::tuning::Store;
+use crate::{Compiled, ContextOptions, Desc, Device, Error, Explanation, Graph, Tuning, lock};
 
 const CACHED_OPERATIONS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 const CACHED_HOST_BYTES: usize = 256 << 20;
@@ -28,6 +30,8 @@ struct Shared {
     opencl: Option<radixel_runtime::Context>,
     /// Stands in for the device's own target.
     target: Option<Target>,
+    /// Or why the stored schedules could not be read.
+    tuning: Mutex<Result<Arc<Tuning>, Error>>,
 }
 
 pub(crate) static NATIVE: LazyLock<Context> = LazyLock::new(|| Context::new(None, None));
@@ -47,7 +51,12 @@ impl Context {
 
     /// Opens an OpenCL device. Work in this context runs there or fails: it never falls back.
     pub fn open(device: &'static Device) -> Result<Self, Error> {
-        Ok(Self::new(Some(radixel_runtime::Context::new(device)?), None))
+        Self::open_with(device, ContextOptions::default())
+    }
+
+    /// The same with `options`.
+    pub fn open_with(device: &'static Device, options: ContextOptions) -> Result<Self, Error> {
+        Ok(Self::new(Some(radixel_runtime::Context::with_options(device, options)?), None))
     }
 
     /// A context that plans for `target` but runs on `opencl`, to test one device's schedules on
@@ -57,11 +66,15 @@ impl Context {
         Self::new(Some(opencl), Some(target))
     }
 
-    fn new(opencl: Option<radixel_runtime::Context>, target: Option<Target>) -> Self {
+    pub(crate) fn new(opencl: Option<radixel_runtime::Context>, target: Option<Target>) -> Self {
+        let name = opencl.as_ref().map_or("native", |opencl| opencl.device().name());
+        let store = opencl.as_ref().and_then(Store::of).filter(|_| target.is_none());
+        let tuning = store.map_or_else(|| Ok(Tuning::new(name)), |store| store.read());
         Self(Arc::new(Shared {
             compiled: Mutex::new(LruCache::new(CACHED_OPERATIONS)),
             opencl,
             target,
+            tuning: Mutex::new(tuning.map(Arc::new)),
         }))
     }
 
@@ -104,16 +117,15 @@ impl Context {
         inputs: impl AsRef<[Desc]>,
     ) -> Result<usize, Error> {
         let (graph, inputs) = (graph.into(), inputs.as_ref());
-        match self.target() {
-            Some(target) => {
+        match self.planner() {
+            Some(planner) => {
                 let flat = graph.flatten(inputs, BackEnd::OpenCl)?;
                 let mut on_device = flat
                     .segments()
                     .into_iter()
                     .filter(|segment| segment.back_end == BackEnd::OpenCl);
                 on_device.try_fold(0_usize, |bytes, Segment { flat: own, .. }| {
-                    let plan =
-                        own.lower(target, &mut |_, schedule| schedule, &mut Explanation::of(&own))?;
+                    let plan = planner.plan(&own, &mut Explanation::of(&own))?;
                     let handed_over = own.inputs.iter().chain(&own.outputs).filter(|image| {
                         !flat.inputs.contains(image) && !flat.outputs.contains(image)
                     });
@@ -156,13 +168,27 @@ impl Context {
     }
 
     fn prepare(&self, graph: &Graph, inputs: &[Desc]) -> Result<Recipe, Error> {
-        match self.opencl().zip(self.target()) {
+        match self.planner() {
             None => Recipe::native(graph, inputs),
-            Some((opencl, target)) => Recipe::opencl(graph, inputs, opencl, target),
+            Some(planner) => Recipe::opencl(graph, inputs, &planner),
         }
     }
 
-    fn target(&self) -> Option<&Target> {
+    fn planner(&self) -> Option<Planner<'_>> {
+        let (opencl, target) = self.opencl().zip(self.target())?;
+        Some(Planner { opencl, target, tuning: self.tuned().clone().unwrap_or_default() })
+    }
+
+    pub(crate) fn tuned(&self) -> MutexGuard<'_, Result<Arc<Tuning>, Error>> {
+        lock(&self.0.tuning)
+    }
+
+    pub(crate) fn set_tuning(&self, tuning: Tuning) {
+        *self.tuned() = Ok(Arc::new(tuning));
+        lock(&self.0.compiled).clear();
+    }
+
+    pub(crate) fn target(&self) -> Option<&Target> {
         self.0.target.as_ref().or_else(|| Some(self.opencl()?.target()))
     }
 }

@@ -1,5 +1,7 @@
 //! What can go wrong.
 
+use std::path::PathBuf;
+
 use radixel_plan::{Desc, ShapeError};
 
 /// Any failure of this crate. Its message is meant for the user.
@@ -46,6 +48,11 @@ pub enum Error {
     #[error("the metric `{name}` failed: {cause}")]
     #[non_exhaustive]
     Metric { name: String, cause: String },
+    #[error("cannot tune: {0}")]
+    Tuning(String),
+    #[error("{}: {problem}", .path.display())]
+    #[non_exhaustive]
+    StoredTuning { path: PathBuf, problem: String },
     #[error("the thread that compared the pair panicked")]
     Panicked,
 }

@@ -10,12 +10,13 @@ use crate::{Context, Desc, Element, Error, Layout, View, ViewMut};
 
 /// An image, or a batch of them, packed in a context's memory.
 pub struct Image {
-    storage: Storage,
-    desc: Desc,
-    context: Context,
+    pub(crate) storage: Storage,
+    /// The storage holds at least this, packed.
+    pub(crate) desc: Desc,
+    pub(crate) context: Context,
 }
 
-enum Storage {
+pub(crate) enum Storage {
     Host(Aligned<u8>),
     Device(Buffer),
 }
@@ -67,19 +68,27 @@ impl Image {
 
     /// Sees the image's bytes as another image, such as a frame with padded rows.
     pub fn view_as(&self, desc: Desc, layout: Layout) -> Result<View<'_>, Error> {
-        layout.validate(desc, self.desc.bytes())?;
+        layout.validate(desc, self.capacity())?;
         Ok(self.unchecked_view(desc, layout))
     }
 
     /// Sees the image's bytes as another image, to write.
     pub fn view_mut_as(&mut self, desc: Desc, layout: Layout) -> Result<ViewMut<'_>, Error> {
-        layout.validate(desc, self.desc.bytes())?;
+        layout.validate(desc, self.capacity())?;
         Ok(self.unchecked_view_mut(desc, layout))
     }
 
     /// The pixels, once the runs that write them have finished. `T` must match the depth.
     pub fn download<T: Element>(&self) -> Result<Vec<T>, Error> {
         self.view().download()
+    }
+
+    /// More than the image's own, if its buffer was adopted.
+    fn capacity(&self) -> usize {
+        match &self.storage {
+            Storage::Host(_) => self.desc.bytes(),
+            Storage::Device(buffer) => buffer.bytes(),
+        }
     }
 
     fn unchecked_view(&self, desc: Desc, layout: Layout) -> View<'_> {

@@ -40,9 +40,12 @@ mod image;
 mod mixed;
 mod native;
 mod operations;
+mod planner;
 mod registration;
 mod select;
+mod sharing;
 mod stream;
+mod tuning;
 mod view;
 
 pub use compiled::Compiled;
@@ -56,12 +59,13 @@ pub use radixel_codegen::{
     ConvolveMode, Crop, Custom, CvtColor, Dct, Dft, DivSpectrums, Explanation, FftShift, Filter,
     Flip, Graph, GraphBuilder, Integral, Interpolation, Kernel, KernelArgument, Magnitude, Merge,
     MulSpectrums, Package, Phase, PhaseCorrelate, Pixels, PixelsMut, Planar, Resize, Split,
-    Threshold, Transpose, Value, Window, optimal_dft_size,
+    Threshold, Transpose, Tuning, Value, Window, optimal_dft_size,
 };
 pub use radixel_plan::{Depth, Desc, Element, Layout, Rect, ShapeError};
-pub use radixel_runtime::{Device, DeviceKind};
+pub use radixel_runtime::{ContextOptions, Device, DeviceKind, RawHandles};
 pub use registration::Registration;
 pub use stream::{Received, Stream};
+pub use tuning::TuningReport;
 pub use view::{View, ViewMut};
 
 /// Locks `mutex`. No lock here guards state that a panic could leave half-changed.

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use radixel_codegen::graph::{BackEnd, Flat};
-use radixel_plan::Target;
 use radixel_runtime::{Buffer, LoadedPlan, View, ViewMut};
 use smallvec::SmallVec;
 
 use crate::compiled::Few;
 use crate::host_memory::Aligned;
 use crate::native::{self, RawImage};
+use crate::planner::Planner;
 use crate::{Desc, Error, Explanation, Layout, lock};
 
 /// Images go by their numbers in the graph.
@@ -39,8 +39,7 @@ struct Memory {
 impl Mixed {
     pub(crate) fn new(
         flat: &Flat,
-        opencl: &radixel_runtime::Context,
-        target: &Target,
+        planner: &Planner<'_>,
         explanation: &mut Explanation,
     ) -> Result<Self, Error> {
         let (mut steps, mut memory) = (Vec::new(), Memory::default());
@@ -59,13 +58,10 @@ impl Mixed {
                     || flat.outputs.contains(image)
             });
             for &image in leaving.clone().filter(|image| !flat.outputs.contains(image)) {
-                memory.on_device.insert(image, opencl.zeros(flat.images[image].bytes())?);
+                memory.on_device.insert(image, planner.opencl.zeros(flat.images[image].bytes())?);
             }
             if segment.back_end == BackEnd::OpenCl {
-                let plan = own.lower(target, &mut |_, schedule| schedule, explanation)?;
-                // SAFETY: the plan comes unaltered from `radixel-codegen`, and whoever made a custom
-                // node vouched for it.
-                steps.push(Step::Device(unsafe { opencl.load(&plan) }?, images));
+                steps.push(Step::Device(planner.load(own, explanation)?, images));
                 continue;
             }
             for &image in own.inputs.iter().chain(&own.outputs) {

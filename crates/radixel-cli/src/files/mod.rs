@@ -31,6 +31,7 @@ pub(crate) use self::format::{Format, Picture};
 pub(crate) use self::interrupt::discard_drafts_on_interrupt;
 pub(crate) use self::png_rows::PngRows;
 pub(crate) use self::raw_format::RawFormat;
+pub(crate) use self::raw_layout::parse_size;
 use self::raw_layout::{RawLayout, RawOptions};
 use crate::frame::Frame;
 

@@ -10,7 +10,7 @@ use radixel_codegen::cvt_color::Space;
 pub(crate) struct RawFormat {
     pub(super) depth: Depth,
     pub(super) channels: usize,
-    pub(super) is_complex: bool,
+    pub(crate) is_complex: bool,
     /// If the name tells.
     space: Option<Space>,
 }
@@ -22,6 +22,11 @@ const NAMES: &str = "gray, gray16, grayf32, rgb24, bgr24, rgba, bgra, rgb48, rgb
 impl RawFormat {
     pub(super) fn is_subsampled(self) -> bool {
         self.space.is_some_and(Space::is_subsampled)
+    }
+
+    /// Whether its name says what the channels mean.
+    pub(crate) fn names_a_space(self) -> bool {
+        self.space.is_some()
     }
 
     const fn plain(depth: Depth, channels: usize) -> Self {
@@ -38,7 +43,7 @@ impl RawFormat {
     }
 
     /// Whether a code that takes `wanted` would misread these frames.
-    pub(super) fn contradicts(self, wanted: Self) -> bool {
+    pub(crate) fn contradicts(self, wanted: Self) -> bool {
         use Space::{Bgr, Bgr555, Bgr565, Bgra, LBgr, LRgb, Rgb, Rgba};
         let storage = |format: Self| {
             let colours = format.space.filter(|space| {
@@ -53,6 +58,15 @@ impl RawFormat {
     pub(super) fn planes(self, (width, height): (usize, usize)) -> Vec<Desc> {
         let frame = Desc::new(width, height, self.channels, self.depth);
         self.video().map_or_else(|| vec![frame], |space| space.plane_images(frame))
+    }
+
+    /// The planes, stacked as OpenCV has them if they can be.
+    pub(crate) fn images(self, size @ (width, height): (usize, usize)) -> Vec<Desc> {
+        let planes = self.planes(size);
+        match planes.len() > 1 && (width % 2, height % 2) == (0, 0) {
+            true => vec![planes[0].with_size(width, (height / 2).saturating_mul(3))],
+            false => planes,
+        }
     }
 
     /// Such as `f32` or `u16x3`.

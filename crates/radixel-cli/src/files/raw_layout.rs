@@ -42,7 +42,7 @@ pub(super) struct RawLayout {
     is_in_doubt: bool,
 }
 
-fn parse_size(text: &str) -> Result<(usize, usize)> {
+pub(crate) fn parse_size(text: &str) -> Result<(usize, usize)> {
     let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
     let sides =
         text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
@@ -134,13 +134,10 @@ impl RawLayout {
         self.planes.iter().zip(offsets).map(placed)
     }
 
-    /// What a frame is read into: stacked as OpenCV has it, if it can be.
+    /// What a frame is read into.
     pub(super) fn images(&self) -> Vec<Desc> {
-        let first @ Desc { width, height, .. } = self.planes[0].0;
-        match self.planes.len() > 1 && (width % 2, height % 2) == (0, 0) {
-            true => vec![first.with_size(width, height / 2 * 3)],
-            false => self.planes.iter().map(|(desc, _)| *desc).collect(),
-        }
+        let Desc { width, height, .. } = self.planes[0].0;
+        self.format.images((width, height))
     }
 }
 

@@ -26,6 +26,7 @@ impl Sandbox {
         let words =
             arguments.split_whitespace().map(|word| if word == "PHOTO" { PHOTO } else { word });
         command.args(words).current_dir(self.0.path()).env_remove("RADIXEL_DEVICE");
+        command.env("RADIXEL_CACHE_DIR", self.path("cache")).env("RADIXEL_CACHE_MB", "0");
         command
     }
 

@@ -3,7 +3,7 @@
 //! With the chirp c(n) = exp(−πi·n² ÷ N), bin k is c(k) times the convolution of x·c with c's conjugate.
 
 use num_complex::Complex;
-use rustfft::FftPlanner;
+use rustfft::FftPlannerScalar;
 
 use super::leg::Leg;
 use super::twiddles::root_of_unity;
@@ -21,7 +21,8 @@ pub(super) fn tables(Leg { signal, whole, .. }: Leg) -> Result<[Vec<Complex<f64>
 
     // The FFT's own tables take about as long to make as the chirp does.
     let (fft, (chirp, mut filter)) = std::thread::scope(|scope| {
-        let plan = || FftPlanner::new().plan_fft_forward(whole);
+        // Without SIMD, so that a plan's bytes do not depend on the processor that made it.
+        let plan = || FftPlannerScalar::new().plan_fft_forward(whole);
         let planning =
             (whole > 1 << 16).then(|| std::thread::Builder::new().spawn_scoped(scope, plan));
         let signals = signals(signal, whole);

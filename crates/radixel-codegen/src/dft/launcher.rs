@@ -118,7 +118,8 @@ impl<'a> Launcher<'a> {
 
     /// By default a measured winner if there is one, else the best by estimate.
     fn schedule(&mut self, pass: &Pass) -> Result<Schedule, Error> {
-        let known = tuned::schedule(pass, self.target).or_else(|| search::best(pass, self.target));
+        let known =
+            tuned::schedule(pass, self.target, &[]).or_else(|| search::best(pass, self.target));
         let chosen = known.map(|known| (self.choose)(pass, known));
         chosen.filter(|schedule| schedule.fits(pass, self.target)).ok_or_else(|| {
             unsupported(format!("length {} does not fit its local memory and groups", pass.length))

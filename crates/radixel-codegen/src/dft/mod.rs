@@ -14,9 +14,10 @@ mod pass;
 mod schedule;
 mod search;
 mod size;
-mod tuned;
+pub(crate) mod tuned;
 mod twiddles;
 mod variants;
+pub mod variations;
 
 pub use launcher::Choose;
 pub(crate) use launcher::{Launcher, Wiring};

@@ -51,6 +51,22 @@ fn fitting(pass: &Pass, target: &Target) -> impl Iterator<Item = Schedule> {
     })
 }
 
+/// Whether `schedule` is of the kind that the search and its variations make.
+pub(super) fn is_well_formed(schedule: &Schedule, length: usize) -> bool {
+    let Schedule { radices, items, lines, hints, .. } = schedule;
+    let is_radix = |radix| (2..=MAX_RADIX).contains(radix);
+    (radices == &[1] || radices.iter().all(is_radix))
+        && radices.iter().try_fold(1_usize, |product, &radix| product.checked_mul(radix))
+            == Some(length)
+        && item_counts(length, radices).contains(items)
+        && *items <= MAX_GROUP_SIZE
+        && LINE_COUNTS.contains(lines)
+        && schedule.group_size() <= MAX_GROUP_SIZE
+        && schedule.values() <= MAX_VALUES
+        && hints.max_registers.is_none_or(|registers| (1..256).contains(&registers))
+        && hints.prefetch_groups.is_none_or(|groups| groups <= 1 << 12)
+}
+
 /// A long line has several programs, and the time to build each grows with a work-item's values.
 pub fn is_slow_to_build(schedule: &Schedule, pass: &Pass) -> bool {
     pass.parts() > 1 && schedule.values() > 16

@@ -1,14 +1,15 @@
-//! Schedules that won a measurement. `radixel-benches` writes the tables.
+//! Schedules that won a measurement, and which of them suits a pass.
 
 use std::sync::LazyLock;
 
 use radixel_plan::{Depth, Target};
 use serde::{Deserialize, Serialize};
 
-use super::search::is_slow_to_build;
+use super::search::{is_slow_to_build, is_well_formed};
 use super::{Axis, Leg, Load, Pass, Schedule, Store};
+use crate::Tuning;
 
-/// The best schedule measured for one pass.
+/// The best schedule measured for one pass. With all that it holds, it is format 1 of [`Tuning`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tuned {
@@ -35,23 +36,40 @@ impl Tuned {
 
     /// The winners for `target`'s architecture.
     pub fn table(target: &Target) -> &'static [Self] {
-        if target.architecture == "nvidia-sm90" { &NVIDIA_SM90 } else { &[] }
+        if target.architecture == "nvidia-sm90" { NVIDIA_SM90.passes() } else { &[] }
     }
 
     /// Whether the two were measured on the same pass.
     pub fn same_pass(&self, other: &Self) -> bool {
-        let key = |t: &Self| (t.axis, t.length, t.depth, t.load, t.store, t.lines, t.leg);
-        key(self) == key(other)
+        self.key() == other.key()
+    }
+
+    pub(crate) fn key(&self) -> impl Ord + use<> {
+        let Self { axis, length, depth, load, store, lines, leg, .. } = *self;
+        (axis, length, depth.bytes(), load, store, lines, leg)
+    }
+
+    /// Whether an entry would be used for `pass`. None tells a transposed pass from a plain one.
+    pub fn can_be_for(pass: &Pass) -> bool {
+        !pass.is_transposed()
+    }
+
+    /// Kernels are generated from it, so one that the search would never make is not trusted.
+    pub(crate) fn is_sound(&self) -> bool {
+        matches!(self.depth, Depth::F32 | Depth::F64)
+            && self.lines > 0
+            && is_well_formed(&self.schedule, self.length)
     }
 }
 
-static NVIDIA_SM90: LazyLock<Vec<Tuned>> = LazyLock::new(|| {
+static NVIDIA_SM90: LazyLock<Tuning> = LazyLock::new(|| {
     // A test checks that the table parses.
-    serde_json::from_str(include_str!("../../tuned/nvidia-sm90.json")).unwrap_or_default()
+    Tuning::from_json(include_str!("../../tuned/nvidia-sm90.json")).unwrap_or_default()
 });
 
 /// The winner of the measurement most like `pass`, among those of its axis, length and depth.
-pub(super) fn schedule(pass: &Pass, target: &Target) -> Option<Schedule> {
+/// Those in `own` go before the ones that ship.
+pub(crate) fn schedule(pass: &Pass, target: &Target, own: &[Tuned]) -> Option<Schedule> {
     let lines = pass.lines * pass.frames;
     let unlikeness = |tuned: &&Tuned| {
         let size_percent = 100 * (tuned.lines.max(lines) as u128) / tuned.lines.min(lines) as u128;
@@ -69,28 +87,14 @@ pub(super) fn schedule(pass: &Pass, target: &Target) -> Option<Schedule> {
             && tuned.schedule.fits(pass, target)
             && !is_slow_to_build(&tuned.schedule, pass)
     };
-    if pass.is_transposed() {
+    if !Tuned::can_be_for(pass) {
         return None;
     }
-    let nearest = Tuned::table(target).iter().filter(usable).min_by_key(unlikeness)?;
+    let nearest = own.iter().chain(Tuned::table(target)).filter(usable).min_by_key(unlikeness)?;
     let mut schedule = nearest.schedule.clone();
     // Hints suit one size and one access pattern, and can cost more than they gain on another.
     if !matches!(unlikeness(&nearest), (false, false, false, false, ..150)) {
         schedule.hints = super::Hints::default();
     }
     Some(schedule)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_table_parses_and_agrees_with_itself() {
-        assert!(!NVIDIA_SM90.is_empty());
-        for tuned in NVIDIA_SM90.iter() {
-            assert_eq!(tuned.schedule.radices.iter().product::<usize>(), tuned.length);
-            assert_eq!(NVIDIA_SM90.iter().filter(|other| tuned.same_pass(other)).count(), 1);
-        }
-    }
 }

@@ -56,7 +56,7 @@ impl Flat {
             let members = group.members().map(|node| &self.nodes[node]);
             explanation.launched(members, [reads, writes], launcher.builder.since(start));
         }
-        Ok(launcher.builder.finish(self.runs_in_place()))
+        Ok(launcher.builder.finish(target, self.runs_in_place()))
     }
 
     /// Only a lone operation does, so that fusing never decides it.

@@ -16,11 +16,11 @@ pub use flat::{BackEnd, Flat, Node, Segment};
 pub use operation::Operation;
 pub(crate) use operation::exactly;
 pub use package::Package;
-use radixel_plan::{Desc, Plan, Target};
+use radixel_plan::{Desc, Plan, PlanFile, Target};
 
 use self::builder::Wired;
-use crate::Error;
 use crate::dft::Choose;
+use crate::{Error, Tuning};
 
 /// The operations to compile together. Every operation converts into a graph of one node.
 ///
@@ -91,6 +91,22 @@ impl Graph {
     /// have an OpenCL implementation.
     pub fn plan(&self, inputs: &[Desc], target: &Target) -> Result<Plan, Error> {
         self.plan_with(inputs, target, &mut |_, schedule| schedule)
+    }
+
+    /// A plan for each of `targets`, to store or to [embed](crate::export).
+    pub fn precompile(&self, inputs: &[Desc], targets: &[Target]) -> Result<PlanFile, Error> {
+        let plans = targets.iter().map(|target| self.plan(inputs, target));
+        Ok(PlanFile::new(plans.collect::<Result<Vec<_>, _>>()?)?)
+    }
+
+    /// As [`plan`](Self::plan), with the schedules that were measured on a device of that target.
+    pub fn plan_tuned(
+        &self,
+        inputs: &[Desc],
+        target: &Target,
+        tuning: &Tuning,
+    ) -> Result<Plan, Error> {
+        self.plan_with(inputs, target, &mut tuning.chooser(target))
     }
 
     /// The same, with a say in each FFT's schedule.

@@ -1,0 +1,61 @@
+//! Built programs, kept between contexts and between processes.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{env, fs, thread};
+
+use radixel_codegen::{Depth, Desc, Dft, Graph, Target};
+use radixel_runtime::{Context, ContextOptions};
+use radixel_tests::back_ends::opencl;
+use radixel_tests::plans::assert_is_dft;
+
+/// How many programs a new context compiles, to give a right result.
+fn builds_with(folder: &Path, limit: u64) -> u64 {
+    let options = ContextOptions::default().cache_folder(Some(folder.into())).cache_bytes(limit);
+    let cx = Context::with_options(opencl().unwrap().device().unwrap(), options).unwrap();
+    let line = Desc::new(8, 1, 2, Depth::F32);
+    let plan = Graph::from(Dft::forward()).plan(&[line], &Target::portable()).unwrap();
+    // SAFETY: the plan comes unaltered from `radixel-codegen`.
+    assert_is_dft(&cx, &unsafe { cx.load(&plan) }.unwrap());
+    cx.builds()
+}
+
+#[test]
+fn a_program_is_compiled_again_only_if_its_entry_is_of_no_use() {
+    let Some(_) = opencl() else { return };
+    let root = tempfile::tempdir().unwrap();
+    let folder = root.path().join("not/yet/there");
+    let twice = |folder: &Path, limit| [0; 2].map(|_| builds_with(folder, limit));
+    assert_eq!(twice(&folder, u64::MAX), [1, 0]);
+
+    let entry = fs::read_dir(folder.join("programs")).unwrap().next().unwrap().unwrap().path();
+    let mut bytes = fs::read(&entry).unwrap();
+    bytes[100] ^= 1;
+    fs::write(&entry, bytes).unwrap();
+    assert_eq!(twice(&folder, u64::MAX), [1, 0]);
+
+    assert_eq!(builds_with(&folder, 0), 1);
+    // Under a file, not even root can make a folder.
+    assert_eq!(twice(&entry.join("folder"), u64::MAX), [1, 1]);
+}
+
+#[test]
+fn eight_processes_share_a_cold_cache() {
+    const FOLDER: &str = "RADIXEL_SHARED_CACHE";
+    let Some(_) = opencl() else { return };
+    if let Some(folder) = env::var_os(FOLDER) {
+        return assert!(builds_with(folder.as_ref(), u64::MAX) <= 1);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let children = [0; 8].map(|_| {
+        let mut child = Command::new(env::current_exe().unwrap());
+        child.args(["--exact", thread::current().name().unwrap()]).env(FOLDER, folder.path());
+        child.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
+    });
+    for child in children {
+        let report = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
+        assert!(report.contains("ok. 1 passed"), "{report}");
+    }
+    assert_eq!(fs::read_dir(folder.path().join("programs")).unwrap().count(), 1);
+    assert_eq!(builds_with(folder.path(), u64::MAX), 0);
+}
