@@ -3,6 +3,7 @@
 mod compare;
 mod peer;
 mod peers;
+mod precompiled;
 mod problem;
 mod profile;
 mod queue;
@@ -26,6 +27,8 @@ struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Time plans that were made with no device, beside those made on it
+    Precompiled(Selection),
     /// Show each launch's time by the device's clock
     Profile(Selection),
     /// Time comparisons through the queue, beside one by one
@@ -65,6 +68,7 @@ fn main() -> Result<()> {
     let arguments = Arguments::parse();
     match arguments.command {
         None => compare::run(&arguments.compare),
+        Some(Command::Precompiled(selection)) => precompiled::run(&selection),
         Some(Command::Profile(selection)) => profile::run(&selection),
         Some(Command::Queue(selection)) => queue::run(&selection),
         Some(Command::Soak(selection)) => stream::soak(&selection),

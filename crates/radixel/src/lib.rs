@@ -88,3 +88,7 @@ struct ConvolveExamples;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/graphs.md")]
 struct GraphExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct EmbeddingExamples;
