@@ -4,8 +4,9 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context as _, Result};
-use radixel::{Context, Stream};
+use radixel::{Context, Device, Stream};
 use radixel_runtime::{Conveyor, Mirrored};
+use rayon::prelude::*;
 
 use crate::Selection;
 
@@ -14,32 +15,46 @@ const SOAK_RUNS: usize = 100_000;
 
 pub(crate) fn run(selection: &Selection) -> Result<()> {
     let cx = Context::select(&selection.device)?;
-    let conveyor = Conveyor::new(cx.opencl().context("streams are timed on OpenCL")?)?;
+    let device = cx.device().context("streams are timed on OpenCL")?;
     println!(
-        "| on {}, in µs a frame | stream | bare upload | bare download | of the slower's rate |\n|---|--:|--:|--:|--:|",
+        "| on {}, in µs a frame | stream | bare upload | bare download | both at once | of the slower's rate |\n|---|--:|--:|--:|--:|--:|",
         cx.name()
     );
     for problem in selection.problems()? {
         let compiled = cx.compile(problem.graph(), problem.inputs())?;
-        let bare = |bytes, start: fn(&Conveyor, &mut Mirrored) -> _| -> Result<f64> {
-            let mut images = [conveyor.mirrored(bytes)?, conveyor.mirrored(bytes)?];
-            best_us(|| {
-                (0..FRAMES).try_for_each(|frame| start(&conveyor, &mut images[frame % 2]))?;
-                Ok(images.iter_mut().try_for_each(|image| image.host().map(drop))?)
-            })
-        };
-        let (up, down) = (
-            bare(compiled.inputs()[0].bytes(), Conveyor::upload)?,
-            bare(compiled.outputs()[0].bytes(), Conveyor::download)?,
+        let (to_device, to_host) = (
+            (compiled.inputs()[0].bytes(), Conveyor::upload as Start),
+            (compiled.outputs()[0].bytes(), Conveyor::download as Start),
         );
+        let [up, down, both] =
+            [&[to_device][..], &[to_host], &[to_device, to_host]].map(|ways| bare_us(device, ways));
+        let (up, down, both) = (up?, down?, both?);
         let mut stream = compiled.stream()?;
         let us = best_us(|| pass_through(&mut stream, FRAMES))?;
         println!(
-            "| {problem} | {us:.0} | {up:.0} | {down:.0} | {:.0}% |",
+            "| {problem} | {us:.0} | {up:.0} | {down:.0} | {both:.0} | {:.0}% |",
             100.0 * up.max(down) / us
         );
     }
     Ok(())
+}
+
+type Start = fn(&Conveyor, &mut Mirrored) -> Result<(), radixel_runtime::Error>;
+
+/// Transfers of so many bytes each way, with no kernel. Each way has a context and a thread of its
+/// own, so that only the hardware ties one to the other.
+fn bare_us(device: &'static Device, ways: &[(usize, Start)]) -> Result<f64> {
+    let prepare = |&(bytes, start): &(usize, Start)| {
+        let conveyor = Conveyor::new(&radixel_runtime::Context::new(device)?)?;
+        Ok(([conveyor.mirrored(bytes)?, conveyor.mirrored(bytes)?], conveyor, start))
+    };
+    let mut ways: Vec<_> = ways.iter().map(prepare).collect::<Result<_>>()?;
+    best_us(|| {
+        ways.par_iter_mut().try_for_each(|(images, conveyor, start)| {
+            (0..FRAMES).try_for_each(|frame| start(conveyor, &mut images[frame % 2]))?;
+            Ok(images.iter_mut().try_for_each(|image| image.host().map(drop))?)
+        })
+    })
 }
 
 /// The frames are in pinned memory already.

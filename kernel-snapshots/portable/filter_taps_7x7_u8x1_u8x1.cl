@@ -102,11 +102,11 @@ INLINE quad_t read_anywhere(source_t src, const column_t *columns, long y)
 }
 
 // Fills `rounds` quads of a column of the tile, `step` rows apart.
-INLINE void load_quads(__local quad_t (*tile)[TILE_QUADS], source_t src, int left, int top, bool is_plain, int quad, int row, int step, int rounds)
+INLINE void load_quads(__local quad_t (*tile)[TILE_QUADS], source_t src, int left, int top, bool is_plain, int place, int row, int step, int rounds)
 {
     quad_t quads[ROUNDS];
     if (is_plain) {
-        __global const uchar *at = src.origin + (top + row) * src.pitch + (left + 4L * quad) * (long)sizeof(uchar);
+        __global const uchar *at = src.origin + (top + row) * src.pitch + (left + 4L * place) * (long)sizeof(uchar);
         #pragma unroll
         for (int i = 0; i < ROUNDS; i++)
             quads[i] = i < rounds && ((i + 1) * step <= TILE_ROWS || row + i * step < TILE_ROWS) ? read_aligned(at + i * step * src.pitch) : 0;
@@ -114,7 +114,7 @@ INLINE void load_quads(__local quad_t (*tile)[TILE_QUADS], source_t src, int lef
         column_t columns[4];
         #pragma unroll
         for (int i = 0; i < 4; i++)
-            columns[i] = locate_column(src, left + 4 * quad + i);
+            columns[i] = locate_column(src, left + 4 * place + i);
         #pragma unroll
         for (int i = 0; i < ROUNDS; i++)
             quads[i] = i < rounds ? read_anywhere(src, columns, top + row + i * step) : 0;
@@ -122,7 +122,7 @@ INLINE void load_quads(__local quad_t (*tile)[TILE_QUADS], source_t src, int lef
     #pragma unroll
     for (int i = 0; i < ROUNDS; i++) {
         if (i < rounds && ((i + 1) * step <= TILE_ROWS || row + i * step < TILE_ROWS))
-            tile[row + i * step][quad] = quads[i];
+            tile[row + i * step][place] = quads[i];
     }
 }
 
@@ -158,8 +158,8 @@ INLINE void add_chunk(sum_t *sums, __local const quad_t *corner, const tap_t *ta
         float window[4 * (HALO_QUADS + 1)];
         #pragma unroll
         for (int i = 0; i <= HALO_QUADS; i++) {
-            const quad_t quad = corner[r * TILE_QUADS + i];
-            window[4 * i] = quad.s0, window[4 * i + 1] = quad.s1, window[4 * i + 2] = quad.s2, window[4 * i + 3] = quad.s3;
+            const quad_t four = corner[r * TILE_QUADS + i];
+            window[4 * i] = four.s0, window[4 * i + 1] = four.s1, window[4 * i + 2] = four.s2, window[4 * i + 3] = four.s3;
         }
         sum_t term0 = under(window, 0) + under(window, 6);
         sum_t term1 = under(window, 1) + under(window, 5);

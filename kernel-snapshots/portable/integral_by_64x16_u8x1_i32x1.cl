@@ -36,8 +36,8 @@ INLINE bool is_aligned(band_t band) { return ((ulong)band.first | band.pitch) % 
 INLINE quad_t quad_at(band_t band, int row, int4 at)
 {
     __global const uchar *values = (__global const uchar *)(band.first + row * band.pitch);
-    const uchar4 quad = (uchar4)(values[at.s0], values[at.s1], values[at.s2], values[at.s3]);
-    return as_uint(quad);
+    const uchar4 four = (uchar4)(values[at.s0], values[at.s1], values[at.s2], values[at.s3]);
+    return as_uint(four);
 }
 
 INLINE quad_t aligned_quad(band_t band, int row, int x)
@@ -51,9 +51,9 @@ INLINE quad_t quad_within(band_t band, int row, int x, int columns)
     return quad_at(band, row, min(x + (int4)(0, 1, 2, 3), (int4)(columns - 1))); // Oclgrind misreads a scalar here
 }
 
-INLINE sums_t terms_of(quad_t quad)
+INLINE sums_t terms_of(quad_t four)
 {
-    const sums_t values = convert_int4(as_uchar4(quad));
+    const sums_t values = convert_int4(as_uchar4(four));
     return values;
 }
 

@@ -24,7 +24,8 @@ static void add_line(char *text, const char *line)
 
 static cl_int describe(cl_device_id id, Device *device)
 {
-    char names[4][255] = { "", "", "", "" };
+    char names[4][255] = { "", "", "", "" }, version[255] = "";
+    cl_bool is_little_endian;
     cl_platform_id platform;
     cl_device_type type;
     cl_device_fp_config doubles = 0;
@@ -34,6 +35,10 @@ static cl_int describe(cl_device_id id, Device *device)
     ASK(clGetDeviceInfo, id, CL_DEVICE_TYPE, type);
     ASK(clGetDeviceInfo, id, CL_DEVICE_LOCAL_MEM_SIZE, device->local_memory);
     ASK(clGetDeviceInfo, id, CL_DEVICE_MAX_WORK_GROUP_SIZE, device->group_size);
+    ASK(clGetDeviceInfo, id, CL_DEVICE_ENDIAN_LITTLE, is_little_endian);
+    TRY(clGetDeviceInfo(id, CL_DEVICE_OPENCL_C_VERSION, sizeof version - 1, version, NULL));
+    if (!is_little_endian || strcmp(version, "OpenCL C 1.2") < 0)
+        return {{ upper }}_UNSUPPORTED_DEVICE;
     /* If one of these fails, the device only goes without doubles or binaries. */
     clGetDeviceInfo(id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
     clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof *names - 1, names[0], NULL);

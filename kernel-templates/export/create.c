@@ -70,7 +70,7 @@ static cl_int prepare({{ prefix }}_plan *plan, char **log)
     const Variant *variant;
     const size_t *binaries;
     cl_int status;
-    size_t i;
+    size_t i, most_items;
 
     TRY(describe(plan->device, &device));
     variant = plan->variant = choose(&device, plan->context, plan->device, &plan->builds);
@@ -98,6 +98,10 @@ static cl_int prepare({{ prefix }}_plan *plan, char **log)
         const Launch *launch = &variant->launches[i];
         plan->kernels[i] = clCreateKernel(plan->programs[launch->program], launch->kernel, &status);
         TRY(status);
+        /* A kernel's registers can lower the device's limit. NVIDIA's driver fits them to the group. */
+        TRY(clGetKernelWorkGroupInfo(plan->kernels[i], plan->device, CL_KERNEL_WORK_GROUP_SIZE, sizeof most_items, &most_items, NULL));
+        if (!device.takes_ptx && most_items < launch->group_size[0] * launch->group_size[1] * launch->group_size[2])
+            return {{ upper }}_UNSUPPORTED_DEVICE;
         TRY(bind_own(plan, launch, plan->kernels[i]));
     }
     return CL_SUCCESS;

@@ -59,7 +59,9 @@ static cl_int place(const {{ prefix }}_plan *plan, const {{ prefix }}_image *ima
 static int collide(const Placed *a, const Placed *b)
 {
     const int is_in_place = {{ upper }}_IN_PLACE && a->buffer == b->buffer && memcmp(a->layout, b->layout, sizeof a->layout) == 0;
-    return !is_in_place && a->root == b->root && a->start < b->end && b->start < a->end;
+    /* OpenCL forbids writing a sub-buffer beside its parent, wherever their images lie. */
+    const int is_with_parent = a->buffer != b->buffer && (a->buffer == a->root || b->buffer == b->root);
+    return !is_in_place && a->root == b->root && (is_with_parent || (a->start < b->end && b->start < a->end));
 }
 
 static cl_int bind_images(const Launch *launch, cl_kernel kernel, const Placed *images)

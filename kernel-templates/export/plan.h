@@ -3,9 +3,10 @@
  * Plans for {{ targets }}. They need OpenCL 1.2 and nothing else.
  *
  * Images. Rows hold interleaved channels. Any offset and pitches will do that are multiples of the
- * size of one value. An output overlaps no other image, from its first byte to its last. But if
- * {{ upper }}_IN_PLACE is 1, the output may be exactly the input. Kernels may read their outputs, so
- * no buffer is CL_MEM_WRITE_ONLY. Memory given with CL_MEM_USE_HOST_PTR starts on a multiple of {{ buffer_alignment }}.
+ * size of one value. An output overlaps no other image, from its first byte to its last, and is
+ * not in a sub-buffer or the parent of another's buffer. But if {{ upper }}_IN_PLACE is 1, the output
+ * may be exactly the input. Kernels may read their outputs, so no buffer is CL_MEM_WRITE_ONLY.
+ * Memory given with CL_MEM_USE_HOST_PTR starts on a multiple of {{ buffer_alignment }}.
  *
  * Ownership. A plan owns its programs, its tables and its scratch memory, which take at most
  * {{ upper }}_SCRATCH_BYTES on the device. The caller owns the context, the queues and the images.

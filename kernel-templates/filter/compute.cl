@@ -25,8 +25,8 @@ INLINE void add_chunk(sum_t *sums, __local const quad_t *corner, const tap_t *ta
         {{ "int" if WHOLE_NUMBERS else "float" }} window[4 * (HALO_QUADS + 1)];
         #pragma unroll
         for (int i = 0; i <= HALO_QUADS; i++) {
-            const quad_t quad = corner[r * TILE_QUADS + i];
-            window[4 * i] = quad.s0, window[4 * i + 1] = quad.s1, window[4 * i + 2] = quad.s2, window[4 * i + 3] = quad.s3;
+            const quad_t four = corner[r * TILE_QUADS + i];
+            window[4 * i] = four.s0, window[4 * i + 1] = four.s1, window[4 * i + 2] = four.s2, window[4 * i + 3] = four.s3;
         }
 {% for term in stencil.terms %}
         sum_t term{{ loop.index0 }} = {{ "0" if term.kind == "weighed" else "under(window, " ~ term.x ~ ")" }}{{ " + under(window, " ~ term.mirror ~ ")" if term.kind == "sum" else " - under(window, " ~ term.mirror ~ ")" if term.kind == "difference" else "" }};

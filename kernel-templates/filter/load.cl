@@ -34,21 +34,21 @@ INLINE quad_t read_anywhere(source_t src, const column_t *columns, long y)
 }
 
 // Fills `rounds` quads of a column of the tile, `step` rows apart.
-INLINE void load_quads(__local quad_t (*tile)[TILE_QUADS], source_t src, int left, int top, bool is_plain, int quad, int row, int step, int rounds)
+INLINE void load_quads(__local quad_t (*tile)[TILE_QUADS], source_t src, int left, int top, bool is_plain, int place, int row, int step, int rounds)
 {
     quad_t quads[ROUNDS];
     if (is_plain) {
 {% if not fused.loads[0] %}
-        __global const uchar *at = src.origin + (top + row) * src.pitch + (left + 4L * quad) * (long)sizeof({{ src.storage }});
+        __global const uchar *at = src.origin + (top + row) * src.pitch + (left + 4L * place) * (long)sizeof({{ src.storage }});
 {% endif %}
         #pragma unroll
         for (int i = 0; i < ROUNDS; i++)
-            quads[i] = i < rounds && ((i + 1) * step <= TILE_ROWS || row + i * step < TILE_ROWS) ? {{ "read_inside(src, (left & -4) + 4 * quad, top + row + i * step)" if fused.loads[0] else "read_aligned(at + i * step * src.pitch)" }} : 0;
+            quads[i] = i < rounds && ((i + 1) * step <= TILE_ROWS || row + i * step < TILE_ROWS) ? {{ "read_inside(src, (left & -4) + 4 * place, top + row + i * step)" if fused.loads[0] else "read_aligned(at + i * step * src.pitch)" }} : 0;
     } else {
         column_t columns[4];
         #pragma unroll
         for (int i = 0; i < 4; i++)
-            columns[i] = locate_column(src, left + 4 * quad + i);
+            columns[i] = locate_column(src, left + 4 * place + i);
         #pragma unroll
         for (int i = 0; i < ROUNDS; i++)
             quads[i] = i < rounds ? read_anywhere(src, columns, top + row + i * step) : 0;
@@ -56,7 +56,7 @@ INLINE void load_quads(__local quad_t (*tile)[TILE_QUADS], source_t src, int lef
     #pragma unroll
     for (int i = 0; i < ROUNDS; i++) {
         if (i < rounds && ((i + 1) * step <= TILE_ROWS || row + i * step < TILE_ROWS))
-            tile[row + i * step][quad] = quads[i];
+            tile[row + i * step][place] = quads[i];
     }
 }
 

@@ -13,12 +13,12 @@ INLINE bool is_aligned(band_t band) { return {{ "true" if fused.loads[0] else "(
 INLINE quad_t quad_at(band_t band, int row, int4 at)
 {
 {% if fused.loads[0] %}
-    const {{ src.storage }}4 quad = ({{ src.storage }}4)({% for i in range(end=4) %}{{ ", " if i else "" }}fused_value_0(band.fused, at.s{{ i }}, band.top + row){% endfor %});
+    const {{ src.storage }}4 four = ({{ src.storage }}4)({% for i in range(end=4) %}{{ ", " if i else "" }}fused_value_0(band.fused, at.s{{ i }}, band.top + row){% endfor %});
 {% else %}
     __global const {{ src.storage }} *values = (__global const {{ src.storage }} *)(band.first + row * band.pitch);
-    const {{ src.storage }}4 quad = ({{ src.storage }}4)(values[at.s0], values[at.s1], values[at.s2], values[at.s3]);
+    const {{ src.storage }}4 four = ({{ src.storage }}4)(values[at.s0], values[at.s1], values[at.s2], values[at.s3]);
 {% endif %}
-    return {{ "as_uint(quad)" if src.bytes == 1 else "as_uint2(quad)" if src.bytes == 2 else "quad" }};
+    return {{ "as_uint(four)" if src.bytes == 1 else "as_uint2(four)" if src.bytes == 2 else "four" }};
 }
 
 INLINE quad_t aligned_quad(band_t band, int row, int x)
@@ -32,8 +32,8 @@ INLINE quad_t quad_within(band_t band, int row, int x, int columns)
     return quad_at(band, row, min(x + (int4)(0, 1, 2, 3), (int4)(columns - 1))); // Oclgrind misreads a scalar here
 }
 
-INLINE sums_t terms_of(quad_t quad)
+INLINE sums_t terms_of(quad_t four)
 {
-    const sums_t values = convert_{{ dst.storage }}4({{ "vload_half4(0, (const half *)&quad)" if src.is_half else "as_" ~ src.storage ~ "4(quad)" }});
+    const sums_t values = convert_{{ dst.storage }}4({{ "vload_half4(0, (const half *)&four)" if src.is_half else "as_" ~ src.storage ~ "4(four)" }});
     return values{{ " * values" if SQUARED else "" }};
 }

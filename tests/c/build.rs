@@ -14,6 +14,7 @@ fn main() {
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap());
     println!("cargo::rustc-check-cfg=cfg(has_headers)");
     println!("cargo::rerun-if-changed=from_cpp.cpp");
+    println!("cargo::rerun-if-changed=shim.c");
     println!("cargo::rerun-if-changed={SYS_SOURCES}");
     // Cargo runs the script every time for as long as this is missing.
     println!("cargo::rerun-if-changed=/usr/include/CL/cl.h");
@@ -31,6 +32,14 @@ fn main() {
     }
     strict(&out, "-std=c++11").cpp(true).file("from_cpp.cpp").compile("from_cpp");
     c.file(write_abi_tables(&out)).compile("plans");
+    for (library, flags) in [("shim.so", &[][..]), ("shim_without_fill.so", &["-DWITHOUT_FILL"])] {
+        let mut compiler = cc::Build::new().warnings_into_errors(true).get_compiler().to_command();
+        compiler
+            .args(["-shared", "-fPIC", "shim.c", "-ldl", "-o"])
+            .arg(out.join(library))
+            .args(flags);
+        assert!(compiler.status().unwrap().success());
+    }
     println!("cargo::rustc-link-lib=dylib:+verbatim=libOpenCL.so.1");
 }
 

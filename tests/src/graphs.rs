@@ -158,7 +158,7 @@ impl Recipe {
 }
 
 /// An operation that may suit `image`, and whether it has a second input.
-fn random_operation(random: &mut fastrand::Rng, image: Desc, has_f64: bool) -> (Graph, bool) {
+pub fn random_operation(random: &mut fastrand::Rng, image: Desc, has_f64: bool) -> (Graph, bool) {
     use ColorCode::*;
     let pick = |random: &mut fastrand::Rng, choices: &[Graph]| {
         choices[random.usize(..choices.len())].clone()
@@ -194,11 +194,8 @@ fn random_operation(random: &mut fastrand::Rng, image: Desc, has_f64: bool) -> (
         Yuv2RgbYuy2,
         BayerRggb2Rgb,
     ];
-    let filters = [
-        Filter::box_filter(3, 2),
-        Filter::sobel(1, 0, 3),
-        Filter::gaussian_blur((23, 3), (0.0, 0.0)),
-    ];
+    let filters =
+        [Filter::box_filter(3, 2), Filter::sobel(1, 0, 3), Filter::gaussian_blur(23, 3, 0.0, 0.0)];
     let graph = match random.usize(..16) {
         0 | 1 => Convert::to(depth).scale([1.0, 0.37, 90.0][random.usize(..3)]).into(),
         2..=4 => codes[random.usize(..codes.len())].into(),
@@ -234,10 +231,10 @@ fn random_operation(random: &mut fastrand::Rng, image: Desc, has_f64: bool) -> (
         13 | 14 => pick(
             random,
             &[
-                Dft::forward().scale().into(),
+                Dft::forward().scaled().into(),
                 Dft::forward().half_spectrum().rows().into(),
                 Dct::forward().into(),
-                Dft::inverse().scale().into(),
+                Dft::inverse().scaled().into(),
             ],
         ),
         _ => pick(

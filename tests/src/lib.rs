@@ -10,4 +10,5 @@ pub mod layouts;
 pub mod pairwise;
 pub mod plans;
 pub mod recording;
+pub mod spread;
 pub mod values;

@@ -5,7 +5,7 @@ use radixel::{Context, Convert, Depth, Desc, Graph, Image, Layout, View};
 /// An image of `values` at the depth of `desc`, which must hold them.
 pub fn upload(cx: &Context, values: &[f64], desc: Desc) -> Image {
     let wide = desc.with_depth(Depth::F64);
-    let narrow = View::from_slice(values, wide, Layout::packed(wide)).unwrap();
+    let narrow = View::packed(values, wide).unwrap();
     let mut image = cx.zeros(desc).unwrap();
     copy(&narrow.convert(Convert::to(desc.depth)).unwrap(), &mut image);
     image

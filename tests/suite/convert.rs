@@ -86,7 +86,7 @@ fn halves_round_to_nearest(cx: &Context) {
 fn each_channel_has_its_own_scale_and_offset(cx: &Context) {
     let image = cx.upload(&[10_u8, 20, 30].repeat(2000), Desc::new(2000, 1, 3, Depth::U8)).unwrap();
     let result =
-        image.convert(Convert::to(Depth::F32).scales(&[0.5, 1.0, -2.0]).offsets(&[1.0, 2.0, 3.0]));
+        image.convert(Convert::to(Depth::F32).scale([0.5, 1.0, -2.0]).offset([1.0, 2.0, 3.0]));
     assert_eq!(result.unwrap().download::<f32>().unwrap(), [6.0, 22.0, -57.0].repeat(2000));
 }
 
@@ -117,7 +117,7 @@ fn a_large_image_is_converted_throughout(cx: &Context) {
 fn the_scales_must_match_the_channels(cx: &Context) {
     for scales in [&[][..], &[1.0, 2.0]] {
         let error = cx
-            .compile(Convert::to(Depth::F32).scales(scales), [Desc::new(4, 4, 3, Depth::U8)])
+            .compile(Convert::to(Depth::F32).scale(scales), [Desc::new(4, 4, 3, Depth::U8)])
             .unwrap_err();
         assert!(
             error.to_string().contains(&format!("each of its {} scales", scales.len())),

@@ -151,8 +151,7 @@ fn a_convolution_is_three_launches() {
             [(ConvolveMode::Circular, real(3840, 2160)), (ConvolveMode::Same, real(101, 101))]
         {
             let (image, convolve) = (real(3840, 2160), Convolve::new().mode(mode));
-            let spectrum =
-                Graph::from(convolve.kernel_spectrum(image)).outputs(&[kernel]).unwrap()[0];
+            let spectrum = convolve.kernel_spectrum(image).outputs(&[kernel]).unwrap()[0];
             let plan = Graph::from(convolve.by_spectrum(kernel)).plan(&[image, spectrum], &target);
             assert_eq!(plan.unwrap().launches.len(), 3);
         }
@@ -173,7 +172,7 @@ fn check_filter(cx: &Context, size: Desc, kernel: Desc, borders: &[Border]) {
         let (anchor, border_value) = ((kernel.width - 2, 7), [9.0, 200.0, 0.0, 0.0]);
         let filter =
             Filter::filter2d(&taps.iter().map(|&tap| tap as f32).collect::<Vec<_>>(), kernel.width);
-        let filter = filter.anchor(anchor.0, anchor.1).scale(0.5).delta(100.0).allow_fft(true);
+        let filter = filter.anchor(anchor.0, anchor.1).scale(0.5).offset(100.0).allow_fft(true);
         let filter = filter.border_value(&border_value[..size.channels]).border(border);
         assert!(goes_by_fft(&filter, &[size]));
         let definition = Definition {

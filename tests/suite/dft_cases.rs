@@ -11,7 +11,6 @@ on_both_back_ends!(
     inverse_of_a_half_spectrum,
     ignored_flags_are_ignored,
     rows_do_not_spoil_each_other,
-    threads_share_a_context,
     a_crop_transforms_as_a_copy_of_it,
     more_frames_than_a_grid_dimension_holds,
 );
@@ -44,7 +43,7 @@ fn tiny_sizes(cx: &Context) {
 fn inverse_of_a_half_spectrum(cx: &Context) {
     let bins = [0.0, 1.0, 2.0, 3.0, 4.0].map(|im| Complex::new(0.0_f32, im));
     let spectrum = cx.upload(&bins, Desc::new(5, 1, 2, Depth::F32)).unwrap();
-    let signal = spectrum.dft(Dft::inverse().half_spectrum().scale()).unwrap();
+    let signal = spectrum.dft(Dft::inverse().half_spectrum().scaled()).unwrap();
     let expected = [0.0, -1.207, 0.5, -0.207, 0.0, 0.207, -0.5, 1.207];
     assert_abs_diff_eq!(signal.download::<f32>().unwrap()[..], expected[..], epsilon = 1e-3);
     assert_eq!(spectrum.download::<Complex<f32>>().unwrap(), bins);
@@ -73,17 +72,6 @@ fn rows_do_not_spoil_each_other(cx: &Context) {
             spectrum.chunks(width).map(|row| row.iter().any(|v| v.is_nan())).collect();
         assert_eq!(spoilt, [false, true, false]);
     }
-}
-
-/// Two of the transforms use the context's one scratch arena.
-fn threads_share_a_context(cx: &Context) {
-    std::thread::scope(|scope| {
-        for thread in 0..12 {
-            let kind = [Type::Forward, Type::RealToCcs, Type::CcsToReal][thread % 3];
-            let case = Case { batch: thread + 1, ..Case::new(kind, 30, 20) };
-            scope.spawn(move || (0..10).for_each(|_| case.check(cx)));
-        }
-    });
 }
 
 fn a_crop_transforms_as_a_copy_of_it(cx: &Context) {

@@ -5,6 +5,7 @@ use radixel_plan::Target;
 use radixel_tests::back_ends::{opencl, opencl_as, skip};
 use radixel_tests::dft::{Case, Placement, Type};
 use radixel_tests::on_both_back_ends;
+use radixel_tests::spread::on_every_core;
 
 on_both_back_ends!(large_prime_factors, threads_plan_and_run_long_rows);
 
@@ -95,13 +96,7 @@ fn seeded_cases_of_every_size() {
         let (input, expected) = case.noise_and_native_result();
         case.check_against(cx, &input, &expected);
     };
-    // Most of the time goes into building kernels.
-    let threads = std::thread::available_parallelism().unwrap().get();
-    std::thread::scope(|scope| {
-        for first in 0..threads as u64 {
-            scope.spawn(move || (first..300).step_by(threads).for_each(check));
-        }
-    });
+    on_every_core(0..300, check);
 }
 
 #[test]

@@ -40,12 +40,22 @@ fn f64_of_4096_fits_the_portable_local_memory() {
 }
 
 #[test]
-fn the_h100s_schedules_are_right() {
+fn a_sample_of_the_h100s_schedules_is_right() {
+    check_the_h100s_schedules(5);
+}
+
+#[test]
+#[ignore = "exhaustive: cargo xtask test --exhaustive"]
+fn all_of_the_h100s_schedules_are_right() {
+    check_the_h100s_schedules(1);
+}
+
+fn check_the_h100s_schedules(one_in: usize) {
     let mut target = Target::nvidia_sm90();
     let Some(cx) = opencl_as(target.clone()) else { return };
     target.inline_ptx = cx.opencl().unwrap().target().inline_ptx;
     assert!(!Tuned::table(&target).is_empty());
-    for tuned in Tuned::table(&target) {
+    for tuned in Tuned::table(&target).iter().step_by(one_in) {
         check_schedule(&cx, &target, tuned);
     }
 }

@@ -140,8 +140,8 @@ fn peers_agree(cx: &Context) {
         assert_abs_diff_eq!(measure(cx, BuiltIn::SSIM, &pair).score, ssim, epsilon = 1e-6);
         assert_abs_diff_eq!(measure(cx, BuiltIn::PSNR, &pair).score, psnr, epsilon = 1e-5);
         for (name, threshold, includes_aa, count) in counts {
-            let metric =
-                name.parse::<BuiltIn>().unwrap().threshold(threshold).include_aa(includes_aa);
+            let metric = name.parse::<BuiltIn>().unwrap().threshold(threshold);
+            let metric = if includes_aa { metric.include_aa() } else { metric };
             assert_eq!(measure(cx, metric, &pair).different_pixels, count, "{metric:?}");
         }
     }

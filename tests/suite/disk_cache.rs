@@ -1,13 +1,14 @@
 //! Built programs, kept between contexts and between processes.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::{env, fs, thread};
+use std::process::Stdio;
+use std::{env, fs};
 
 use radixel_codegen::{Depth, Desc, Dft, Graph, Target};
 use radixel_runtime::{Context, ContextOptions};
 use radixel_tests::back_ends::opencl;
 use radixel_tests::plans::assert_is_dft;
+use radixel_tests::spread::{assert_passed, this_test_again};
 
 /// How many programs a new context compiles, to give a right result.
 fn builds_with(folder: &Path, limit: u64) -> u64 {
@@ -42,20 +43,22 @@ fn a_program_is_compiled_again_only_if_its_entry_is_of_no_use() {
 #[test]
 fn eight_processes_share_a_cold_cache() {
     const FOLDER: &str = "RADIXEL_SHARED_CACHE";
+    const MOST: &str = "RADIXEL_MOST_BUILDS";
     let Some(_) = opencl() else { return };
     if let Some(folder) = env::var_os(FOLDER) {
-        return assert!(builds_with(folder.as_ref(), u64::MAX) <= 1);
+        return assert!(
+            builds_with(folder.as_ref(), u64::MAX) <= env::var(MOST).unwrap().parse().unwrap()
+        );
     }
     let folder = tempfile::tempdir().unwrap();
-    let children = [0; 8].map(|_| {
-        let mut child = Command::new(env::current_exe().unwrap());
-        child.args(["--exact", thread::current().name().unwrap()]).env(FOLDER, folder.path());
-        child.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap()
-    });
-    for child in children {
-        let report = String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap();
-        assert!(report.contains("ok. 1 passed"), "{report}");
+    let start = |most_builds| {
+        let mut child = this_test_again();
+        child.env(FOLDER, folder.path()).env(MOST, most_builds);
+        child.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    };
+    for child in ["1"; 8].map(start) {
+        assert_passed(&child.wait_with_output().unwrap());
     }
     assert_eq!(fs::read_dir(folder.path().join("programs")).unwrap().count(), 1);
-    assert_eq!(builds_with(folder.path(), u64::MAX), 0);
+    assert_passed(&start("0").wait_with_output().unwrap());
 }

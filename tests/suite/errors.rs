@@ -2,9 +2,10 @@
 
 use std::fmt::Debug;
 
+use radixel::diff::BuiltIn;
 use radixel::{
     Context, Convolve, ConvolveMode, Dct, Depth, Desc, Dft, DivSpectrums, Error, Filter, Graph,
-    Layout, MulSpectrums, PhaseCorrelate, Rect, View,
+    Layout, MulSpectrums, PhaseCorrelate, Rect, Split, View,
 };
 use radixel_plan::Target;
 use radixel_tests::back_ends::{fresh_opencl, opencl, opencl_as};
@@ -19,6 +20,12 @@ const REAL: Desc = Desc::new(4, 4, 1, Depth::F32);
 pub(crate) fn assert_says<T: Debug>(result: Result<T, Error>, words: &str) {
     let message = result.unwrap_err().to_string();
     assert!(message.contains(words), "`{message}` does not say `{words}`");
+}
+
+#[test]
+fn a_call_for_one_image_refuses_a_graph_of_several() {
+    let image = Context::native().zeros(REAL.with_channels(3)).unwrap();
+    assert_says(image.apply(Split::new()), "has 3 outputs");
 }
 
 fn bad_inputs(cx: &Context) {
@@ -41,6 +48,8 @@ fn bad_inputs(cx: &Context) {
     assert_says(cx.compile(Dct::forward(), [REAL.with_channels(2)]), "needs 1 channel");
     assert_says(cx.compile(Filter::shift(f64::NAN, 0.0), [REAL]), "a shift must be a number");
     assert_says(cx.compile(forward, [REAL, REAL]), "takes 1 input(s), but got 2");
+    assert_says(cx.compile(BuiltIn::EXACT.threshold(0.5), [REAL; 2]), "neither a threshold nor");
+    assert_says(cx.compile(BuiltIn::SSIM.include_aa(), [REAL; 2]), "neither a threshold nor");
 }
 
 fn bad_pairs(cx: &Context) {

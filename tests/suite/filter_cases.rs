@@ -18,12 +18,12 @@ on_both_back_ends!(
 
 fn a_flat_image_has_sobels_delta(cx: &Context) {
     let image = cx.upload(&[77_u8; 30], Desc::new(6, 5, 1, Depth::U8)).unwrap();
-    let edges = image.filter(Filter::sobel(1, 0, 3).delta(128.0)).unwrap();
+    let edges = image.filter(Filter::sobel(1, 0, 3).offset(128.0)).unwrap();
     assert_eq!(edges.download::<i16>().unwrap(), [128; 30]);
     // These sums are far beyond what an f32 holds exactly.
     let words = upload(cx, &[51_401.0; 30], Desc::new(6, 5, 1, Depth::U16));
     assert_eq!(
-        run(cx, Filter::sobel(0, 1, 15).scale(0.5).delta(0.25), &[words.view()]),
+        run(cx, Filter::sobel(0, 1, 15).scale(0.5).offset(0.25), &[words.view()]),
         [0.25; 30]
     );
     assert_eq!(run(cx, Filter::sobel(1, 0, 23), &[image.view()]), [0.0; 30]);
@@ -43,7 +43,7 @@ fn views_of_an_image_filter_as_the_whole_does(cx: &Context) {
     let taps: Vec<f32> = (0..169).map(|i| (i * i % 13) as f32 / 1000.0).collect();
     for filter in [
         Filter::filter2d(&taps, 13),
-        Filter::gaussian_blur((0, 0), (5.0, 0.0)),
+        Filter::gaussian_blur(0, 0, 5.0, 0.0),
         Filter::box_filter(37, 6),
     ] {
         let whole = run(cx, filter.clone(), &[image.view()]);
@@ -79,7 +79,7 @@ fn symm7x7_is_exact_for_any_coefficients(cx: &Context) {
         let exact = sums
             .iter()
             .map(|sum| (sum / 2_f64.powi(shift) + 3.0).round_ties_even().clamp(least, most));
-        let filter = Filter::symm7x7(coefficients, shift as u32).delta(3.0).depth(Depth::I32);
+        let filter = Filter::symm7x7(coefficients, shift as u32).offset(3.0).depth(Depth::I32);
         assert!(
             run(cx, filter, &[upload(cx, &values, desc).view()]).into_iter().eq(exact),
             "{coefficients:?} >> {shift}"
@@ -111,7 +111,7 @@ pub(crate) fn every_kind_at_any_layout(cx: &Context) {
     let cases = [
         (Filter::sobel(1, 0, 3), (1, 1, 1)),
         (Filter::sobel(1, 0, 3), (261, 67, 1)),
-        (Filter::gaussian_blur((0, 0), (5.0, 0.0)), (33, 5, 1)),
+        (Filter::gaussian_blur(0, 0, 5.0, 0.0), (33, 5, 1)),
         (Filter::filter2d(&whole_taps, 10).border(Border::Wrap), (13, 9, 3)),
         (Filter::box_filter(64, 4).border(Border::Constant), (35, 7, 2)),
     ];
@@ -128,7 +128,7 @@ fn new_taps_cost_no_build() {
     let Some(cx) = fresh_opencl() else { return };
     let image = cx.upload(&[1_u8; 4], Desc::new(2, 2, 1, Depth::U8)).unwrap();
     let builds_after = |frame: u8| {
-        let filter = Filter::filter2d(&[frame.into(), 10.0], 2).delta(frame.into());
+        let filter = Filter::filter2d(&[frame.into(), 10.0], 2).offset(frame.into());
         assert_eq!(image.filter(filter).unwrap().download::<u8>().unwrap(), [10 + 2 * frame; 4]);
         cx.opencl().unwrap().builds()
     };
@@ -154,14 +154,14 @@ fn refusals_name_the_cause() {
         (Filter::sep_filter2d(&[0.0], &[f32::NAN]), "finite"),
         (Filter::filter2d(&[f32::MAX, f32::MIN], 2), "small enough"),
         (Filter::box_filter(3, 3).anchor(1, 3), "the anchor (1, 3) is outside the 3x3 kernel"),
-        (Filter::box_filter(3, 3).delta(f64::NAN), "finite"),
-        (Filter::box_filter(3, 3).border_value(&[1.0, 2.0]), "each of its 2 border values"),
+        (Filter::box_filter(3, 3).offset(f64::NAN), "finite"),
+        (Filter::box_filter(3, 3).border_value([1.0, 2.0]), "each of its 2 border values"),
         (Filter::box_filter(3, 3).depth(Depth::F64), "not f64"),
         (Filter::symm7x7([1; 10], 32), "at most 31"),
-        (Filter::gaussian_blur((4, 3), (1.0, 1.0)), "odd"),
-        (Filter::gaussian_blur((0, 0), (0.0, 0.0)), "a size or a sigma"),
-        (Filter::gaussian_blur((0, 0), (1e300, 0.0)), "at most"),
-        (Filter::gaussian_blur((3, 3), (f64::NAN, 0.0)), "sigma"),
+        (Filter::gaussian_blur(4, 3, 1.0, 1.0), "odd"),
+        (Filter::gaussian_blur(0, 0, 0.0, 0.0), "a size or a sigma"),
+        (Filter::gaussian_blur(0, 0, 1e300, 0.0), "at most"),
+        (Filter::gaussian_blur(3, 3, f64::NAN, 0.0), "sigma"),
         (Filter::sobel(0, 0, 3), "order from 1 to 2"),
         (Filter::sobel(1, 0, 4), "odd"),
         (Filter::sobel(1, 0, 31), "could overflow"),

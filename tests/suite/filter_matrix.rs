@@ -86,7 +86,7 @@ fn check(
         let image = upload(cx, &values, desc);
         for &border in &BORDERS[if i == 0 { turn % 5..turn % 5 + 1 } else { 0..5 }] {
             let filter =
-                filter.clone().anchor(anchor.0, anchor.1).scale(scale).delta(delta).depth(depth);
+                filter.clone().anchor(anchor.0, anchor.1).scale(scale).offset(delta).depth(depth);
             let filter = filter.border_value(&border_value[..pixel.channels]).border(border);
             let definition = Definition {
                 anchor,

@@ -67,7 +67,7 @@ fn gaussians_and_sobels_of_bytes_are_exact(cx: &Context) {
     {
         check(
             &picture(cx, 1 + i % 4),
-            Filter::gaussian_blur((width, height), (across, down)),
+            Filter::gaussian_blur(width, height, across, down),
             checksums,
         );
     }

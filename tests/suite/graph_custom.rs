@@ -33,7 +33,7 @@ fn declared(name: &str) -> Custom {
 }
 
 fn adding_in_rust(amount: u8) -> Custom {
-    declared("add").fallback(move |inputs, outputs| {
+    declared("add").native(move |inputs, outputs| {
         for (frame, y, row) in outputs[0].rows::<u8>()? {
             for (to, from) in row.iter_mut().zip(inputs[0].row::<u8>(frame, y)?) {
                 *to = from.checked_add(amount).ok_or("it overflowed")?;
@@ -43,13 +43,13 @@ fn adding_in_rust(amount: u8) -> Custom {
     })
 }
 
-fn with_kernel(kernel: Kernel) -> Custom {
+fn with_kernel(kernel: CustomKernel) -> Custom {
     // SAFETY: every kernel here is `ADD`, which stays inside its images, or is refused.
     unsafe { declared("add").kernel(kernel) }
 }
 
-fn adding() -> Kernel {
-    Kernel::new(ADD, "add").define("FACTOR", 2).arguments([
+fn adding() -> CustomKernel {
+    CustomKernel::new(ADD, "add").define("FACTOR", 2).arguments([
         Input(0),
         Output(0),
         OutputSize(0),
@@ -67,8 +67,10 @@ fn a_kernel_is_text_a_file_or_a_template() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, ADD).unwrap();
     let arguments = [Input(0), Output(0), OutputSize(0), Int(1)];
-    let from_file =
-        Kernel::from_file(&file, "add").unwrap().define("FACTOR", 2).arguments(arguments.clone());
+    let from_file = CustomKernel::from_file(&file, "add")
+        .unwrap()
+        .define("FACTOR", 2)
+        .arguments(arguments.clone());
     drop(file);
     assert_eq!(through(&cx, with_kernel(adding())).unwrap(), [3, 5, 7, 9]);
     let builds = cx.opencl().unwrap().builds();
@@ -76,7 +78,7 @@ fn a_kernel_is_text_a_file_or_a_template() {
     assert_eq!(cx.opencl().unwrap().builds(), builds);
 
     let template =
-        Kernel::new(ADD.replace("FACTOR", "{{ inputs[0].width + defines.MORE }}"), "add")
+        CustomKernel::new(ADD.replace("FACTOR", "{{ inputs[0].width + defines.MORE }}"), "add")
             .template();
     assert_eq!(
         through(&cx, with_kernel(template.define("MORE", 6).arguments(arguments))).unwrap(),
@@ -88,8 +90,8 @@ fn a_kernel_is_text_a_file_or_a_template() {
 fn a_faulty_kernel_is_refused_before_launch() {
     let Some(cx) = opencl() else { return };
     let refuses = |kernel, words| assert_says(cx.compile(with_kernel(kernel), [ROW]), words);
-    refuses(Kernel::new(ADD, "add"), "add.cl:5 |         ROW(OUTPUT0_T, dst, y)[x] = FACTOR");
-    refuses(Kernel::new(ADD, "sum").define("FACTOR", 2), "has no kernel of that name");
+    refuses(CustomKernel::new(ADD, "add"), "add.cl:5 |         ROW(OUTPUT0_T, dst, y)[x] = FACTOR");
+    refuses(CustomKernel::new(ADD, "sum").define("FACTOR", 2), "has no kernel of that name");
     refuses(
         adding().arguments([Input(0), Output(0), OutputSize(0)]),
         "it has 6 parameters, but is given 5",
@@ -103,8 +105,8 @@ fn a_faulty_kernel_is_refused_before_launch() {
         "`dst_buffer` is uchar*, but is given an input",
     );
     refuses(adding().arguments([Input(1)]), "input 1, but there are only 1");
-    refuses(Kernel::new("{{ typo }}", "add").template(), "its template fails");
-    assert_says(Context::native().compile(with_kernel(adding()), [ROW]), "no fallback in Rust");
+    refuses(CustomKernel::new("{{ typo }}", "add").template(), "its template fails");
+    assert_says(Context::native().compile(with_kernel(adding()), [ROW]), "no native form");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use radixel_plan::Target;
 use radixel_tests::back_ends::opencl;
 use radixel_tests::graphs::Recipe;
 use radixel_tests::on_both_back_ends;
+use radixel_tests::spread::on_every_core;
 
 on_both_back_ends!(
     each_way_of_fusing_keeps_the_result,
@@ -168,17 +169,8 @@ fn random_graphs_can_all_be_planned() {
 
 fn random_graphs_on_opencl(seeds: std::ops::Range<u64>, nodes: usize) {
     let Some(cx) = opencl() else { return };
-    let (cx, threads) = (&cx, std::thread::available_parallelism().unwrap().get());
-    std::thread::scope(|scope| {
-        for first in 0..threads {
-            let own = seeds.clone().skip(first).step_by(threads);
-            scope.spawn(move || {
-                own.for_each(|seed| {
-                    Recipe::random(seed, nodes, cx.device().unwrap().has_fp64()).check(cx)
-                })
-            });
-        }
-    });
+    let has_f64 = cx.device().unwrap().has_fp64();
+    on_every_core(seeds, |seed| Recipe::random(seed, nodes, has_f64).check(&cx));
 }
 
 #[test]

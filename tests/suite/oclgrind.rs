@@ -4,13 +4,13 @@
 //! again in a child process that sees Oclgrind alone.
 
 use std::path::Path;
-use std::process::Command;
-use std::{env, fs, thread};
+use std::{env, fs};
 
 use radixel::{Context, Depth, Desc, Dft, Graph, Layout};
 use radixel_plan::Target;
 use radixel_tests::back_ends::skip;
 use radixel_tests::dft::{Case, Placement, Type};
+use radixel_tests::spread::{assert_passed, this_test_again};
 
 const CHILD: &str = "RADIXEL_UNDER_OCLGRIND";
 const LIBRARIES: [&str; 3] = [
@@ -34,18 +34,16 @@ fn log_of(work: impl FnOnce(&Context)) -> Option<String> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("oclgrind.icd"), library).unwrap();
     let log = folder.path().join("log");
-    let child = Command::new(env::current_exe().unwrap())
-        .args(["--exact", thread::current().name().unwrap()])
+    let child = this_test_again()
         .envs([(CHILD, "1"), ("OCLGRIND_DATA_RACES", "1"), ("OCLGRIND_UNIFORM_WRITES", "1")])
         .env("OCL_ICD_VENDORS", folder.path())
         .env_remove("OCL_ICD_FILENAMES")
-        .env("RADIXEL_CACHE_MB", "0")
         .env("OCLGRIND_LOG", &log)
         .output()
         .unwrap();
-    let report = String::from_utf8_lossy(&child.stdout);
     let log = fs::read_to_string(log).unwrap_or_default();
-    assert!(child.status.success() && report.contains("1 passed"), "{report}{log}");
+    eprint!("{log}");
+    assert_passed(&child);
     Some(log)
 }
 

@@ -36,7 +36,7 @@ fn fourier_shifted(values: &[f64], desc: Desc, [dx, dy]: [f64; 2]) -> Vec<f64> {
                 + dy * cycles(i / desc.width, desc.height)),
         );
     }
-    let moved = cx.upload(&bins, spectrum.desc()).unwrap().dft(Dft::inverse().scale()).unwrap();
+    let moved = cx.upload(&bins, spectrum.desc()).unwrap().dft(Dft::inverse().scaled()).unwrap();
     download(&moved).into_iter().step_by(2).collect()
 }
 
@@ -61,7 +61,7 @@ fn shifts_of_a_photograph_are_recovered(cx: &Context) {
 fn a_soft_picture_is_not_lost_in_its_rounding(cx: &Context) {
     let (values, desc) = photograph();
     let soft = upload(&Context::native(), &values, desc.with_depth(Depth::F32));
-    let soft = download(&soft.filter(Filter::gaussian_blur((0, 0), (2.0, 0.0))).unwrap());
+    let soft = download(&soft.filter(Filter::gaussian_blur(0, 0, 2.0, 0.0)).unwrap());
     let images = [[0.0; 2], [9.4, -7.3]]
         .map(|by| upload(cx, &fourier_shifted(&soft, desc, by), desc.with_depth(Depth::U8)));
     let [still, moved] =

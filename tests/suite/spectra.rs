@@ -62,7 +62,7 @@ pub(crate) fn check_columns(cx: &Context, kind: Type, length: usize) {
     let case = Case { rows: true, scale: true, batch: 2, ..Case::new(kind, length, 5) };
     let (values, by_rows) = (case.noise(), case.input());
     let dft = match kind {
-        Type::HalfToReal => Dft::inverse().half_spectrum().height(length).scale(),
+        Type::HalfToReal => Dft::inverse().half_spectrum().height(length).scaled(),
         _ => Case { rows: false, ..case }.dft(),
     };
     let input = upload(cx, &transposed(&values, by_rows), by_rows.with_size(5, by_rows.width));

@@ -174,9 +174,7 @@ impl PixelProblem {
             Operation::Transpose => return Transpose::new().into(),
             Operation::Symm7x7 => Filter::symm7x7(SYMM7X7, 10),
             Operation::General(side) => Filter::filter2d(&self.taps(), side),
-            Operation::Gaussian(side) => {
-                Filter::gaussian_blur((side, side), (side as f64 / 6.0, 0.0))
-            }
+            Operation::Gaussian(side) => Filter::gaussian_blur(side, side, side as f64 / 6.0, 0.0),
             Operation::Box(side) => Filter::box_filter(side, side),
             Operation::Sobel => Filter::sobel(1, 0, 3),
         };
@@ -233,8 +231,8 @@ impl Pipeline {
     fn graph(self) -> Graph {
         let (grey, floats) = (Graph::from(ColorCode::Rgb2Gray), Convert::to(Depth::F32));
         let normalise = Convert::to(Depth::F16)
-            .scales(&[0.017125, 0.017507, 0.017429])
-            .offsets(&[-2.1179, -2.0357, -1.8044]);
+            .scale([0.017125, 0.017507, 0.017429])
+            .offset([-2.1179, -2.0357, -1.8044]);
         match self {
             Self::Tensor => Graph::from(ColorCode::Yuv2RgbNv12)
                 .then(Resize::to(640, 360))

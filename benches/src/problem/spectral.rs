@@ -66,7 +66,7 @@ impl SpectralProblem {
     pub(super) fn inputs(self) -> Vec<Desc> {
         match self.convolution() {
             Some((convolve, kernel)) => {
-                let spectrum = Graph::from(convolve.kernel_spectrum(self.image)).outputs(&[kernel]);
+                let spectrum = convolve.kernel_spectrum(self.image).outputs(&[kernel]);
                 vec![self.image, spectrum.expect("the cases are valid")[0]]
             }
             None => vec![self.image; if self.operation == Operation::Dct { 1 } else { 2 }],

@@ -1,7 +1,7 @@
 //! One image in host memory, at any depth.
 
 use anyhow::{Result, anyhow, bail};
-use radixel::{ColorCode, Context, Convert, Depth, Desc, Graph, Layout, View, ViewMut, f16};
+use radixel::{ColorCode, Context, Convert, Depth, Desc, Graph, View, ViewMut, f16};
 
 #[derive(Clone)]
 pub(crate) struct Frame {
@@ -176,16 +176,16 @@ impl Frame {
     }
 
     pub(crate) fn views(&self) -> Result<Vec<View<'_>>> {
-        let views = self.planes().map(|(desc, values)| {
-            with_values!(values, values => View::from_slice(values, desc, Layout::packed(desc)))
-        });
+        let views = self
+            .planes()
+            .map(|(desc, values)| with_values!(values, values => View::packed(values, desc)));
         Ok(views.collect::<Result<_, _>>()?)
     }
 
     pub(crate) fn views_mut(&mut self) -> Result<Vec<ViewMut<'_>>> {
-        let views = self.planes_mut().map(|(desc, values)| {
-            with_values!(values, values => ViewMut::from_slice(values, desc, Layout::packed(desc)))
-        });
+        let views = self
+            .planes_mut()
+            .map(|(desc, values)| with_values!(values, values => ViewMut::packed(values, desc)));
         Ok(views.collect::<Result<_, _>>()?)
     }
 

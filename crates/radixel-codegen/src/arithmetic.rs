@@ -7,7 +7,7 @@ use crate::Error;
 use crate::convolve::needs_f64;
 use crate::fusion::{Parameter, Step, work_constant, work_scalar, work_type};
 use crate::graph::exactly;
-use crate::number::Number;
+use crate::number::{Number, PerChannel};
 
 /// OpenCV's `add`, `subtract`, `multiply` and `absdiff`. Integer results round half to even and saturate.
 ///
@@ -15,11 +15,13 @@ use crate::number::Number;
 /// which then serves for all: a single pixel is a scalar that can change between runs.
 ///
 /// ```
-/// # use radixel_codegen::{Arithmetic, Graph};
-/// # use radixel_plan::{Depth, Desc};
-/// let (image, gain) = (Desc::new(640, 480, 3, Depth::U8), Desc::new(1, 1, 1, Depth::F32));
-/// assert_eq!(Graph::from(Arithmetic::multiply()).outputs(&[image, gain])?, [image]);
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{Arithmetic, Context, Depth, Desc};
+/// # let cx = Context::auto();
+/// let image = cx.upload(&[10_u8, 100, 200], Desc::new(3, 1, 1, Depth::U8))?;
+/// let gain = cx.upload(&[1.5_f32], Desc::new(1, 1, 1, Depth::F32))?;
+/// let bright = image.arithmetic(&gain, Arithmetic::multiply())?;
+/// assert_eq!(bright.download::<u8>()?, [15, 150, 255]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
@@ -35,8 +37,11 @@ pub struct Arithmetic {
 /// NaN gives 0, except that `trunc` keeps it.
 ///
 /// ```
-/// # use radixel_codegen::Threshold;
-/// let mask = Threshold::binary(127.0, 255.0);
+/// # use radixel::{Context, Depth, Desc, Threshold};
+/// # let cx = Context::auto();
+/// let row = cx.upload(&[100_u8, 127, 128], Desc::new(3, 1, 1, Depth::U8))?;
+/// assert_eq!(row.threshold(Threshold::binary(127.0, 255.0))?.download::<u8>()?, [0, 0, 255]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
@@ -100,8 +105,8 @@ impl Arithmetic {
     }
 
     /// Takes one value, or one for each channel, in place of the second input.
-    pub fn constant(self, values: &[f64]) -> Self {
-        Self { constant: Some(Number::all(values)), ..self }
+    pub fn constant(self, values: impl Into<PerChannel>) -> Self {
+        Self { constant: Some(values.into().0), ..self }
     }
 
     /// Multiplies the result before it is rounded.
@@ -160,7 +165,7 @@ pub(crate) fn serves(other: Desc, image: Desc) -> bool {
 
 impl Threshold {
     fn of(rule: Rule, level: f64, maximum: f64) -> Self {
-        Self(Arithmetic::of(rule).constant(&[level]).scale(maximum))
+        Self(Arithmetic::of(rule).constant([level]).scale(maximum))
     }
 
     /// `maximum` where a value passes, and otherwise 0.

@@ -10,11 +10,11 @@ use crate::per_pixel::{Plane, Rows};
 /// An output for each channel, as OpenCV's `split`.
 ///
 /// ```
-/// # use radixel_codegen::{GraphBuilder, Merge, Split};
-/// let mut builder = GraphBuilder::new();
-/// let image = builder.input();
-/// let [red, _, blue] = builder.add_many(Split::new(), [image]);
-/// let pair = builder.add(Merge::new(), [blue, red]);
+/// # use radixel::{Context, Depth, Desc, Split};
+/// # let cx = Context::auto();
+/// let rgb = cx.upload(&[1_u8, 2, 3, 10, 20, 30], Desc::new(2, 1, 3, Depth::U8))?;
+/// assert_eq!(cx.apply(Split::new(), [&rgb])?[2].download::<u8>()?, [3, 30]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -25,11 +25,12 @@ pub struct Split;
 /// most four channels in all.
 ///
 /// ```
-/// # use radixel_codegen::{Graph, Merge};
-/// # use radixel_plan::{Depth, Desc};
-/// let (rgb, alpha) = (Desc::new(8, 8, 3, Depth::U8), Desc::new(8, 8, 1, Depth::U8));
-/// assert_eq!(Graph::from(Merge::new()).outputs(&[rgb, alpha])?[0].channels, 4);
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{Context, Depth, Desc, Merge};
+/// # let cx = Context::auto();
+/// let rgb = cx.upload(&[10_u8, 20, 30], Desc::new(1, 1, 3, Depth::U8))?;
+/// let alpha = cx.upload(&[255_u8], Desc::new(1, 1, 1, Depth::U8))?;
+/// assert_eq!(cx.apply(Merge::new(), [&rgb, &alpha])?[0].download::<u8>()?, [10, 20, 30, 255]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -39,11 +40,13 @@ pub struct Merge;
 /// Each channel as a frame of its own. Packed, that is the NCHW layout of neural networks.
 ///
 /// ```
-/// # use radixel_codegen::Planar;
-/// # use radixel_plan::{Depth, Desc};
-/// let planes = Planar::new().output(Desc::new(224, 224, 3, Depth::F16))?;
-/// assert_eq!(planes, Desc::new(224, 224, 1, Depth::F16).with_batch(3));
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{Context, Depth, Desc};
+/// # let cx = Context::auto();
+/// let rgb = cx.upload(&[1_u8, 2, 3, 10, 20, 30], Desc::new(2, 1, 3, Depth::U8))?;
+/// let planes = rgb.planar()?;
+/// assert_eq!(planes.desc(), Desc::new(2, 1, 1, Depth::U8).with_batch(3));
+/// assert_eq!(planes.download::<u8>()?, [1, 10, 2, 20, 3, 30]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -121,6 +124,7 @@ impl Planar {
     }
 
     /// Checks the input, and describes the output.
+    #[doc(hidden)]
     pub fn output(&self, input: Desc) -> Result<Desc, Error> {
         let output = input.with_channels(1).with_batch(input.batch.saturating_mul(input.channels));
         Error::check_shapes("planar", [input, output]).map(|()| output)

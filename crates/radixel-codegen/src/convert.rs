@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::Error;
 use crate::fusion::{Step, work_constant, work_type};
-use crate::number::Number;
+use crate::number::{Number, PerChannel};
 
 const NAME: &str = "convert";
 
@@ -15,11 +15,12 @@ const NAME: &str = "convert";
 /// so they overflow to infinity.
 ///
 /// ```
-/// # use radixel_codegen::Convert;
-/// # use radixel_plan::{Depth, Desc};
-/// let normalise = Convert::to(Depth::F32).scale(1.0 / 255.0).offsets(&[-0.485, -0.456, -0.406]);
-/// assert_eq!(normalise.output(Desc::new(224, 224, 3, Depth::U8))?.depth, Depth::F32);
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{Context, Convert, Depth, Desc};
+/// # let cx = Context::auto();
+/// let pixel = cx.upload(&[0_u8, 64, 128], Desc::new(1, 1, 3, Depth::U8))?;
+/// let scaled = pixel.convert(Convert::to(Depth::F32).scale(1.0 / 128.0).offset([-1.0, 0.0, 1.0]))?;
+/// assert_eq!(scaled.download::<f32>()?, [-1.0, 0.5, 2.0]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
@@ -47,27 +48,18 @@ impl Convert {
         Self { depth, scales: vec![1.0.into()], offsets: vec![0.0.into()] }
     }
 
-    /// Multiplies every channel by `scale`.
-    pub fn scale(self, scale: f64) -> Self {
-        self.scales(&[scale])
+    /// Multiplies by one value, or by one for each channel.
+    pub fn scale(self, scale: impl Into<PerChannel>) -> Self {
+        Self { scales: scale.into().0, ..self }
     }
 
-    /// Multiplies each channel by its own scale.
-    pub fn scales(self, scales: &[f64]) -> Self {
-        Self { scales: Number::all(scales), ..self }
-    }
-
-    /// Adds `offset` to every channel, after scaling.
-    pub fn offset(self, offset: f64) -> Self {
-        self.offsets(&[offset])
-    }
-
-    /// Adds its own offset to each channel, after scaling.
-    pub fn offsets(self, offsets: &[f64]) -> Self {
-        Self { offsets: Number::all(offsets), ..self }
+    /// Then adds one value, or one for each channel.
+    pub fn offset(self, offset: impl Into<PerChannel>) -> Self {
+        Self { offsets: offset.into().0, ..self }
     }
 
     /// Checks the input, and describes the output.
+    #[doc(hidden)]
     pub fn output(&self, input: Desc) -> Result<Desc, Error> {
         Ok(self.resolve(input)?.output)
     }

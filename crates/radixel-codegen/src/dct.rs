@@ -15,11 +15,12 @@ const NAME: &str = "dct";
 /// The input is one channel of f16, f32 or f64, and the output is like it.
 ///
 /// ```
-/// # use radixel_codegen::Dct;
-/// # use radixel_plan::{Depth, Desc};
-/// let block = Desc::new(9, 7, 1, Depth::F32);
-/// assert_eq!(Dct::forward().output(block)?, block);
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{Context, Dct, Depth, Desc};
+/// # let cx = Context::auto();
+/// let flat = cx.upload(&[2.0_f32; 64], Desc::new(8, 8, 1, Depth::F32))?;
+/// let cosines: Vec<f32> = flat.dct(Dct::forward())?.download()?;
+/// assert!((cosines[0] - 16.0).abs() < 1e-5 && cosines[1].abs() < 1e-5);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
@@ -45,6 +46,7 @@ impl Dct {
     }
 
     /// Checks the input, and describes the output.
+    #[doc(hidden)]
     pub fn output(&self, input: Desc) -> Result<Desc, Error> {
         self.resolve(input).map(|_| input)
     }

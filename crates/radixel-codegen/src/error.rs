@@ -3,7 +3,7 @@
 use radixel_plan::{Desc, FileError, ShapeError};
 
 /// An operation does not suit its inputs, or its target.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its variant and fields")]
 pub enum Error {
@@ -77,5 +77,12 @@ impl Error {
             operation: operation.into(),
             reason: "it has no f64 arithmetic (cl_khr_fp64)".into(),
         }
+    }
+}
+
+/// The message, since that is what `unwrap` and a `main` that returns an error show.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
     }
 }

@@ -75,7 +75,7 @@ pub use convert::Convert;
 #[doc(inline)]
 pub use convolve::{Convolve, ConvolveMode};
 #[doc(inline)]
-pub use custom::{Custom, Kernel, KernelArgument, Pixels, PixelsMut};
+pub use custom::{Custom, CustomKernel, KernelArgument, Pixels, PixelsMut};
 #[doc(inline)]
 pub use cvt_color::{ColorCode, ColorMatrix, ColorRange, CvtColor};
 #[doc(inline)]
@@ -88,7 +88,8 @@ pub use filter::{Border, Filter};
 #[doc(inline)]
 pub use geometry::{Crop, Flip, Interpolation, Resize};
 #[doc(inline)]
-pub use graph::{Explanation, Graph, GraphBuilder, Package, Value};
+pub use graph::{Explanation, Graph, GraphBuilder, GraphValue, Package};
+pub use number::PerChannel;
 #[doc(inline)]
 pub use phase_correlate::{PhaseCorrelate, Window};
 pub use radixel_plan::{Depth, Desc, Plan, PlanFile, Rect, Target};

@@ -38,6 +38,28 @@ impl Number {
     }
 }
 
+/// One value for every channel, or one for each. It is made from an `f64`, an array or a slice.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PerChannel(pub(crate) Vec<Number>);
+
+impl From<f64> for PerChannel {
+    fn from(value: f64) -> Self {
+        [value].into()
+    }
+}
+
+impl<const N: usize> From<[f64; N]> for PerChannel {
+    fn from(values: [f64; N]) -> Self {
+        Self(Number::all(&values))
+    }
+}
+
+impl<T: AsRef<[f64]> + ?Sized> From<&T> for PerChannel {
+    fn from(values: &T) -> Self {
+        Self(Number::all(values.as_ref()))
+    }
+}
+
 impl From<f64> for Number {
     fn from(value: f64) -> Self {
         Self::new(value)

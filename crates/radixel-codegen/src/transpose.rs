@@ -13,6 +13,14 @@ const TILE_BYTES: usize = 16 << 10;
 const WORD_BYTES: usize = 4;
 
 /// Exchanges rows with columns, at any depth and channels. A square image can run in place.
+///
+/// ```
+/// # use radixel::{Context, Depth, Desc};
+/// # let cx = Context::auto();
+/// let image = cx.upload(&[1_u8, 2, 3, 4, 5, 6], Desc::new(3, 2, 1, Depth::U8))?;
+/// assert_eq!(image.transpose()?.download::<u8>()?, [1, 4, 2, 5, 3, 6]);
+/// # Ok::<(), radixel::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
 #[non_exhaustive]
@@ -25,6 +33,7 @@ impl Transpose {
     }
 
     /// Checks the input, and describes the output.
+    #[doc(hidden)]
     pub fn output(&self, input: Desc) -> Result<Desc, Error> {
         input.validate().map_err(|problem| Error::Shape { operation: NAME, problem })?;
         Ok(input.with_size(input.height, input.width))

@@ -34,6 +34,7 @@ struct Format1 {
 
 impl Tuning {
     /// With nothing measured yet on the device of that name.
+    #[doc(hidden)]
     pub fn new(device: impl Into<String>) -> Self {
         Self { device: device.into(), passes: Vec::new() }
     }

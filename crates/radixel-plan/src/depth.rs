@@ -43,6 +43,7 @@ impl Depth {
     }
 
     /// OpenCV's number for this depth, which kernels show as `DEPTH_n`.
+    #[doc(hidden)]
     pub const fn opencv_number(self) -> u8 {
         match self {
             Self::U8 => 0,

@@ -97,6 +97,7 @@ impl Desc {
     }
 
     /// Checks that `values` is exactly this image, packed.
+    #[doc(hidden)]
     pub fn check_slice<T: Element>(self, values: &[T]) -> Result<(), ShapeError> {
         let needed = self.len_of::<T>()?;
         if values.len() == needed {

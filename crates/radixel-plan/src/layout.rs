@@ -79,6 +79,7 @@ impl Layout {
     }
 
     /// Whether the pixels are one run of bytes.
+    #[doc(hidden)]
     pub const fn is_contiguous(self, desc: Desc) -> bool {
         self.end(desc) - self.offset == desc.bytes()
     }

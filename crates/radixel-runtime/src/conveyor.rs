@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use radixel_sys::{Event, Queue, Region};
+use radixel_sys::{Event, Queue};
 
 use crate::pinned::Pinned;
 use crate::{Buffer, Context, Error, lock};
@@ -50,10 +50,11 @@ impl Conveyor {
     pub fn upload(&self, image: &mut Mirrored) -> Result<(), Error> {
         self.prepare(image)?;
         image.buffer.wait_until_idle()?;
-        let whole = Region::contiguous(0, image.host.bytes().len());
+        let bytes = image.buffer.bytes();
         // SAFETY: no kernel uses the buffer now, later ones wait below, and `pending` keeps the host's
         // bytes from being reached or freed until the copy is over.
-        let done = unsafe { self.uploads.write(&image.buffer.memory, whole, image.host.as_ptr()) }?;
+        let done =
+            unsafe { self.uploads.start_write(&image.buffer.memory, bytes, image.host.as_ptr()) }?;
         let done = &image.pending.insert(Pending { done, after: None }).done;
         let ordered = self.uploads.flush().and_then(|()| {
             let mut submission = lock(&self.context.0.submission);
@@ -68,11 +69,11 @@ impl Conveyor {
         self.prepare(image)?;
         let (latest, computed) = self.context.marker()?;
         self.downloads.wait_for(&computed)?;
-        let whole = Region::contiguous(0, image.host.bytes().len());
+        let bytes = image.buffer.bytes();
         // SAFETY: earlier kernels are waited for, and `pending` keeps both the buffer and the host's
         // bytes from being reached or freed until the copy is over.
         let done =
-            unsafe { self.downloads.read(&image.buffer.memory, whole, image.host.as_ptr()) }?;
+            unsafe { self.downloads.start_read(&image.buffer.memory, bytes, image.host.as_ptr()) }?;
         image.pending = Some(Pending { done, after: Some(latest) });
         Ok(self.downloads.flush()?)
     }
@@ -100,8 +101,12 @@ impl Mirrored {
     }
 
     fn settle(&mut self) -> Result<(), Error> {
-        let Some(Pending { done, after }) = self.pending.take() else { return Ok(()) };
-        done.wait()?;
+        let Some(Pending { done, after }) = &self.pending else { return Ok(()) };
+        let (waited, after) = (done.wait(), *after);
+        if waited.is_ok() || done.has_ended() == Ok(true) {
+            self.pending = None;
+        }
+        waited?;
         self.buffer.context().0.finished.fetch_max(after.unwrap_or(0), Ordering::Release);
         Ok(())
     }
@@ -109,6 +114,9 @@ impl Mirrored {
 
 impl Drop for Mirrored {
     fn drop(&mut self) {
-        let _ = self.settle();
+        if self.settle().is_err() && self.pending.is_some() {
+            // The driver may yet write there.
+            self.host.leak();
+        }
     }
 }

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use radixel_plan::Target;
 use radixel_sys::{Api, DeviceProperties, Platform};
 
-/// What sort of hardware a device is. The better kinds compare greater.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// What sort of hardware a device is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DeviceKind {
     /// A simulator or a special-purpose accelerator.
@@ -67,23 +67,51 @@ impl Discovery {
         });
         for raw in devices {
             match raw.properties() {
-                Ok(properties) if properties.available && properties.compiler_available => {
-                    let platform_version = platform.version().unwrap_or_default();
-                    self.devices.push(Device {
-                        raw,
-                        properties,
-                        platform: name.clone(),
-                        platform_version,
-                    });
-                }
-                Ok(unusable) => {
-                    self.problems.push(format!("{} is busy or has no compiler", unusable.name));
-                }
+                Ok(properties) => match shortcoming(&properties) {
+                    Some(why) => self.problems.push(format!("{} {why}", properties.name)),
+                    None => {
+                        let (platform, platform_version) =
+                            (name.clone(), platform.version().unwrap_or_default());
+                        self.devices.push(Device { raw, properties, platform, platform_version });
+                    }
+                },
                 Err(error) => self.problems.push(format!("a device of {name}: {error}")),
             }
         }
     }
 }
+
+/// Why kernels cannot run there. A loader has every function, even where its driver would crash in one.
+fn shortcoming(device: &DeviceProperties) -> Option<&'static str> {
+    let shortcomings = [
+        (!device.available || !device.compiler_available, "is busy or has no compiler"),
+        (
+            !is_1_2_or_later(&device.version) || !is_1_2_or_later(&device.opencl_c_version),
+            "is older than OpenCL 1.2",
+        ),
+        (!device.is_full_profile, "has only OpenCL's embedded profile"),
+        (!device.is_little_endian, "is big-endian"),
+    ];
+    shortcomings.into_iter().find_map(|(holds, why)| holds.then_some(why))
+}
+
+/// Of a text such as `OpenCL C 1.2 PoCL`.
+fn is_1_2_or_later(version: &str) -> bool {
+    let numbers = |word: &str| {
+        let (major, minor) = word.split_once('.')?;
+        Some((major.parse::<u32>().ok()?, minor.chars().next()?.to_digit(10)?))
+    };
+    version.split(' ').find_map(numbers).is_some_and(|found| found >= (1, 2))
+}
+
+/// Devices are equal if they are the same entry of [`Device::all`].
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for Device {}
 
 impl Device {
     /// Every usable device of every platform, in the loader's order. Empty without OpenCL.
@@ -98,7 +126,11 @@ impl Device {
 
     /// The device likely to be fastest: by kind, then by compute units, then the first listed.
     pub fn best() -> Option<&'static Self> {
-        Self::all().iter().rev().max_by_key(|device| (device.kind(), device.compute_units()))
+        let rank = |device: &&Self| {
+            let better = [DeviceKind::Cpu, DeviceKind::IntegratedGpu, DeviceKind::DiscreteGpu];
+            (better.iter().position(|&kind| kind == device.kind()), device.compute_units())
+        };
+        Self::all().iter().rev().max_by_key(rank)
     }
 
     /// The name that the driver gives the device.
@@ -147,6 +179,11 @@ impl Device {
         [&self.platform, &self.platform_version, self.name(), self.driver_version()].join("\n")
     }
 
+    /// Mesa and PoCL drive NVIDIA's cards too, through compilers that take no PTX.
+    pub(crate) fn has_nvidias_driver(&self) -> bool {
+        self.properties.compute_capability.is_some() && self.platform.starts_with("NVIDIA")
+    }
+
     /// The device as its driver reports it, before any probe.
     pub(crate) fn reported_target(&self) -> Target {
         let capability = self.properties.compute_capability;
@@ -159,8 +196,19 @@ impl Device {
         target.local_memory = usize::try_from(self.properties.local_memory).unwrap_or(usize::MAX);
         target.max_group_size = self.properties.max_group_size;
         target.fp64 = self.has_fp64();
-        // Mesa and PoCL drive NVIDIA cards too, through compilers that take no PTX.
-        target.inline_ptx = capability.is_some() && self.platform.starts_with("NVIDIA");
+        target.inline_ptx = self.has_nvidias_driver();
         target
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn versions_are_read_as_drivers_write_them() {
+        let versions =
+            ["OpenCL 3.0 CUDA", "OpenCL C 1.2 ", "OpenCL 1.1 Mesa 22.3.6", "OpenCL C 1.0", ""];
+        assert_eq!(versions.map(is_1_2_or_later), [true, true, false, false, false]);
     }
 }

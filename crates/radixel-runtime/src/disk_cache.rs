@@ -55,13 +55,17 @@ impl DiskCache {
         let path = self.path(key);
         // Opening a pipe would wait for ever.
         fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
-        let file = File::open(path).ok()?;
+        let file = File::open(&path).ok()?;
         file.metadata().ok().filter(is_trusted)?;
         let mut bytes = Vec::new();
         (&file).take(self.limit).read_to_end(&mut bytes).ok()?;
         let (VERSION, payload) = envelope::open(MAGIC, &bytes).ok()? else { return None };
         let binary = payload.strip_prefix(&key.0)?.to_vec();
-        _ = file.set_modified(SystemTime::now());
+        // Windows sets times only through a handle that can write.
+        _ = File::options()
+            .append(true)
+            .open(path)
+            .and_then(|file| file.set_modified(SystemTime::now()));
         Some(binary)
     }
 
@@ -117,10 +121,10 @@ impl DiskCache {
 #[cfg(unix)]
 fn is_trusted(metadata: &fs::Metadata) -> bool {
     use std::os::unix::fs::MetadataExt;
-    const WRITABLE_BY_ALL: u32 = 0o002;
+    const WRITABLE_BY_OTHERS: u32 = 0o022;
     // SAFETY: it has no preconditions, and cannot fail.
     let user = unsafe { libc::geteuid() };
-    [0, user].contains(&metadata.uid()) && metadata.mode() & WRITABLE_BY_ALL == 0
+    [0, user].contains(&metadata.uid()) && metadata.mode() & WRITABLE_BY_OTHERS == 0
 }
 
 #[cfg(not(unix))]
@@ -235,11 +239,11 @@ mod tests {
 
     #[test]
     #[cfg(unix)]
-    fn an_entry_that_anyone_could_have_written_is_a_miss() {
+    fn an_entry_that_others_could_have_written_is_a_miss() {
         use std::os::unix::fs::PermissionsExt;
         let (_root, cache) = cache(1000);
         cache.put(&key("a"), b"binary").unwrap();
-        fs::set_permissions(cache.path(&key("a")), fs::Permissions::from_mode(0o666)).unwrap();
+        fs::set_permissions(cache.path(&key("a")), fs::Permissions::from_mode(0o660)).unwrap();
         assert_eq!(cache.get(&key("a")), None);
     }
 }

@@ -3,7 +3,7 @@
 use radixel_plan::{Desc, FileError, ShapeError};
 
 /// A failure to allocate, build, transfer or run.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its variant and fields")]
 pub enum Error {
@@ -42,10 +42,18 @@ pub enum Error {
     #[error("output {index} is in a read-only buffer")]
     #[non_exhaustive]
     ReadOnly { index: usize },
-    #[error("cannot adopt it: {0}")]
-    CannotAdopt(&'static str),
+    #[error("cannot adopt it: {problem}")]
+    #[non_exhaustive]
+    CannotAdopt { problem: &'static str },
     #[error("the plan cannot run in place")]
     NotInPlace,
     #[error("events carry times only in a context opened with profiling")]
     NotProfiling,
+}
+
+/// The message, since that is what `unwrap` and a `main` that returns an error show.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use radixel_plan::{Desc, FileError, Layout, Plan, Slot};
+use radixel_plan::{Desc, FileError, Launch, Layout, Plan, Slot};
 
 use crate::program_cache::Wanted;
 use crate::step::Step;
@@ -60,6 +60,7 @@ impl Context {
         }
         let steps = plan.launches.iter().map(|launch| {
             let kernel = self.kernel(programs[launch.program], &launch.kernel)?;
+            self.check_group_size(&kernel, launch)?;
             signature::check(&kernel, &plan.programs[launch.program], launch, &plan.slots)?;
             Ok(Step::new(kernel, launch.clone()))
         });
@@ -72,6 +73,17 @@ impl Context {
             architecture: plan.architecture.clone(),
             context: self.clone(),
         })
+    }
+
+    fn check_group_size(&self, kernel: &radixel_sys::Kernel, launch: &Launch) -> Result<(), Error> {
+        let (device, items) =
+            (self.device(), launch.group_size.into_iter().fold(1, usize::saturating_mul));
+        // NVIDIA's driver fits a kernel's registers to the group that it requires, and reports less.
+        if device.has_nvidias_driver() || items <= kernel.max_group_size(device.raw)? {
+            return Ok(());
+        }
+        let need = format!("the resources for groups of {items} in {}", launch.kernel);
+        Err(Error::Unsupported { device: device.name().into(), need })
     }
 
     fn bind(&self, slots: &[Slot]) -> Result<Vec<Binding>, Error> {
@@ -175,7 +187,8 @@ impl LoadedPlan {
                 });
             }
         }
-        Ok(())
+        // Other drivers may hold commands back until a flush. NVIDIA's would only be slowed by it.
+        Ok(if shared.device.has_nvidias_driver() { Ok(()) } else { shared.compute.flush() }?)
     }
 
     fn check<'v>(

@@ -34,7 +34,7 @@ impl Default for ContextOptions {
 }
 
 impl ContextOptions {
-    /// Makes [`Event::duration`](crate::Event::duration) work, at some cost to every launch.
+    /// Makes the events of the context's queue carry times, at some cost to every launch.
     #[must_use]
     pub fn profiling(self, profiling: bool) -> Self {
         Self { profiling, ..self }

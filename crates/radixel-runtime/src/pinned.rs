@@ -12,7 +12,8 @@ use crate::Context;
 pub(crate) struct Pinned {
     mapped: NonNull<u8>,
     len: usize,
-    memory: Memory,
+    /// Until it is leaked.
+    memory: Option<Memory>,
     queue: Arc<Queue>,
 }
 
@@ -26,7 +27,12 @@ impl Pinned {
         let mapped = queue.map(&memory, len)?;
         // SAFETY: the mapping is `len` long and writable.
         unsafe { mapped.write_bytes(0, len) };
-        Ok(Self { mapped, len, memory, queue })
+        Ok(Self { mapped, len, memory: Some(memory), queue })
+    }
+
+    /// Keeps the memory for the life of the process.
+    pub(crate) fn leak(&mut self) {
+        std::mem::forget(self.memory.take());
     }
 
     pub(crate) fn as_ptr(&self) -> *mut u8 {
@@ -41,8 +47,9 @@ impl Pinned {
 
 impl Drop for Pinned {
     fn drop(&mut self) {
+        let Some(memory) = &self.memory else { return };
         // SAFETY: the pointer came from mapping this memory, and goes with `self`.
-        let unmapped = unsafe { self.queue.unmap(&self.memory, self.mapped) };
+        let unmapped = unsafe { self.queue.unmap(memory, self.mapped) };
         let _ = unmapped.and_then(|()| self.queue.finish());
     }
 }

@@ -49,6 +49,14 @@ impl Context {
         if !is_known_to_fit && let Some(need) = needs.unmet_by(self.target()) {
             return Err(Error::Unsupported { device: device.name().into(), need });
         }
+        let mut groups = plan.launches.iter().map(|launch| launch.group_size);
+        let limits = &device.properties.max_item_sizes;
+        if let Some([x, y, z]) =
+            groups.find(|group| group.iter().zip(limits).any(|(own, most)| own > most))
+        {
+            let need = format!("groups of {x}x{y}x{z} work-items");
+            return Err(Error::Unsupported { device: device.name().into(), need });
+        }
         let (needed, available) = (plan.least_memory() as u64, device.memory());
         if needed > available {
             return Err(Error::DoesNotFit { device: device.name().into(), needed, available });

@@ -7,16 +7,36 @@ use radixel_sys::Region;
 use crate::program_cache::Wanted;
 use crate::{Context, Error, lock};
 
-/// The device's own report, raised to its named profile's local memory if that proves usable.
-pub(crate) fn verified_target(context: &Context) -> Target {
+/// NVIDIA's compiler adds a few bytes of its own to what a kernel declares.
+const NVIDIAS_LOCAL_BYTES: usize = 64;
+
+impl Context {
+    /// What plans for this context may use if the probe passes. Loading one runs the probe only if
+    /// it needs to, so planning for this first spares most programs a build.
+    #[doc(hidden)]
+    pub fn hoped_target(&self) -> Target {
+        let mut target = modest_target(self);
+        let profile = Target::named(&target.architecture);
+        target.local_memory =
+            profile.map_or(0, |profile| profile.local_memory).max(target.local_memory);
+        target
+    }
+}
+
+fn modest_target(context: &Context) -> Target {
     let mut target = context.device().reported_target();
-    if let Some(profile) = Target::named(&target.architecture)
-        && profile.local_memory > target.local_memory
-        && local_memory_works(context, profile.local_memory).unwrap_or(false)
-    {
-        target.local_memory = profile.local_memory;
+    if context.device().has_nvidias_driver() {
+        target.local_memory = target.local_memory.saturating_sub(NVIDIAS_LOCAL_BYTES);
     }
     target
+}
+
+/// The device's own report, raised to its named profile's local memory if that proves usable.
+pub(crate) fn verified_target(context: &Context) -> Target {
+    let (modest, hoped) = (modest_target(context), context.hoped_target());
+    let is_usable =
+        hoped != modest && local_memory_works(context, hoped.local_memory).unwrap_or(false);
+    if is_usable { hoped } else { modest }
 }
 
 fn local_memory_works(context: &Context, bytes: usize) -> Result<bool, Error> {

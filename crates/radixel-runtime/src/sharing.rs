@@ -35,11 +35,11 @@ impl Context {
         let queue = unsafe { Queue::retain(Api::get()?, queue) }?;
         let properties = queue.properties()?;
         if !properties.is_in_order {
-            return Err(Error::CannotAdopt("the queue runs its commands out of order"));
+            return Err(Error::CannotAdopt { problem: "the queue runs its commands out of order" });
         }
         let device = Device::all().iter().find(|device| device.raw.as_raw() == properties.device);
-        let device =
-            device.ok_or(Error::CannotAdopt("the queue is not of a whole, usable device"))?;
+        let device = device
+            .ok_or(Error::CannotAdopt { problem: "the queue is not of a whole, usable device" })?;
         Self::over(device, queue.context()?, queue, options.profiling(properties.profiling))
     }
 
@@ -58,7 +58,7 @@ impl Context {
     /// # Safety
     /// 1. `buffer` is a live memory object, and what is read of it has been written before.
     /// 2. No run or transfer has it as an output while another [`Buffer`] over the same bytes is in
-    ///    that run or transfer, or in one on another thread.
+    ///    that run or transfer, or in one on another thread. A sub-buffer and its parent count as such.
     /// 3. Other code keeps to the rule of [`Buffer::as_raw`].
     pub unsafe fn adopt(&self, buffer: *mut c_void) -> Result<Buffer, Error> {
         // SAFETY: the caller vouches for the handle.
@@ -74,7 +74,7 @@ impl Context {
             ),
         ];
         if let Some((_, fault)) = faults.into_iter().find(|&(holds, _)| holds) {
-            return Err(Error::CannotAdopt(fault));
+            return Err(Error::CannotAdopt { problem: fault });
         }
         let mut buffer = self.wrap(memory, properties.bytes);
         (buffer.is_writable, buffer.is_shared) = (properties.is_writable, true.into());

@@ -17,10 +17,8 @@ impl Context {
         mut host: &mut [u8],
     ) -> Result<(), Error> {
         let queue = &self.0.transfers;
-        let read = |region: Region, to: &mut [u8]| {
-            // SAFETY: `to` has room for the region, and stays borrowed until the copy is over.
-            unsafe { queue.read(memory, region, to[..region.bytes()].as_mut_ptr()) }?.wait()
-        };
+        // SAFETY: the caller vouches for the kernels.
+        let read = |region: Region, to: &mut [u8]| unsafe { queue.read(memory, region, to) };
         let bytes = host.len();
         let mut pair = |region: Region| Some((region, host.split_off_mut(..region.bytes())?));
         let Some(staging) = self.staging_for(bytes) else {
@@ -45,10 +43,8 @@ impl Context {
         mut host: &[u8],
     ) -> Result<(), Error> {
         let queue = &self.0.transfers;
-        let write = |region: Region, from: &[u8]| {
-            // SAFETY: `from` holds the region, and stays borrowed until the copy is over.
-            unsafe { queue.write(memory, region, from[..region.bytes()].as_ptr()) }?.wait()
-        };
+        // SAFETY: the caller vouches for the kernels and the other transfers.
+        let write = |region: Region, from: &[u8]| unsafe { queue.write(memory, region, from) };
         let bytes = host.len();
         let mut pair = |region: Region| Some((region, host.split_off(..region.bytes())?));
         let Some(staging) = self.staging_for(bytes) else {

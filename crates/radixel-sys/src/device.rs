@@ -6,7 +6,7 @@ use std::ptr::null_mut;
 use opencl_sys as cl;
 
 use crate::error::call;
-use crate::query::{Plain, list, text, value};
+use crate::query::{Plain, list, text, value, values};
 use crate::{Api, Error};
 
 /// One vendor's OpenCL implementation.
@@ -36,6 +36,10 @@ unsafe impl Sync for Device {}
 pub struct DeviceProperties {
     pub name: String,
     pub driver_version: String,
+    pub version: String,
+    pub opencl_c_version: String,
+    pub is_full_profile: bool,
+    pub is_little_endian: bool,
     pub extensions: String,
     pub is_gpu: bool,
     pub is_cpu: bool,
@@ -47,6 +51,7 @@ pub struct DeviceProperties {
     pub max_allocation: u64,
     pub local_memory: u64,
     pub max_group_size: usize,
+    pub max_item_sizes: Vec<usize>,
     /// NVIDIA's major and minor compute capability.
     pub compute_capability: Option<(u32, u32)>,
 }
@@ -110,6 +115,11 @@ impl Device {
         Ok(DeviceProperties {
             name: self.text(cl::CL_DEVICE_NAME)?,
             driver_version: self.text(cl::CL_DRIVER_VERSION)?,
+            version: self.text(cl::CL_DEVICE_VERSION)?,
+            // OpenCL 1.0 has no such query.
+            opencl_c_version: self.text(cl::CL_DEVICE_OPENCL_C_VERSION).unwrap_or_default(),
+            is_full_profile: self.text(cl::CL_DEVICE_PROFILE)? == "FULL_PROFILE",
+            is_little_endian: flag(cl::CL_DEVICE_ENDIAN_LITTLE)?,
             extensions,
             is_gpu: kind & cl::CL_DEVICE_TYPE_GPU != 0,
             is_cpu: kind & cl::CL_DEVICE_TYPE_CPU != 0,
@@ -122,6 +132,11 @@ impl Device {
             max_allocation: self.number(cl::CL_DEVICE_MAX_MEM_ALLOC_SIZE)?,
             local_memory: self.number(cl::CL_DEVICE_LOCAL_MEM_SIZE)?,
             max_group_size: self.number(cl::CL_DEVICE_MAX_WORK_GROUP_SIZE)?,
+            // SAFETY: `values` passes room for `size` bytes and for the needed size.
+            max_item_sizes: values(|size, place, needed| unsafe {
+                let query = cl::CL_DEVICE_MAX_WORK_ITEM_SIZES;
+                call!(self.api, clGetDeviceInfo(self.raw, query, size, place, needed))
+            })?,
             compute_capability,
         })
     }

@@ -115,6 +115,16 @@ impl Event {
         unsafe { call!(self.api, clWaitForEvents(1, &self.raw)) }
     }
 
+    /// Whether the command has ended, well or badly. A failed [`wait`](Self::wait) does not tell.
+    pub fn has_ended(&self) -> Result<bool, Error> {
+        let query = cl::CL_EVENT_COMMAND_EXECUTION_STATUS;
+        // SAFETY: `value` passes room for `size` bytes.
+        let status = value(|size, place| unsafe {
+            call!(self.api, clGetEventInfo(self.raw, query, size, place, null_mut()))
+        });
+        status.map(|status: cl::cl_int| status <= cl::CL_COMPLETE)
+    }
+
     /// When a finished command of a profiling queue started and ended, in device nanoseconds.
     pub fn times(&self) -> Result<(u64, u64), Error> {
         let time = |query| {

@@ -111,6 +111,18 @@ impl Kernel {
         })
     }
 
+    /// The most work-items that a group of it may have, which its registers can lower.
+    pub fn max_group_size(&self, device: Device) -> Result<usize, Error> {
+        let query = cl::CL_KERNEL_WORK_GROUP_SIZE;
+        // SAFETY: `value` passes room for `size` bytes.
+        value(|size, place| unsafe {
+            call!(
+                self.api,
+                clGetKernelWorkGroupInfo(self.raw, device.raw, query, size, place, null_mut())
+            )
+        })
+    }
+
     /// One of its parameters, if the program was built from source with `-cl-kernel-arg-info`.
     pub fn parameter(&self, index: u32) -> Result<Option<Parameter>, Error> {
         // SAFETY: each caller passes room for `size` bytes, and null or room for the needed size.

@@ -11,6 +11,7 @@ use crate::{Error, Status};
 pub(crate) trait Plain: Copy + Default {}
 
 impl Plain for u8 {}
+impl Plain for i32 {}
 impl Plain for u32 {}
 impl Plain for u64 {}
 impl Plain for usize {}

@@ -42,92 +42,149 @@ macro_rules! transfer {
     ($queue:expr, $plain:ident, $rect:ident, $memory:expr, $region:expr, $host:expr) => {{
         let (Queue { api, raw }, memory, region, host) = ($queue, $memory.raw, $region, $host);
         let mut event = null_mut();
+        let plain = |offset, bytes, host, event| {
+            call!(api, $plain(*raw, memory, cl::CL_TRUE, offset, bytes, host, 0, null(), event))
+        };
+        // A blocking write need only have taken the bytes. Its event says that they have arrived.
+        let arrived = |event| Event { api, raw: event }.wait();
         if region.is_contiguous() {
-            let (offset, bytes) = (region.offset, region.bytes());
-            call!(
-                api,
-                $plain(*raw, memory, cl::CL_FALSE, offset, bytes, host, 0, null(), &mut event)
-            )
-        } else {
-            let (pitch, last) = (region.row_pitch.max(1), region.rows - 1);
-            let (origin, zero) = ([region.offset % pitch, region.offset / pitch, 0], [0; 3]);
-            let extent = [region.row_bytes, last, 1];
-            // NVIDIA refuses a rectangle unless the buffer also holds its last row's padding. So that
-            // row goes by itself, and is waited for, in case the rest is refused.
-            let offset = region.offset.saturating_add(last.saturating_mul(region.row_pitch));
-            let (bytes, row) = (region.row_bytes, host.wrapping_byte_add(last * region.row_bytes));
-            call!(api, $plain(*raw, memory, cl::CL_TRUE, offset, bytes, row, 0, null(), null_mut()))?;
-            call!(
-                api,
-                $rect(
-                    *raw,
-                    memory,
-                    cl::CL_FALSE,
-                    origin.as_ptr(),
-                    zero.as_ptr(),
-                    extent.as_ptr(),
-                    region.row_pitch,
-                    0,
-                    region.row_bytes,
-                    0,
-                    host,
-                    0,
-                    null(),
-                    &mut event,
-                )
-            )
+            plain(region.offset, region.bytes(), host, &raw mut event)?;
+            return arrived(event);
         }
-        .map(|()| Event { api, raw: event })
+        // NVIDIA refuses a rectangle unless the buffer also holds its last row's padding. So that
+        // row goes by itself.
+        let (pitch, last) = (region.row_pitch.max(1), region.rows - 1);
+        let offset = region.offset.saturating_add(last.saturating_mul(region.row_pitch));
+        plain(
+            offset,
+            region.row_bytes,
+            host.wrapping_byte_add(last * region.row_bytes),
+            null_mut(),
+        )?;
+        let (origin, zero) = ([region.offset % pitch, region.offset / pitch, 0], [0; 3]);
+        let extent = [region.row_bytes, last, 1];
+        call!(
+            api,
+            $rect(
+                *raw,
+                memory,
+                cl::CL_TRUE,
+                origin.as_ptr(),
+                zero.as_ptr(),
+                extent.as_ptr(),
+                region.row_pitch,
+                0,
+                region.row_bytes,
+                0,
+                host,
+                0,
+                null(),
+                &raw mut event,
+            )
+        )?;
+        arrived(event)
     }};
 }
 
 impl Queue {
-    /// Starts copying a region of `memory` to `host`.
+    /// Copies a region of `memory` to the start of `host`. It blocks, since a wait that failed
+    /// would leave the driver with `host`.
     ///
     /// # Safety
-    /// 1. `host` has room for `region.bytes()`, and is left alone until the event completes.
-    /// 2. No other queue writes the region meanwhile.
+    /// No other queue writes the region meanwhile.
+    ///
+    /// # Panics
+    /// If `host` is shorter than the region.
     pub unsafe fn read(
         &self,
         memory: &Memory,
         region: Region,
-        host: *mut u8,
-    ) -> Result<Event, Error> {
-        // SAFETY: the caller vouches for the host side, and the driver checks the buffer's bounds.
+        host: &mut [u8],
+    ) -> Result<(), Error> {
+        let host = host[..region.bytes()].as_mut_ptr().cast::<c_void>();
+        // SAFETY: `host` has room, and the driver checks the buffer's bounds.
         unsafe {
-            transfer!(
-                self,
-                clEnqueueReadBuffer,
-                clEnqueueReadBufferRect,
-                memory,
-                region,
-                host.cast::<c_void>()
-            )
+            transfer!(self, clEnqueueReadBuffer, clEnqueueReadBufferRect, memory, region, host)
         }
     }
 
-    /// Starts copying `host` to a region of `memory`.
+    /// Copies the start of `host` to a region of `memory`, and blocks.
     ///
     /// # Safety
-    /// 1. `host` holds `region.bytes()`, which stay unchanged until the event completes.
-    /// 2. No other queue uses the region meanwhile.
-    pub unsafe fn write(
+    /// No other queue uses the region meanwhile.
+    ///
+    /// # Panics
+    /// If `host` is shorter than the region.
+    pub unsafe fn write(&self, memory: &Memory, region: Region, host: &[u8]) -> Result<(), Error> {
+        let host = host[..region.bytes()].as_ptr().cast::<c_void>();
+        // SAFETY: `host` holds the region, and the driver checks the buffer's bounds.
+        unsafe {
+            transfer!(self, clEnqueueWriteBuffer, clEnqueueWriteBufferRect, memory, region, host)
+        }
+    }
+
+    /// Starts copying the first `bytes` of `memory` to `host`.
+    ///
+    /// # Safety
+    /// 1. `host` has room for them, and is left alone until the event [has ended](Event::has_ended).
+    /// 2. No other queue writes them meanwhile.
+    pub unsafe fn start_read(
         &self,
         memory: &Memory,
-        region: Region,
-        host: *const u8,
+        bytes: usize,
+        host: *mut u8,
     ) -> Result<Event, Error> {
+        let (Self { api, raw }, mut event) = (self, null_mut());
         // SAFETY: the caller vouches for the host side, and the driver checks the buffer's bounds.
         unsafe {
-            transfer!(
-                self,
-                clEnqueueWriteBuffer,
-                clEnqueueWriteBufferRect,
-                memory,
-                region,
-                host.cast::<c_void>()
+            call!(
+                api,
+                clEnqueueReadBuffer(
+                    *raw,
+                    memory.raw,
+                    cl::CL_FALSE,
+                    0,
+                    bytes,
+                    host.cast(),
+                    0,
+                    null(),
+                    &mut event
+                )
             )
         }
+        .map(|()| Event { api, raw: event })
+    }
+
+    /// Starts copying `bytes` from `host` to the start of `memory`.
+    ///
+    /// # Safety
+    /// 1. `host` holds them, and they stay unchanged until the event [has ended](Event::has_ended).
+    /// 2. No other queue uses that part of `memory` meanwhile.
+    pub unsafe fn start_write(
+        &self,
+        memory: &Memory,
+        bytes: usize,
+        host: *const u8,
+    ) -> Result<Event, Error> {
+        let (Self { api, raw }, mut event) = (self, null_mut());
+        // SAFETY: the caller vouches for the host side, and the driver checks the buffer's bounds.
+        unsafe {
+            call!(
+                api,
+                clEnqueueWriteBuffer(
+                    *raw,
+                    memory.raw,
+                    cl::CL_FALSE,
+                    0,
+                    bytes,
+                    host.cast(),
+                    0,
+                    null(),
+                    &mut event
+                )
+            )
+        }
+        .map(|()| Event { api, raw: event })
     }
 
     /// Starts zeroing the first `bytes` of `memory`.

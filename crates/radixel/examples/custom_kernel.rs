@@ -2,8 +2,8 @@
 
 use radixel::KernelArgument::{Input, Output, OutputSize};
 use radixel::{
-    Context, Custom, Depth, Desc, Device, Filter, Graph, Kernel, KernelArgument, Package, Pixels,
-    PixelsMut,
+    Context, Custom, CustomKernel, Depth, Desc, Device, Filter, Graph, KernelArgument, Package,
+    Pixels, PixelsMut,
 };
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -21,12 +21,12 @@ fn own_symm7x7() -> Custom {
         [image] if (image.depth, image.channels) == (Depth::U8, 1) => Ok(vec![*image]),
         _ => Err("it takes one grey image of bytes".into()),
     };
-    let kernel = Kernel::new(include_str!("symm7x7.cl"), "symm7x7").define("SHIFT", SHIFT);
+    let kernel = CustomKernel::new(include_str!("symm7x7.cl"), "symm7x7").define("SHIFT", SHIFT);
     let kernel =
         kernel.arguments([Input(0), Output(0), OutputSize(0), KernelArgument::table(&taps())]);
     // SAFETY: the rule admits only grey bytes. The kernel clamps what it reads, and each work-item
     // inside the image writes its own pixel.
-    unsafe { Custom::new("my_symm7x7", rule).kernel(kernel) }.fallback(in_rust)
+    unsafe { Custom::new("my_symm7x7", rule).kernel(kernel) }.native(in_rust)
 }
 
 fn in_rust(inputs: &[Pixels<'_>], outputs: &mut [PixelsMut<'_>]) -> Result {

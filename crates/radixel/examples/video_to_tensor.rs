@@ -17,7 +17,7 @@ fn to_tensor() -> Graph {
     let offsets = [0, 1, 2].map(|channel| -MEAN[channel] / DEVIATION[channel]);
     Graph::from(ColorCode::Yuv2RgbNv12)
         .then(Resize::to(TENSOR.0, TENSOR.1))
-        .then(Convert::to(Depth::F16).scales(&scales).offsets(&offsets))
+        .then(Convert::to(Depth::F16).scale(scales).offset(offsets))
         .then(Planar::new())
 }
 

@@ -175,7 +175,7 @@ impl Context {
     }
 
     fn planner(&self) -> Option<Planner<'_>> {
-        let (opencl, target) = self.opencl().zip(self.target())?;
+        let (opencl, target) = (self.opencl()?, self.0.target.as_ref());
         Some(Planner { opencl, target, tuning: self.tuned().clone().unwrap_or_default() })
     }
 

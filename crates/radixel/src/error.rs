@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use radixel_plan::{Desc, ShapeError};
 
+use crate::{DeviceError, OperationError};
+
 /// Any failure of this crate. Its message is meant for the user.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its variant and fields")]
 pub enum Error {
@@ -14,10 +16,10 @@ pub enum Error {
     Shape(#[from] ShapeError),
     /// An operation does not suit its inputs or the device.
     #[error(transparent)]
-    Operation(#[from] radixel_codegen::Error),
+    Operation(#[from] OperationError),
     /// The OpenCL device failed.
     #[error(transparent)]
-    Device(#[from] radixel_runtime::Error),
+    Device(#[from] DeviceError),
     #[error("no device matches `{wanted}`: {reason}")]
     #[non_exhaustive]
     NoDevice { wanted: String, reason: String },
@@ -35,6 +37,9 @@ pub enum Error {
     #[error("the operation cannot run in place: it turns {input} into {output}")]
     #[non_exhaustive]
     NotInPlace { input: Desc, output: Desc },
+    #[error("the graph has {count} outputs, and this call returns one: use Context::apply")]
+    #[non_exhaustive]
+    SeveralOutputs { count: usize },
     #[error("the stream is full: receive a result first")]
     StreamFull,
     #[error("there is no {role} {index}: the operation has {count}")]
@@ -48,8 +53,9 @@ pub enum Error {
     #[error("the metric `{name}` failed: {cause}")]
     #[non_exhaustive]
     Metric { name: String, cause: String },
-    #[error("cannot tune: {0}")]
-    Tuning(String),
+    #[error("cannot tune: {problem}")]
+    #[non_exhaustive]
+    Tuning { problem: String },
     #[error("{}: {problem}", .path.display())]
     #[non_exhaustive]
     StoredTuning { path: PathBuf, problem: String },
@@ -62,13 +68,23 @@ impl Error {
     pub fn is_unsupported_on_device(&self) -> bool {
         match self {
             Self::Operation(error) => {
-                matches!(error.root(), radixel_codegen::Error::Unsupported { .. })
+                matches!(error.root(), OperationError::Unsupported { .. })
             }
-            _ => matches!(self, Self::Device(radixel_runtime::Error::DoesNotFit { .. })),
+            _ => matches!(
+                self,
+                Self::Device(DeviceError::DoesNotFit { .. } | DeviceError::Unsupported { .. })
+            ),
         }
     }
 
     pub(crate) fn at(self, node: &str) -> Self {
         if let Self::Operation(error) = self { error.at(node).into() } else { self }
+    }
+}
+
+/// The message, since that is what `unwrap` and a `main` that returns an error show.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
     }
 }

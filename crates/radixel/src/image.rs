@@ -83,6 +83,11 @@ impl Image {
         self.view().download()
     }
 
+    /// The same into `values`, which is exactly as long.
+    pub fn download_into<T: Element>(&self, values: &mut [T]) -> Result<(), Error> {
+        self.view().download_into(values)
+    }
+
     /// More than the image's own, if its buffer was adopted.
     fn capacity(&self) -> usize {
         match &self.storage {
@@ -105,6 +110,12 @@ impl Image {
             Storage::Device(buffer) => MemoryMut::Device(buffer),
         };
         ViewMut { memory, desc, layout, context: &self.context }
+    }
+}
+
+impl<'a> From<&'a Image> for View<'a> {
+    fn from(image: &'a Image) -> Self {
+        image.view()
     }
 }
 

@@ -24,7 +24,7 @@
 //! assert_eq!(spectrum.download::<f32>()?, [10.0, 0.0, -2.0, 2.0, -2.0, 0.0]);
 //!
 //! // Or compile once, and run many times with no allocation.
-//! let inverse = cx.compile(Dft::inverse().half_spectrum().scale(), [spectrum.desc()])?;
+//! let inverse = cx.compile(Dft::inverse().half_spectrum().scaled(), [spectrum.desc()])?;
 //! let mut restored = cx.zeros(inverse.outputs()[0])?;
 //! inverse.run([spectrum.view()], [restored.view_mut()])?;
 //! assert_eq!(restored.download::<f32>()?, [1.0, 2.0, 3.0, 4.0]);
@@ -56,13 +56,16 @@ pub use image::Image;
 pub use num_complex::Complex;
 pub use radixel_codegen::{
     Arithmetic, Border, ColorCode, ColorMatrix, ColorRange, ColumnSum, Convert, Convolve,
-    ConvolveMode, Crop, Custom, CvtColor, Dct, Dft, DivSpectrums, Explanation, FftShift, Filter,
-    Flip, Graph, GraphBuilder, Integral, Interpolation, Kernel, KernelArgument, Magnitude, Merge,
-    MulSpectrums, Package, Phase, PhaseCorrelate, Pixels, PixelsMut, Planar, Resize, Split,
-    Threshold, Transpose, Tuning, Value, Window, optimal_dft_size,
+    ConvolveMode, Crop, Custom, CustomKernel, CvtColor, Dct, Dft, DivSpectrums,
+    Error as OperationError, Explanation, FftShift, Filter, Flip, Graph, GraphBuilder, GraphValue,
+    Integral, Interpolation, KernelArgument, Magnitude, Merge, MulSpectrums, Package, PerChannel,
+    Phase, PhaseCorrelate, Pixels, PixelsMut, Planar, Resize, Split, Threshold, Transpose, Tuning,
+    Window, optimal_dft_size,
 };
-pub use radixel_plan::{Depth, Desc, Element, Layout, Rect, ShapeError};
-pub use radixel_runtime::{ContextOptions, Device, DeviceKind, RawHandles};
+pub use radixel_plan::{
+    Depth, Desc, Element, FileError, Layout, Plan, PlanFile, Rect, ShapeError, Target,
+};
+pub use radixel_runtime::{ContextOptions, Device, DeviceKind, Error as DeviceError, RawHandles};
 pub use registration::Registration;
 pub use stream::{Received, Stream};
 pub use tuning::TuningReport;

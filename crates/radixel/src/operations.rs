@@ -1,23 +1,23 @@
 //! Each operation as a one-line call that allocates its own result.
 
 use crate::{
-    Arithmetic, ColumnSum, Convert, Convolve, CvtColor, Dct, Desc, Dft, DivSpectrums, Error,
-    FftShift, Filter, Flip, Graph, Image, Integral, Magnitude, MulSpectrums, Phase, PhaseCorrelate,
-    Planar, Registration, Resize, Threshold, Transpose, View,
+    Arithmetic, ColumnSum, Context, Convert, Convolve, CvtColor, Dct, Desc, Dft, DivSpectrums,
+    Error, FftShift, Filter, Flip, Graph, Image, Integral, Magnitude, MulSpectrums, Phase,
+    PhaseCorrelate, Planar, Registration, Resize, Threshold, Transpose, View,
 };
 
 macro_rules! one_liners {
-    ($($(#[$doc:meta])* $name:ident($($argument:ident: $type:ty),*) => $operation:expr $(, $other:ident)?;)*) => {
+    ($($(#[$doc:meta])* $name:ident$(<$life:lifetime>)?($($argument:ident: $type:ty),*) => $operation:expr $(, $other:ident)?;)*) => {
         impl View<'_> {$(
             $(#[$doc])*
-            pub fn $name(self $(, $argument: $type)*) -> Result<Image, Error> {
-                apply($operation, [self $(, $other)?])
+            pub fn $name$(<$life>)?(self $(, $argument: $type)*) -> Result<Image, Error> {
+                apply($operation, [self $(, $other.into())?])
             }
         )*}
 
         impl Image {$(
             $(#[$doc])*
-            pub fn $name(&self $(, $argument: $type)*) -> Result<Self, Error> {
+            pub fn $name$(<$life>)?(&self $(, $argument: $type)*) -> Result<Self, Error> {
                 self.view().$name($($argument),*)
             }
         )*}
@@ -28,13 +28,13 @@ one_liners! {
     /// The result of any operation or graph that has this one input and one output.
     apply(graph: impl Into<Graph>) => graph;
     /// This image and `other`, as [`Arithmetic`] describes it.
-    arithmetic(other: View<'_>, arithmetic: Arithmetic) => arithmetic, other;
+    arithmetic<'other>(other: impl Into<View<'other>>, arithmetic: Arithmetic) => arithmetic, other;
     /// The running sums down the columns, as [`ColumnSum`] describes them.
     column_sum(sum: ColumnSum) => sum;
     /// The image at another depth, as [`Convert`] describes it.
     convert(convert: Convert) => convert;
     /// The convolution with `kernel`, as [`Convolve`] describes it.
-    convolve(kernel: View<'_>, convolve: Convolve) => convolve, kernel;
+    convolve<'other>(kernel: impl Into<View<'other>>, convolve: Convolve) => convolve, kernel;
     /// The image in another colour space, as a [`ColorCode`](crate::ColorCode) or a [`CvtColor`] says.
     cvt_color(conversion: impl Into<CvtColor>) => conversion.into();
     /// The discrete cosine transform, as [`Dct`] describes it.
@@ -42,9 +42,9 @@ one_liners! {
     /// The discrete Fourier transform, as [`Dft`] describes it.
     dft(dft: Dft) => dft;
     /// This spectrum over `divisor`, as [`DivSpectrums`] describes it.
-    div_spectrums(divisor: View<'_>, division: DivSpectrums) => division, divisor;
+    div_spectrums<'other>(divisor: impl Into<View<'other>>, division: DivSpectrums) => division, divisor;
     /// The image rolled by half its size, as [`FftShift`] describes it.
-    fftshift(shift: FftShift) => shift;
+    fft_shift(shift: FftShift) => shift;
     /// What a [`Convolve::by_spectrum`] takes in place of this kernel, for images like `image`.
     kernel_spectrum(convolve: Convolve, image: Desc) => convolve.kernel_spectrum(image);
     /// The mirror image, as [`Flip`] describes it.
@@ -56,7 +56,7 @@ one_liners! {
     /// The length of each complex value.
     magnitude() => Magnitude::new();
     /// This spectrum times `factor`, as [`MulSpectrums`] describes it.
-    mul_spectrums(factor: View<'_>, product: MulSpectrums) => product, factor;
+    mul_spectrums<'other>(factor: impl Into<View<'other>>, product: MulSpectrums) => product, factor;
     /// The angle of each complex value, from 0 to 2π.
     phase() => Phase::new();
     /// Each channel as a frame of its own.
@@ -71,31 +71,53 @@ one_liners! {
 
 impl View<'_> {
     /// Where each frame of `moved` lies against this image, as [`PhaseCorrelate`] describes it.
-    pub fn phase_correlate(
+    pub fn phase_correlate<'other>(
         self,
-        moved: View<'_>,
+        moved: impl Into<View<'other>>,
         correlate: PhaseCorrelate,
     ) -> Result<Vec<Registration>, Error> {
-        let values = apply(correlate, [self, moved])?.download()?;
+        let values = apply(correlate, [self, moved.into()])?.download()?;
         Ok(values.as_chunks().0.iter().copied().map(Registration::of).collect())
     }
 }
 
 impl Image {
     /// Where each frame of `moved` lies against this image, as [`PhaseCorrelate`] describes it.
-    pub fn phase_correlate(
+    pub fn phase_correlate<'other>(
         &self,
-        moved: View<'_>,
+        moved: impl Into<View<'other>>,
         correlate: PhaseCorrelate,
     ) -> Result<Vec<Registration>, Error> {
         self.view().phase_correlate(moved, correlate)
     }
 }
 
+impl Context {
+    /// The results of any operation or graph, in new images. What it compiles is cached.
+    ///
+    /// ```
+    /// # use radixel::{Context, Depth, Desc, Split};
+    /// let cx = Context::auto();
+    /// let pixel = cx.upload(&[10_u8, 20, 30], Desc::new(1, 1, 3, Depth::U8))?;
+    /// assert_eq!(cx.apply(Split::new(), [&pixel])?[2].download::<u8>()?, [30]);
+    /// # Ok::<(), radixel::Error>(())
+    /// ```
+    pub fn apply<'a>(
+        &self,
+        graph: impl Into<Graph>,
+        inputs: impl IntoIterator<Item = impl Into<View<'a>>>,
+    ) -> Result<Vec<Image>, Error> {
+        let inputs: Vec<View<'_>> = inputs.into_iter().map(Into::into).collect();
+        let compiled = self.compile(graph, inputs.iter().map(View::desc).collect::<Vec<_>>())?;
+        let outputs = compiled.outputs().iter().map(|&desc| self.zeros(desc));
+        let mut outputs = outputs.collect::<Result<Vec<_>, _>>()?;
+        compiled.run(inputs, outputs.iter_mut().map(Image::view_mut)).map(|()| outputs)
+    }
+}
+
 fn apply<const N: usize>(graph: impl Into<Graph>, inputs: [View<'_>; N]) -> Result<Image, Error> {
-    let context = inputs[0].context;
-    let compiled = context.compile(graph, inputs.map(|view| view.desc))?;
-    let mut output = context.zeros(compiled.outputs()[0])?;
-    compiled.run(inputs, [output.view_mut()])?;
-    Ok(output)
+    match <[Image; 1]>::try_from(inputs[0].context.apply(graph, inputs)?) {
+        Ok([output]) => Ok(output),
+        Err(outputs) => Err(Error::SeveralOutputs { count: outputs.len() }),
+    }
 }

@@ -34,7 +34,7 @@ impl Context {
     /// # Safety
     /// 1. `buffer` is a live memory object, and what is read of it has been written before.
     /// 2. No run or transfer has it as an output while another image over the same bytes is in
-    ///    that run or transfer, or in one on another thread.
+    ///    that run or transfer, or in one on another thread. A sub-buffer and its parent count as such.
     /// 3. Other code keeps to the rule of [`Image::as_raw`].
     pub unsafe fn adopt(&self, buffer: *mut c_void, desc: Desc) -> Result<Image, Error> {
         // SAFETY: the caller vouches for the buffer.

@@ -147,11 +147,15 @@ impl Stream {
 impl<'a> Received<'a> {
     /// The values of that output, packed. `T` must match its depth.
     pub fn output<T: Element>(&self, index: usize) -> Result<&'a [T], Error> {
-        let count = self.outputs.len();
-        let (desc, bytes) =
-            self.outputs.get(index).ok_or(Error::NoImage { role: "output", index, count })?;
-        desc.len_of::<T>()?;
+        let bytes = self.output_bytes(index)?;
+        self.outputs[index].0.len_of::<T>()?;
         Ok(cast_slice(bytes))
+    }
+
+    /// The same as bytes, at any depth, to write to a file or a pipe.
+    pub fn output_bytes(&self, index: usize) -> Result<&'a [u8], Error> {
+        let count = self.outputs.len();
+        Ok(self.outputs.get(index).ok_or(Error::NoImage { role: "output", index, count })?.1)
     }
 }
 

@@ -42,7 +42,13 @@ pub(crate) enum MemoryMut<'a> {
 }
 
 impl<'a> View<'a> {
-    /// Sees `values` as an image for the native back end, with no copy.
+    /// Sees packed `values` as an image for the native back end, with no copy.
+    pub fn packed<T: Element>(values: &'a [T], desc: Desc) -> Result<Self, Error> {
+        desc.check_slice(values)?;
+        Self::from_slice(values, desc, Layout::packed(desc))
+    }
+
+    /// The same at any layout.
     pub fn from_slice<T: Element>(
         values: &'a [T],
         desc: Desc,
@@ -136,7 +142,22 @@ impl<'a> View<'a> {
 }
 
 impl<'a> ViewMut<'a> {
-    /// Sees `values` as an image for the native back end, with no copy.
+    /// Sees packed `values` as an image for the native back end to write, with no copy.
+    pub fn packed<T: Element>(values: &'a mut [T], desc: Desc) -> Result<Self, Error> {
+        desc.check_slice(values)?;
+        Self::from_slice(values, desc, Layout::packed(desc))
+    }
+
+    /// The same image, for a shorter time.
+    pub fn reborrow(&mut self) -> ViewMut<'_> {
+        let memory = match &mut self.memory {
+            MemoryMut::Host(bytes) => MemoryMut::Host(bytes),
+            MemoryMut::Device(buffer) => MemoryMut::Device(buffer),
+        };
+        ViewMut { memory, desc: self.desc, layout: self.layout, context: self.context }
+    }
+
+    /// As [`packed`](Self::packed), at any layout.
     pub fn from_slice<T: Element>(
         values: &'a mut [T],
         desc: Desc,

@@ -114,7 +114,7 @@ fn the_wrong_buffers_are_refused() {
             .map(|flags| caller.buffer(flags, &bytes));
     let foreign = stranger.buffer(CL_MEM_READ_WRITE, &bytes);
     // SAFETY: the region lies in the buffer.
-    let part = unsafe { input.create_sub_buffer(0, 1024, 2048) }.unwrap();
+    let part = unsafe { input.create_sub_buffer(0, 2048, 2048) }.unwrap();
     let right = packed(&output);
     for (output, words) in [
         (Image { buffer: null_mut(), ..right }, "NULL"),

@@ -153,6 +153,19 @@ impl Plan {
         self.functions.check(status).map(|()| Event::new(done))
     }
 
+    /// In place, and with no event for the caller to release.
+    pub(crate) fn enqueue_unobserved(
+        &self,
+        queue: &CommandQueue,
+        image: Image,
+    ) -> Result<(), String> {
+        // SAFETY: the plan has one input and one output, and the handles are live.
+        let status = unsafe {
+            (self.functions.enqueue)(self.raw, queue.get(), &image, &image, 0, null(), null_mut())
+        };
+        self.functions.check(status)
+    }
+
     pub(crate) fn architecture(&self) -> String {
         // SAFETY: the plan is live, and the string is static.
         unsafe { text((self.functions.architecture)(self.raw)) }

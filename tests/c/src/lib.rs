@@ -6,6 +6,8 @@ mod abi;
 #[cfg(has_headers)]
 mod exported;
 #[cfg(has_headers)]
+mod faults;
+#[cfg(has_headers)]
 mod harness;
 #[cfg(has_headers)]
 #[path = "../jobs.rs"]

@@ -118,7 +118,7 @@ impl Case {
             Type::HalfToReal => Dft::inverse().half_spectrum().width(self.width),
         };
         let dft = if self.rows { dft.rows() } else { dft };
-        if self.scale { dft.scale() } else { dft }.nonzero_rows(self.nonzero_rows)
+        if self.scale { dft.scaled() } else { dft }.nonzero_rows(self.nonzero_rows)
     }
 
     /// What the input is.

@@ -138,7 +138,7 @@ fn normalized(kernel: &Frame) -> Result<Frame> {
         scales.iter().all(|scale| scale.abs() * largest < 1e6),
         "it sums to zero, so --normalize cannot scale it"
     );
-    kernel.apply(Convert::to(Depth::F64).scales(&scales))
+    kernel.apply(Convert::to(Depth::F64).scale(&scales))
 }
 
 impl Job for Convolution {
@@ -161,7 +161,7 @@ impl Job for Convolution {
         });
         let kernel = &self.kernels[usize::from(needs_f64(depth) || needs_f64(image.depth))];
         let convolve = self.convolve.depth(depth);
-        let preparation = Some(convolve.kernel_spectrum(image).into());
+        let preparation = Some(convolve.kernel_spectrum(image));
         Work {
             operands: vec![Operand { frame: Arc::clone(kernel), preparation }],
             ..Work::new(convolve.by_spectrum(kernel.desc), 10.0 * image.channels as f64)

@@ -1,12 +1,10 @@
 //! `radixel devices`.
 
-use std::io::{self, Write};
-
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use radixel::{Context, Device, DeviceKind};
 use serde::Serialize;
 
-use crate::engine;
+use crate::{console, engine};
 
 const DRIVER_ADVICE: &str = "For a GPU, install its maker's driver with OpenCL. To run OpenCL on the processor, \
     install PoCL (on Debian and Ubuntu: apt install pocl-opencl-icd). Everything also works natively, without either.";
@@ -68,7 +66,7 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()
     };
     let text =
         if arguments.json { serde_json::to_string_pretty(&listing)? } else { listing.text() };
-    writeln!(io::stdout(), "{text}").context("standard output")
+    console::print(&format!("{text}\n"))
 }
 
 impl Listing {

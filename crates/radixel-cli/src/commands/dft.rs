@@ -56,7 +56,7 @@ impl Job for Arguments {
 
     fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
         let flags = [
-            (self.scale, Dft::scale as fn(Dft) -> Dft),
+            (self.scale, Dft::scaled as fn(Dft) -> Dft),
             (self.rows, Dft::rows),
             (self.columns, Dft::columns),
             (self.complex_output, Dft::complex_output),

@@ -129,7 +129,7 @@ impl Arguments {
             Self { gaussian: Some(sigma), ksize, .. } => {
                 let size = ksize.unwrap_or(0);
                 (
-                    Filter::gaussian_blur((size, size), (sigma, 0.0)),
+                    Filter::gaussian_blur(size, size, sigma, 0.0),
                     ksize.map_or(12.0 * sigma, |size| 2.0 * size as f64),
                 )
             }
@@ -152,7 +152,7 @@ impl Arguments {
         let filter = self.anchor.into_iter().fold(filter, |filter, [x, y]| filter.anchor(x, y));
         let filter = if self.fft || self.no_fft { filter.allow_fft(self.fft) } else { filter };
         let filter = self.depth.into_iter().fold(filter, Filter::depth);
-        let filter = filter.scale(self.scale).delta(self.delta);
+        let filter = filter.scale(self.scale).offset(self.delta);
         // What is wrong for every file is said once.
         filter.output(Desc::new(1, 1, self.border_value.len().max(1), Depth::F32))?;
         Ok(Filtering { filter, products, kernel: self.kernel.clone() })

@@ -23,7 +23,7 @@ static DRAWINGS: LazyLock<[Custom; 3]> = LazyLock::new(|| {
                     .with_depth(Depth::U8),
             ])
         };
-        Custom::new("spectrum", picture).fallback(|bins, pictures| match bins[0].desc().depth {
+        Custom::new("spectrum", picture).native(|bins, pictures| match bins[0].desc().depth {
             Depth::F64 => draw::<f64>(&bins[0], &mut pictures[0]),
             _ => draw::<f32>(&bins[0], &mut pictures[0]),
         })

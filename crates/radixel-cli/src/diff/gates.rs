@@ -50,9 +50,9 @@ impl Options {
                 metrics.push(*metric);
             }
         }
-        let has_pixelmatch =
-            [BuiltIn::PIXELMATCH, BuiltIn::PIXELMATCH_YIQ].iter().any(|own| metrics.contains(own));
-        if (self.threshold.is_some() || self.include_aa) && !has_pixelmatch {
+        if (self.threshold.is_some() || self.include_aa)
+            && !metrics.iter().any(BuiltIn::takes_options)
+        {
             console::notice(
                 "--threshold and --include-aa do nothing without --metric pixelmatch or pixelmatch-yiq",
             );
@@ -67,8 +67,9 @@ impl Options {
         let least_score =
             self.min_score.iter().rev().find_map(|&(own, score)| (own == metric).then_some(score));
         let budget = self.max_diff.filter(|_| metric.is_counting());
-        let metric = self.threshold.map_or(metric, |threshold| metric.threshold(threshold));
-        Gate { metric: metric.include_aa(self.include_aa), budget, least_score }
+        let set = self.threshold.map_or(metric, |threshold| metric.threshold(threshold));
+        let set = if self.include_aa { set.include_aa() } else { set };
+        Gate { metric: if metric.takes_options() { set } else { metric }, budget, least_score }
     }
 }
 

@@ -76,3 +76,22 @@ fn time_prints_one_line() {
     assert_eq!(without_numbers, "device=\"native\" plan_us= upload_us= run_us= download_us=\n");
     assert_eq!(sandbox.read_npy::<f32>("out.npy").1, [4.0, 0.0, 0.0, 0.0].repeat(3));
 }
+
+#[test]
+fn every_shell_gets_completions_and_bash_can_use_them() {
+    let sandbox = Sandbox::new();
+    for shell in ["zsh", "fish", "elvish", "powershell", "bash"] {
+        let script = sandbox.prints(&format!("completions {shell}"), 0);
+        assert!(script.contains("gen-kernels") && script.contains("half-spectrum"), "{shell}");
+        sandbox.write("script", script);
+    }
+    let typed = "source ./script; COMP_WORDS=(radixel dft --inv); COMP_CWORD=2; _radixel radixel --inv dft; echo $COMPREPLY";
+    match std::process::Command::new("bash")
+        .args(["-c", typed])
+        .current_dir(sandbox.path("."))
+        .output()
+    {
+        Ok(output) => assert_eq!(output.stdout, b"--inverse\n"),
+        Err(_) => skip("there is no bash", "RADIXEL_REQUIRE_BASH"),
+    }
+}

@@ -12,6 +12,7 @@ mod diff_report;
 mod files;
 mod filter;
 mod gen_kernels;
+mod interruptions;
 mod pictures;
 mod raw;
 mod run;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::Error;
 use crate::number::Number;
 
-/// One of radixel's own ways to compare two images. `docs/diff.md` defines each.
+/// One of radixel's own ways to compare two images. The manual's page on comparing images defines each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BuiltIn {
     pub(super) kind: Kind,
@@ -58,10 +58,10 @@ impl BuiltIn {
         Self { threshold: Number::new(threshold), ..self }
     }
 
-    /// Whether the two pixelmatch metrics count anti-aliased pixels too.
+    /// Makes those two count anti-aliased pixels too. For other metrics, either option is an error.
     #[must_use]
-    pub const fn include_aa(self, includes_aa: bool) -> Self {
-        Self { includes_aa, ..self }
+    pub const fn include_aa(self) -> Self {
+        Self { includes_aa: true, ..self }
     }
 
     /// The name that it is parsed from, such as `pixelmatch-yiq`.
@@ -79,6 +79,15 @@ impl BuiltIn {
     /// Whether the score is the share of pixels that pass. SSIM's and PSNR's are not.
     pub const fn is_counting(&self) -> bool {
         !matches!(self.kind, Kind::Ssim | Kind::Psnr)
+    }
+
+    #[doc(hidden)]
+    pub const fn takes_options(&self) -> bool {
+        matches!(self.kind, Kind::Pixelmatch | Kind::PixelmatchYiq)
+    }
+
+    pub(super) fn has_idle_options(&self) -> bool {
+        !self.takes_options() && *self != Self::new(self.kind)
     }
 
     #[doc(hidden)]

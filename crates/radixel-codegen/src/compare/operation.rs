@@ -58,6 +58,11 @@ impl Compare {
         {
             return unfit(baseline, format!("the rows of {strip:?} and their neighbours"));
         }
+        if metric.has_idle_options() {
+            let problem =
+                format!("{metric} takes neither a threshold nor include_aa, as pixelmatch does");
+            return Err(Error::Parameter { operation: NAME, problem });
+        }
         if !(0.0..=1.0).contains(&metric.threshold.get()) {
             let problem = format!("the threshold is {:?}, but must be 0 to 1", metric.threshold);
             return Err(Error::Parameter { operation: NAME, problem });

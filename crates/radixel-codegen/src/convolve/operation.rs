@@ -28,12 +28,13 @@ pub enum ConvolveMode {
 /// or one for each of the image's. A view is an image of its own here, with zeros around it.
 ///
 /// ```
-/// # use radixel_codegen::{Convolve, ConvolveMode, Graph};
-/// # use radixel_plan::{Depth, Desc};
-/// let (image, kernel) = (Desc::new(640, 480, 3, Depth::U8), Desc::new(41, 41, 1, Depth::F32));
-/// let full = Graph::from(Convolve::new().mode(ConvolveMode::Full));
-/// assert_eq!(full.outputs(&[image, kernel])?, [Desc::new(680, 520, 3, Depth::F32)]);
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{Context, Convolve, ConvolveMode, Depth, Desc};
+/// # let cx = Context::auto();
+/// let image = cx.upload(&[1_u8, 2, 3], Desc::new(3, 1, 1, Depth::U8))?;
+/// let kernel = cx.upload(&[1.0_f32, 10.0], Desc::new(2, 1, 1, Depth::F32))?;
+/// let full = image.convolve(&kernel, Convolve::new().mode(ConvolveMode::Full).depth(Depth::U8))?;
+/// assert_eq!(full.download::<u8>()?, [1, 12, 23, 30]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
@@ -82,8 +83,8 @@ impl Convolve {
     ///
     /// The result's layout is unspecified: it is only for [`by_spectrum`](Self::by_spectrum), with
     /// the same options and descriptions, in the same release.
-    pub fn kernel_spectrum(self, image: Desc) -> Self {
-        Self { part: Part::KernelSpectrum { image }, ..self }
+    pub fn kernel_spectrum(self, image: Desc) -> crate::Graph {
+        Self { part: Part::KernelSpectrum { image }, ..self }.into()
     }
 
     /// The rest of the work. Its inputs are the image and a [`kernel_spectrum`](Self::kernel_spectrum).

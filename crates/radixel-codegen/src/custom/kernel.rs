@@ -17,17 +17,17 @@ use radixel_plan::Element;
 /// | `INPUT0_T`, `INPUT0_CHANNELS`, `OUTPUT0_T`, … | each image's type of value and channels |
 ///
 /// ```
-/// # use radixel_codegen::{Kernel, KernelArgument::{Input, Output, OutputSize}};
+/// # use radixel_codegen::{CustomKernel, KernelArgument::{Input, Output, OutputSize}};
 /// let source = "__kernel void invert(INPUT(src), OUTPUT(dst), int4 size) {
 ///     const int x = get_global_id(0), y = get_global_id(1);
 ///     if (x < size.x && y < size.y)
 ///         ROW(uchar, dst, y)[x] = WHITE - ROW(const uchar, src, y)[x];
 /// }";
-/// let invert = Kernel::new(source, "invert").define("WHITE", 255).arguments([Input(0), Output(0), OutputSize(0)]);
+/// let invert = CustomKernel::new(source, "invert").define("WHITE", 255).arguments([Input(0), Output(0), OutputSize(0)]);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
-pub struct Kernel {
+pub struct CustomKernel {
     pub(super) source: String,
     pub(super) entry: String,
     pub(super) is_template: bool,
@@ -37,7 +37,7 @@ pub struct Kernel {
     pub(super) group: Option<[usize; 2]>,
 }
 
-/// What one of a [`Kernel`]'s parameters is given. Each is checked against the parameter's type.
+/// What one of a [`CustomKernel`]'s parameters is given. Each is checked against the parameter's type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum KernelArgument {
@@ -77,7 +77,7 @@ impl KernelArgument {
     }
 }
 
-impl Kernel {
+impl CustomKernel {
     /// The kernel named `entry` in `source`.
     pub fn new(source: impl Into<String>, entry: impl Into<String>) -> Self {
         let (source, entry) = (source.into(), entry.into());

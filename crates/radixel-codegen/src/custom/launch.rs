@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use radixel_plan::{Argument, Constant, Depth, Desc, Program, Requirements, Target};
 use serde::Serialize;
 
-use super::{Custom, Kernel, KernelArgument};
+use super::{Custom, CustomKernel, KernelArgument};
 use crate::Error;
 use crate::plan_builder::{self, Bound, PlanBuilder, image_arguments, int4};
 use crate::render::{ValueType, render};
@@ -35,7 +35,7 @@ struct Context {
     source: String,
 }
 
-impl Kernel {
+impl CustomKernel {
     pub(super) fn launch(
         &self,
         custom: &Custom,

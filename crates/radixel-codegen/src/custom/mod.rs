@@ -8,7 +8,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use std::{error, fmt};
 
-pub use kernel::{Kernel, KernelArgument};
+pub use kernel::{CustomKernel, KernelArgument};
 pub use pixels::{Pixels, PixelsMut};
 use radixel_plan::{Desc, Target};
 use serde::Serialize;
@@ -32,10 +32,19 @@ pub type Fallback =
 /// clone it: a context's cache knows it by its closures.
 ///
 /// ```
-/// # use radixel_codegen::Custom;
-/// let gamma = Custom::new("gamma", |inputs| Ok(vec![inputs[0]]));
+/// # use radixel::{Context, Custom, Depth, Desc};
+/// # let cx = Context::auto();
+/// let double = Custom::new("double", |inputs| Ok(vec![inputs[0]])).native(|inputs, outputs| {
+///     for (frame, y, row) in outputs[0].rows::<f32>()? {
+///         row.iter_mut().zip(inputs[0].row::<f32>(frame, y)?).for_each(|(b, a)| *b = 2.0 * a);
+///     }
+///     Ok(())
+/// });
 /// // SAFETY: the expression touches no memory.
-/// let gamma = unsafe { gamma.expression("255 * sqrt(a / 255)") };
+/// let double = unsafe { double.expression("2 * a") };
+/// let image = cx.upload(&[1.0_f32, 2.5], Desc::new(2, 1, 1, Depth::F32))?;
+/// assert_eq!(image.apply(double)?.download::<f32>()?, [2.0, 5.0]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
@@ -48,7 +57,7 @@ pub struct Custom {
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 enum OpenCl {
-    Kernel(Kernel),
+    Kernel(CustomKernel),
     Expression(String),
 }
 
@@ -67,7 +76,7 @@ impl Custom {
     /// On any images that the rule accepts, at any layouts, the kernel must:
     /// 1. read only its arguments' pixels and entries, and write only its outputs' pixels;
     /// 2. have no data race and no other undefined behaviour.
-    pub unsafe fn kernel(self, kernel: Kernel) -> Self {
+    pub unsafe fn kernel(self, kernel: CustomKernel) -> Self {
         Self { opencl: Some(Arc::new(OpenCl::Kernel(kernel))), ..self }
     }
 
@@ -84,7 +93,7 @@ impl Custom {
     }
 
     /// Implements it in Rust. The function must write every pixel of the outputs.
-    pub fn fallback(
+    pub fn native(
         self,
         function: impl Fn(&[Pixels<'_>], &mut [PixelsMut<'_>]) -> Result<(), Failure>
         + Send
@@ -100,10 +109,10 @@ impl Custom {
     }
 
     #[doc(hidden)]
-    pub fn native(&self) -> Result<Arc<Fallback>, Error> {
+    pub fn in_rust(&self) -> Result<Arc<Fallback>, Error> {
         let missing = || {
             self.failure(if self.opencl.is_some() {
-                "it has no fallback in Rust, and needs an OpenCL device"
+                "it has no native form, and needs an OpenCL device"
             } else {
                 "nothing implements it"
             })

@@ -16,12 +16,16 @@ use crate::per_pixel::{Operands, Plane, Rows};
 /// NV12 codes at u16 are P010.
 ///
 /// ```
-/// # use radixel_codegen::{ColorCode, ColorMatrix, CvtColor};
-/// # use radixel_plan::{Depth, Desc};
-/// let decode = CvtColor::new(ColorCode::Yuv2RgbNv12).matrix(ColorMatrix::Bt709);
-/// let planes = [Desc::new(641, 481, 1, Depth::U8), Desc::new(321, 241, 2, Depth::U8)];
-/// assert_eq!(decode.outputs(&planes)?, [Desc::new(641, 481, 3, Depth::U8)]);
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{ColorCode, ColorMatrix, Context, CvtColor, Depth, Desc};
+/// # let cx = Context::auto();
+/// let red = cx.upload(&[255_u8, 0, 0], Desc::new(1, 1, 3, Depth::U8))?;
+/// assert_eq!(red.cvt_color(ColorCode::Rgb2Gray)?.download::<u8>()?, [76]);
+///
+/// // A frame of 2×2: two rows of luma, and then one of chroma.
+/// let nv12 = cx.upload(&[16_u8, 235, 235, 16, 128, 128], Desc::new(2, 3, 1, Depth::U8))?;
+/// let rgb = nv12.cvt_color(CvtColor::new(ColorCode::Yuv2RgbNv12).matrix(ColorMatrix::Bt709))?;
+/// assert_eq!(rgb.download::<u8>()?[..6], [0, 0, 0, 255, 255, 255]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
@@ -94,6 +98,7 @@ impl CvtColor {
     }
 
     /// Checks the inputs, and describes the outputs.
+    #[doc(hidden)]
     pub fn outputs(&self, inputs: &[Desc]) -> Result<Vec<Desc>, Error> {
         Ok(self.resolve(inputs)?.operands.outputs)
     }

@@ -17,11 +17,13 @@ use crate::Error;
 /// | complex | inverse | complex, or real with [`real_output`](Self::real_output) or [`half_spectrum`](Self::half_spectrum) |
 ///
 /// ```
-/// # use radixel_codegen::Dft;
-/// # use radixel_plan::{Depth, Desc};
-/// let bins = Dft::forward().half_spectrum().output(Desc::new(640, 480, 1, Depth::F32))?;
-/// assert_eq!(bins, Desc::new(321, 480, 2, Depth::F32));
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{Context, Depth, Desc, Dft};
+/// # let cx = Context::auto();
+/// let signal = cx.upload(&[1.0_f32, 2.0, 3.0, 4.0], Desc::new(4, 1, 1, Depth::F32))?;
+/// let packed = signal.dft(Dft::forward())?;
+/// assert_eq!(packed.download::<f32>()?, [10.0, -2.0, 2.0, -2.0]);
+/// assert_eq!(packed.dft(Dft::inverse().scaled())?.download::<f32>()?, [1.0, 2.0, 3.0, 4.0]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
@@ -61,7 +63,7 @@ impl Dft {
     }
 
     /// Divides by the number of values in one transform, in either direction.
-    pub fn scale(self) -> Self {
+    pub fn scaled(self) -> Self {
         Self { scale: true, ..self }
     }
 
@@ -99,6 +101,7 @@ impl Dft {
     }
 
     /// Checks the input, and describes the output.
+    #[doc(hidden)]
     pub fn output(&self, input: Desc) -> Result<Desc, Error> {
         Ok(self.resolve(input)?.output)
     }

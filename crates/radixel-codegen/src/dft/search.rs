@@ -67,9 +67,11 @@ pub(super) fn is_well_formed(schedule: &Schedule, length: usize) -> bool {
         && hints.prefetch_groups.is_none_or(|groups| groups <= 1 << 12)
 }
 
-/// A long line has several programs, and the time to build each grows with a work-item's values.
+/// The time to build grows with a work-item's values. A long line has several programs, and a
+/// chirp's has two FFTs.
 pub fn is_slow_to_build(schedule: &Schedule, pass: &Pass) -> bool {
-    pass.parts() > 1 && schedule.values() > 16
+    (pass.parts() > 1 && schedule.values() > 16)
+        || (pass.uses_chirp() && schedule.values() > 24 && pass.length > 12288)
 }
 
 /// Every way to write `length` as a descending product of radices up to `largest`.

@@ -4,19 +4,20 @@ use radixel_plan::{Depth, Desc};
 
 use super::Border;
 use crate::Error;
-use crate::number::Number;
+use crate::number::{Number, PerChannel};
 
 /// A linear filter. It correlates, as OpenCV's do, each channel by itself.
 ///
-/// The sum is multiplied by `scale` and `delta` is added. Integer results then round half to even
+/// The sum is multiplied by `scale` and `offset` is added. Integer results then round half to even
 /// and saturate. A cropped view reads its parent beyond its own edges, unless it is isolated.
 ///
 /// ```
-/// # use radixel_codegen::{Border, Filter};
-/// # use radixel_plan::{Depth, Desc};
-/// let edges = Filter::sobel(1, 0, 3).border(Border::Replicate);
-/// assert_eq!(edges.output(Desc::new(640, 480, 1, Depth::U8))?.depth, Depth::I16);
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{Border, Context, Depth, Desc, Filter};
+/// # let cx = Context::auto();
+/// let step = cx.upload(&[0_u8, 0, 100, 100], Desc::new(4, 1, 1, Depth::U8))?;
+/// let edges = step.filter(Filter::sobel(1, 0, 3).border(Border::Replicate))?;
+/// assert_eq!(edges.download::<i16>()?, [0, 400, 400, 0]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
@@ -24,7 +25,7 @@ pub struct Filter {
     pub(super) kind: Kind,
     pub(super) anchor: Option<(usize, usize)>,
     pub(super) scale: Number,
-    pub(super) delta: Number,
+    pub(super) offset: Number,
     pub(super) border: Border,
     pub(super) border_value: Vec<Number>,
     pub(super) depth: Option<Depth>,
@@ -49,7 +50,7 @@ impl Filter {
             kind,
             anchor: None,
             scale: 1.0.into(),
-            delta: 0.0.into(),
+            offset: 0.0.into(),
             border: Border::Reflect101,
             border_value: vec![0.0.into()],
             depth: None,
@@ -84,10 +85,10 @@ impl Filter {
         Self::of(Kind::Symm7x7 { coefficients, shift }).border(Border::Replicate)
     }
 
-    /// OpenCV's `GaussianBlur`. Each pair is across, then down. Sizes are odd; a size of 0 follows
-    /// from its sigma, and a sigma of 0 from its size. A second sigma of 0 is the first.
-    pub fn gaussian_blur(size: (usize, usize), sigma: (f64, f64)) -> Self {
-        Self::of(Kind::Gaussian { size: size.into(), sigma: [sigma.0.into(), sigma.1.into()] })
+    /// OpenCV's `GaussianBlur`. Sides are odd; a side of 0 follows from its sigma, and a sigma of 0
+    /// from its side. A `sigma_y` of 0 is `sigma_x`.
+    pub fn gaussian_blur(width: usize, height: usize, sigma_x: f64, sigma_y: f64) -> Self {
+        Self::of(Kind::Gaussian { size: [width, height], sigma: [sigma_x.into(), sigma_y.into()] })
     }
 
     /// The mean of a rectangle, as OpenCV's `boxFilter`. A `scale` of its area gives the sum.
@@ -119,8 +120,8 @@ impl Filter {
     }
 
     /// Is added after scaling.
-    pub fn delta(self, delta: f64) -> Self {
-        Self { delta: delta.into(), ..self }
+    pub fn offset(self, offset: f64) -> Self {
+        Self { offset: offset.into(), ..self }
     }
 
     /// The default is [`Border::Reflect101`].
@@ -129,8 +130,8 @@ impl Filter {
     }
 
     /// A constant border, of one value or of one for each channel. They are taken at the input's depth.
-    pub fn border_value(self, values: &[f64]) -> Self {
-        Self { border: Border::Constant, border_value: Number::all(values), ..self }
+    pub fn border_value(self, values: impl Into<PerChannel>) -> Self {
+        Self { border: Border::Constant, border_value: values.into().0, ..self }
     }
 
     /// The output's depth: u8, u16, i16, i32, f16 or f32. The default is the input's.
@@ -148,6 +149,7 @@ impl Filter {
 
     /// Checks the input, and describes the output. [`Graph::outputs`](crate::Graph::outputs) does so
     /// for a filter of two inputs.
+    #[doc(hidden)]
     pub fn output(&self, input: Desc) -> Result<Desc, Error> {
         Ok(self.resolve(&[input])?.output)
     }

@@ -74,7 +74,7 @@ impl Filter {
             return Err(Error::InputCount { operation: NAME, got: inputs.len(), needs });
         }
         let (input, output) = (inputs[0], self.describe(inputs[0])?);
-        let (mut scale, mut delta) = (self.scale.get(), self.delta.get());
+        let (mut scale, mut delta) = (self.scale.get(), self.offset.get());
         if !(scale as f32).is_finite() || !(delta as f32).is_finite() {
             return refuse("the scale and the delta must be finite");
         }

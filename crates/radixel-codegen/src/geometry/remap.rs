@@ -9,9 +9,12 @@ use crate::fusion::{Parameter, Reads, Step};
 /// A rectangle of each frame, as an image of its own. Outside a graph, a cropped view spares the copy.
 ///
 /// ```
-/// # use radixel_codegen::Crop;
-/// # use radixel_plan::Rect;
-/// let middle = Crop::to(Rect::new(208, 128, 224, 224));
+/// # use radixel::{Context, Crop, Depth, Desc, Rect};
+/// # let cx = Context::auto();
+/// let image = cx.upload(&[1_u8, 2, 3, 4, 5, 6], Desc::new(3, 2, 1, Depth::U8))?;
+/// let corner = image.apply(Crop::to(Rect::new(1, 1, 2, 1)))?;
+/// assert_eq!(corner.download::<u8>()?, [5, 6]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
@@ -20,8 +23,11 @@ pub struct Crop(Rect);
 /// A mirror image, as OpenCV's `flip`.
 ///
 /// ```
-/// # use radixel_codegen::Flip;
-/// let upside_down = Flip::vertical();
+/// # use radixel::{Context, Depth, Desc, Flip};
+/// # let cx = Context::auto();
+/// let image = cx.upload(&[1_u8, 2, 3, 4], Desc::new(2, 2, 1, Depth::U8))?;
+/// assert_eq!(image.flip(Flip::vertical())?.download::<u8>()?, [3, 4, 1, 2]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]

@@ -31,11 +31,12 @@ pub enum Interpolation {
 /// OpenCV's `resize`, at any depth.
 ///
 /// ```
-/// # use radixel_codegen::{Interpolation, Resize};
-/// # use radixel_plan::{Depth, Desc};
-/// let thumbnail = Resize::to(160, 90).interpolation(Interpolation::Area);
-/// assert_eq!(thumbnail.output(Desc::new(1920, 1080, 3, Depth::U8))?.width, 160);
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{Context, Depth, Desc, Interpolation, Resize};
+/// # let cx = Context::auto();
+/// let row = cx.upload(&[10_u8, 20, 30, 50], Desc::new(4, 1, 1, Depth::U8))?;
+/// let half = row.resize(Resize::to(2, 1).interpolation(Interpolation::Area))?;
+/// assert_eq!(half.download::<u8>()?, [15, 40]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
@@ -86,6 +87,7 @@ impl Resize {
     }
 
     /// Checks the input, and describes the output.
+    #[doc(hidden)]
     pub fn output(&self, input: Desc) -> Result<Desc, Error> {
         let output = input.with_size(self.size[0], self.size[1]);
         Error::check_shapes(NAME, [input, output])?;

@@ -14,7 +14,7 @@ use super::{Body, Graph};
 /// # use radixel_plan::{Depth, Desc};
 /// let mut builder = GraphBuilder::new();
 /// let image = builder.input();
-/// let soft = builder.add(Filter::gaussian_blur((5, 5), (0.0, 0.0)), [image]);
+/// let soft = builder.add(Filter::gaussian_blur(5, 5, 0.0, 0.0), [image]);
 /// let detail = builder.add(Arithmetic::subtract().depth(Depth::I16), [image, soft]);
 /// let graph = builder.finish([soft, detail]);
 /// assert_eq!(graph.outputs(&[Desc::new(64, 48, 1, Depth::U8)])?[1].depth, Depth::I16);
@@ -28,7 +28,7 @@ pub struct GraphBuilder {
 
 /// An image in a graph that is being built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Value {
+pub struct GraphValue {
     builder: u64,
     source: Source,
 }
@@ -61,17 +61,17 @@ impl GraphBuilder {
     }
 
     /// The graph's next input.
-    pub fn input(&mut self) -> Value {
+    pub fn input(&mut self) -> GraphValue {
         self.wired.inputs += 1;
-        Value { builder: self.identity, source: Source::Input(self.wired.inputs - 1) }
+        GraphValue { builder: self.identity, source: Source::Input(self.wired.inputs - 1) }
     }
 
     /// Adds an operation or a graph that has one output.
     pub fn add(
         &mut self,
         node: impl Into<Graph>,
-        inputs: impl IntoIterator<Item = Value>,
-    ) -> Value {
+        inputs: impl IntoIterator<Item = GraphValue>,
+    ) -> GraphValue {
         let [output] = self.add_many(node, inputs);
         output
     }
@@ -80,8 +80,8 @@ impl GraphBuilder {
     pub fn add_many<const N: usize>(
         &mut self,
         node: impl Into<Graph>,
-        inputs: impl IntoIterator<Item = Value>,
-    ) -> [Value; N] {
+        inputs: impl IntoIterator<Item = GraphValue>,
+    ) -> [GraphValue; N] {
         let outputs = self.add_counted(node, inputs, N);
         std::array::from_fn(|index| outputs[index])
     }
@@ -90,23 +90,25 @@ impl GraphBuilder {
     pub fn add_counted(
         &mut self,
         node: impl Into<Graph>,
-        inputs: impl IntoIterator<Item = Value>,
+        inputs: impl IntoIterator<Item = GraphValue>,
         count: usize,
-    ) -> Vec<Value> {
+    ) -> Vec<GraphValue> {
         let (number, sources) = (self.wired.nodes.len(), self.sources(inputs));
         self.wired.nodes.push((node.into(), sources));
         let output = |index| Source::Output { node: number, index, count };
-        (0..count).map(|index| Value { builder: self.identity, source: output(index) }).collect()
+        (0..count)
+            .map(|index| GraphValue { builder: self.identity, source: output(index) })
+            .collect()
     }
 
     /// The graph with these outputs. Nodes that none of them needs are checked, but do not run.
-    pub fn finish(mut self, outputs: impl IntoIterator<Item = Value>) -> Graph {
+    pub fn finish(mut self, outputs: impl IntoIterator<Item = GraphValue>) -> Graph {
         self.wired.outputs = self.sources(outputs);
         Graph(Body::Wired(Arc::new(self.wired)))
     }
 
-    fn sources(&self, values: impl IntoIterator<Item = Value>) -> Vec<Source> {
-        let source = |value: Value| {
+    fn sources(&self, values: impl IntoIterator<Item = GraphValue>) -> Vec<Source> {
+        let source = |value: GraphValue| {
             if value.builder == self.identity { value.source } else { Source::Foreign }
         };
         values.into_iter().map(source).collect()

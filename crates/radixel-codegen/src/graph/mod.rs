@@ -10,7 +10,7 @@ mod package;
 
 use std::sync::Arc;
 
-pub use builder::{GraphBuilder, Value};
+pub use builder::{GraphBuilder, GraphValue};
 pub use explanation::Explanation;
 pub use flat::{BackEnd, Flat, Node, Segment};
 pub use operation::Operation;

@@ -17,7 +17,7 @@ use crate::{
 };
 
 macro_rules! operations {
-    ($($kind:ident: $name:literal,)*) => {
+    ($($(#[$attribute:meta])* $kind:ident: $name:literal,)*) => {
         #[doc(hidden)]
         #[derive(Clone, Debug, PartialEq, Eq, Hash)]
         pub enum Operation {
@@ -32,7 +32,7 @@ macro_rules! operations {
             }
         }
 
-        $(impl From<$kind> for Graph {
+        $($(#[$attribute])* impl From<$kind> for Graph {
             fn from(operation: $kind) -> Self {
                 Self(Body::Single(Operation::$kind(operation)))
             }
@@ -42,8 +42,10 @@ macro_rules! operations {
 
 operations! {
     Arithmetic: "arithmetic",
+    #[doc(hidden)]
     Channel: "split",
     ColumnSum: "column_sum",
+    #[doc(hidden)]
     Compare: "diff",
     Convert: "convert",
     Convolve: "convolve",

@@ -11,7 +11,7 @@ use super::{Body, Graph, Operation};
 ///
 /// ```
 /// # use radixel_codegen::{Filter, Graph, Package};
-/// let (blur, mean) = (Filter::gaussian_blur((3, 3), (0.0, 0.0)), Filter::box_filter(3, 3));
+/// let (blur, mean) = (Filter::gaussian_blur(3, 3, 0.0, 0.0), Filter::box_filter(3, 3));
 /// let rough = Package::new().implement(blur.clone(), mean);
 /// let graph = Graph::from(blur).using(&rough);
 /// ```

@@ -43,12 +43,14 @@ pub enum Window {
 /// pure shift, and near 0 for unrelated or flat images.
 ///
 /// ```
-/// # use radixel_codegen::{Graph, PhaseCorrelate};
-/// # use radixel_plan::{Depth, Desc};
-/// let grey = Desc::new(640, 480, 1, Depth::U8);
-/// let outputs = Graph::from(PhaseCorrelate::new()).outputs(&[grey, grey])?;
-/// assert_eq!(outputs, [Desc::new(1, 1, 3, Depth::F32)]);
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{Border, Context, Depth, Desc, Filter, PhaseCorrelate};
+/// # let cx = Context::auto();
+/// let noise: Vec<_> = (0..64 * 64_u32).map(|i| (i.pow(2) % 65521) as u8).collect();
+/// let still = cx.upload(&noise, Desc::new(64, 64, 1, Depth::U8))?;
+/// let moved = still.filter(Filter::shift(3.0, -2.0).border(Border::Wrap))?;
+/// let found = still.phase_correlate(&moved, PhaseCorrelate::new())?[0];
+/// assert_eq!((found.dx.round(), found.dy.round()), (3.0, -2.0));
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]

@@ -9,10 +9,11 @@ use crate::fusion::{Step, work_type};
 /// The length of each complex value: one channel from two, of f16, f32 or f64.
 ///
 /// ```
-/// # use radixel_codegen::Magnitude;
-/// # use radixel_plan::{Depth, Desc};
-/// assert_eq!(Magnitude::new().output(Desc::new(321, 480, 2, Depth::F32))?.channels, 1);
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{Context, Depth, Desc};
+/// # let cx = Context::auto();
+/// let bin = cx.upload(&[3.0_f32, -4.0], Desc::new(1, 1, 2, Depth::F32))?;
+/// assert!((bin.magnitude()?.download::<f32>()?[0] - 5.0).abs() < 1e-6);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -22,10 +23,11 @@ pub struct Magnitude;
 /// The angle of each complex value, in radians from 0 to 2π as OpenCV's `phase` gives it.
 ///
 /// ```
-/// # use radixel_codegen::Phase;
-/// # use radixel_plan::{Depth, Desc};
-/// assert_eq!(Phase::new().output(Desc::new(321, 480, 2, Depth::F32))?.channels, 1);
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{Context, Depth, Desc};
+/// # let cx = Context::auto();
+/// let bin = cx.upload(&[0.0_f32, -1.0], Desc::new(1, 1, 2, Depth::F32))?;
+/// assert!((bin.phase()?.download::<f32>()?[0].to_degrees() - 270.0).abs() < 1e-3);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -39,6 +41,7 @@ impl Magnitude {
     }
 
     /// Checks the input, and describes the output.
+    #[doc(hidden)]
     pub fn output(&self, input: Desc) -> Result<Desc, Error> {
         Polar::Magnitude.output(input)
     }
@@ -51,6 +54,7 @@ impl Phase {
     }
 
     /// Checks the input, and describes the output.
+    #[doc(hidden)]
     pub fn output(&self, input: Desc) -> Result<Desc, Error> {
         Polar::Phase.output(input)
     }

@@ -16,11 +16,12 @@ use crate::plan_builder::{Draft, PlanBuilder, int4};
 /// for CCS. The second may have a single frame, which then serves for all of the first's.
 ///
 /// ```
-/// # use radixel_codegen::{Graph, MulSpectrums};
-/// # use radixel_plan::{Depth, Desc};
-/// let ccs = Desc::new(640, 480, 1, Depth::F32);
-/// assert_eq!(Graph::from(MulSpectrums::new().conjugate()).outputs(&[ccs, ccs])?, [ccs]);
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{Context, Depth, Desc, MulSpectrums};
+/// # let cx = Context::auto();
+/// let bin = cx.upload(&[3.0_f32, 4.0], Desc::new(1, 1, 2, Depth::F32))?;
+/// let power = bin.mul_spectrums(&bin, MulSpectrums::new().conjugate())?;
+/// assert_eq!(power.download::<f32>()?, [25.0, 0.0]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
@@ -34,8 +35,13 @@ pub struct MulSpectrums {
 /// It does not overflow where the quotient would not, and a division by zero gives zero.
 ///
 /// ```
-/// # use radixel_codegen::DivSpectrums;
-/// let deblur = DivSpectrums::new().wiener(1e-3);
+/// # use radixel::{Context, Depth, Desc, DivSpectrums};
+/// # let cx = Context::auto();
+/// let above = cx.upload(&[2.0_f32, 6.0, 1.0, 1.0], Desc::new(2, 1, 2, Depth::F32))?;
+/// let below = cx.upload(&[0.0_f32, 2.0, 0.0, 0.0], Desc::new(2, 1, 2, Depth::F32))?;
+/// let quotient = above.div_spectrums(&below, DivSpectrums::new())?;
+/// assert_eq!(quotient.download::<f32>()?, [3.0, -1.0, 0.0, 0.0]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]

@@ -10,8 +10,11 @@ use crate::plan_builder::{Draft, PlanBuilder, int4};
 /// Rolls an image of any kind by half its size, as numpy's `fftshift` and `ifftshift`.
 ///
 /// ```
-/// # use radixel_codegen::FftShift;
-/// let centre_a_half_spectrum = FftShift::forward().columns();
+/// # use radixel::{Context, Depth, Desc, FftShift};
+/// # let cx = Context::auto();
+/// let row = cx.upload(&[0_u8, 1, 2, 3, 4], Desc::new(5, 1, 1, Depth::U8))?;
+/// assert_eq!(row.fft_shift(FftShift::forward())?.download::<u8>()?, [3, 4, 0, 1, 2]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
@@ -48,6 +51,7 @@ impl FftShift {
     }
 
     /// Checks the input, and describes the output.
+    #[doc(hidden)]
     pub fn output(&self, input: Desc) -> Result<Desc, Error> {
         self.resolve(input).map(|_| input)
     }

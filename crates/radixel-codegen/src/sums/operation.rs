@@ -9,6 +9,15 @@ use crate::Error;
 ///
 /// Integers sum to i32, or to i64 if that could overflow. f16 and f32 sum to f32, with a
 /// compensated carry, and f64 to f64.
+///
+/// ```
+/// # use radixel::{ColumnSum, Context, Depth, Desc};
+/// # let cx = Context::auto();
+/// let image = cx.upload(&[1_u8, 2, 30, 40, 250, 250], Desc::new(2, 3, 1, Depth::U8))?;
+/// let sums = image.column_sum(ColumnSum::new())?;
+/// assert_eq!(sums.download::<i32>()?, [1, 2, 31, 42, 281, 292]);
+/// # Ok::<(), radixel::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct ColumnSum {
@@ -20,11 +29,11 @@ pub struct ColumnSum {
 /// u8 sums to i32, or to i64 if that could overflow. Other depths, and squares, sum to f64.
 ///
 /// ```
-/// # use radixel_codegen::Integral;
-/// # use radixel_plan::{Depth, Desc};
-/// let sums = Integral::new().output(Desc::new(4096, 2160, 1, Depth::U8))?;
-/// assert_eq!(sums, Desc::new(4097, 2161, 1, Depth::I64));
-/// # Ok::<(), radixel_codegen::Error>(())
+/// # use radixel::{Context, Depth, Desc, Integral};
+/// # let cx = Context::auto();
+/// let image = cx.upload(&[1_u8, 2, 3, 4], Desc::new(2, 2, 1, Depth::U8))?;
+/// assert_eq!(image.integral(Integral::new())?.download::<i32>()?, [0, 0, 0, 0, 1, 3, 0, 4, 10]);
+/// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
@@ -54,6 +63,7 @@ impl ColumnSum {
     }
 
     /// Checks the input, and describes the output.
+    #[doc(hidden)]
     pub fn output(&self, input: Desc) -> Result<Desc, Error> {
         Ok(self.resolve(input)?.output)
     }
@@ -86,6 +96,7 @@ impl Integral {
     }
 
     /// Checks the input, and describes the output.
+    #[doc(hidden)]
     pub fn output(&self, input: Desc) -> Result<Desc, Error> {
         Ok(self.resolve(input)?.output)
     }

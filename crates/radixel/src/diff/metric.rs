@@ -1,6 +1,7 @@
 //! The interface that every metric has.
 
 use std::error::Error;
+use std::fmt;
 
 use radixel_codegen::compare::Tally;
 
@@ -42,7 +43,7 @@ pub trait Metric: Send + Sync {
 }
 
 /// What one metric found in one pair.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Measurement {
     /// Higher is more alike. A counting metric's is 1 − different ÷ compared pixels.
@@ -94,5 +95,28 @@ impl Measurement {
             largest_difference: tally.largest,
             mask,
         }
+    }
+}
+
+/// Such as `200 of 12320 pixels differ, within 10x20 at (90, 30); the score is 0.9838`.
+impl fmt::Display for Measurement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {} pixels differ", self.different_pixels, self.compared_pixels)?;
+        self.bounds.map_or(Ok(()), |bounds| write!(f, ", within {bounds}"))?;
+        write!(f, "; the score is {:.4}", self.score)
+    }
+}
+
+/// The mask would fill the screen, so only its length is shown.
+impl fmt::Debug for Measurement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Measurement")
+            .field("score", &self.score)
+            .field("different_pixels", &self.different_pixels)
+            .field("compared_pixels", &self.compared_pixels)
+            .field("bounds", &self.bounds)
+            .field("largest_difference", &self.largest_difference)
+            .field("mask_len", &self.mask.as_ref().map(Vec::len))
+            .finish()
     }
 }

@@ -1,4 +1,4 @@
-//! Comparing images with their baselines. `docs/diff.md` defines the metrics.
+//! Comparing images with their baselines.
 //!
 //! | type | is |
 //! |---|---|

@@ -1,10 +1,10 @@
 //! What is submitted for comparison.
 
-use radixel_codegen::compare::Strip;
+use radixel_codegen::compare::{Side, Strip};
 
 use super::Picture;
 use crate::host_memory::zeroed;
-use crate::{Depth, Desc, Error, Layout, Rect};
+use crate::{Depth, Desc, Error, Layout, Rect, native};
 
 /// A baseline and a test, which may differ in depth, channels and format.
 #[derive(Clone, Debug)]
@@ -46,6 +46,21 @@ impl<'a> Pair<'a> {
     #[must_use]
     pub fn with_masks(self) -> Self {
         Self { wants_masks: true, ..self }
+    }
+
+    /// A diff image in packed RGB bytes: the baseline faded, and in red each pixel where `mask` is
+    /// not 0. That is a [`Measurement::mask`](super::Measurement::mask) of this pair.
+    pub fn highlight(&self, mask: &[u8]) -> Result<Vec<u8>, Error> {
+        let baseline = &self.pictures[0];
+        let (width, height) = baseline.size();
+        Desc::new(width, height, 1, Depth::U8).check_slice(mask)?;
+        let side = Side::new(baseline.desc(), baseline.format)?;
+        let pixels = native::to_rgba(side, &baseline.view()?.packed_bytes()?)?;
+        let paint = |([red, green, blue, alpha], &counted): ([f32; 4], &u8)| {
+            let darkness = (alpha * (1.0 - (red + 2.0 * green + blue) / 4.0)).clamp(0.0, 1.0);
+            if counted == 0 { [(255.5 - 64.0 * darkness) as u8; 3] } else { [255, 0, 0] }
+        };
+        Ok(pixels.into_iter().zip(mask).flat_map(paint).collect())
     }
 
     /// Says that the pictures and the mask are only these rows of their images. Unstable.

@@ -8,7 +8,8 @@ use crate::{Desc, Element, Error, Image, Layout, View};
 
 /// An image, and what its channels mean. It owns its pixels, shares them or borrows them.
 ///
-/// Any [`Image`], `Arc<Image>` or [`View`] converts into one. Clones share the pixels, so one
+/// An [`Image`], a reference to one, an `Arc<Image>` or a [`View`] converts into one. So does a
+/// [`View::packed`] of your own slice, whichever back end compares it. Clones share the pixels, so one
 /// baseline can serve many pairs.
 #[derive(Clone)]
 pub struct Picture<'a> {
@@ -94,6 +95,12 @@ impl Picture<'_> {
 impl<'a> From<View<'a>> for Picture<'a> {
     fn from(view: View<'a>) -> Self {
         Self { pixels: Pixels::Borrowed(view), desc: view.desc, format: PixelFormat::Plain }
+    }
+}
+
+impl<'a> From<&'a Image> for Picture<'a> {
+    fn from(image: &'a Image) -> Self {
+        image.view().into()
     }
 }
 

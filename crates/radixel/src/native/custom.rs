@@ -9,7 +9,7 @@ use crate::compiled::Few;
 use crate::{Custom, Error, Pixels, PixelsMut};
 
 pub(super) fn compile(custom: &Custom, path: &str) -> Result<Box<dyn Operation>, Error> {
-    Ok(Box::new(Call { function: custom.native()?, custom: custom.clone(), path: path.into() }))
+    Ok(Box::new(Call { function: custom.in_rust()?, custom: custom.clone(), path: path.into() }))
 }
 
 struct Call {

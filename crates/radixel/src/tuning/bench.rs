@@ -68,7 +68,7 @@ impl<'a> Bench<'a> {
                 let problem = format!(
                     "the back ends differ by {error:.1e} on noise, so no candidate could be checked"
                 );
-                return Err(Error::Tuning(problem));
+                return Err(Error::Tuning { problem });
             }
             let rounding = match output.desc().depth {
                 Depth::F64 => 1e-15,
@@ -209,7 +209,7 @@ mod tests {
         let graph = Dft::forward().into();
         let (mut bench, right) = Bench::new(device, &target, &graph, &line, &[]).unwrap();
         // The same program, with another factor as its argument.
-        let scaled = Graph::from(Dft::forward().scale()).plan(&line, &target).unwrap();
+        let scaled = Graph::from(Dft::forward().scaled()).plan(&line, &target).unwrap();
         // SAFETY: the plan comes unaltered from `radixel-codegen`.
         let wrong = unsafe { bench.opencl.load(&scaled) }.unwrap();
         assert_eq!([bench.is_right(&right), bench.is_right(&wrong)], [true, false]);

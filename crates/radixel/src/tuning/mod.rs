@@ -49,7 +49,7 @@ impl Context {
     ) -> Result<TuningReport, Error> {
         let start = Instant::now();
         let (graph, inputs) = (graph.into(), inputs.as_ref());
-        let no_device = Error::Tuning("the native back end has no schedules".into());
+        let no_device = Error::Tuning { problem: "the native back end has no schedules".into() };
         let (device, target) = self.device().zip(self.target()).ok_or(no_device)?;
         let (tuning, mut passes, mut schedules) = (self.tuning()?, Vec::new(), Vec::new());
         let mut in_use = tuning.chooser(target);
@@ -70,7 +70,9 @@ impl Context {
             }
         }
         if groups.is_empty() {
-            return Err(Error::Tuning("the graph has no FFT with a choice of schedules".into()));
+            return Err(Error::Tuning {
+                problem: "the graph has no FFT with a choice of schedules".into(),
+            });
         }
         // A folder that cannot take the winners is reported before the time is spent.
         self.keep_tuning(&Tuning::new(device.name()))?;

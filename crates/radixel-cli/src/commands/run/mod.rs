@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+pub(crate) use self::stage::grammar;
 pub(crate) use self::stages::Stages;
 use crate::batch::{self, Files};
 use crate::engine::{self, Explain, Work};

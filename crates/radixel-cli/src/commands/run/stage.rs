@@ -135,11 +135,13 @@ fn number(text: &str) -> Result<f64> {
     quotient.filter(|value| value.is_finite()).ok_or_else(|| anyhow!("it is not a finite number"))
 }
 
+pub(crate) fn grammar() -> clap::Command {
+    <Stage as clap::CommandFactory>::command()
+}
+
 /// The list of stages, for `--help`.
 pub(super) fn help() -> String {
-    let stages = <Stage as clap::CommandFactory>::command()
-        .help_template("Stages:\n{subcommands}")
-        .render_help();
+    let stages = grammar().help_template("Stages:\n{subcommands}").render_help();
     format!(
         "{stages}\nA stage tells of its options with --help: radixel run 'resize --help' x -o y"
     )
@@ -179,7 +181,7 @@ impl Job for Small {
     fn work(&self, Shape { desc: input, .. }: &Shape) -> Work {
         let graph: Graph = match *self {
             Self::Convert { depth, ref alpha, ref beta } => {
-                Convert::to(depth).scales(alpha).offsets(beta).into()
+                Convert::to(depth).scale(alpha).offset(beta).into()
             }
             Self::Crop { rect: [x, y, width, height] } => {
                 Crop::to(Rect::new(x, y, width, height)).into()

@@ -5,10 +5,9 @@ mod pictures;
 mod records;
 
 use std::collections::HashSet;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use radixel::diff::{BuiltIn, Workspace};
 
 use self::patterns::matches_of;
@@ -72,7 +71,7 @@ struct Named {
 pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()> {
     if arguments.list {
         let names: String = DIFFERS.iter().map(|(name, _)| format!("    {name}\n")).collect();
-        write!(io::stdout(), "Available Metrics:\n{names}").context("standard output")?;
+        console::print(&format!("Available Metrics:\n{names}"))?;
     }
     if arguments.folders.is_empty() && arguments.patterns.is_empty() {
         ensure!(arguments.list, "give --folders, --patterns or --list");
@@ -111,9 +110,7 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()
         comparer.time(pair.paths())?;
     }
     if json.is_none() && csv.is_none() {
-        io::stdout()
-            .write_all(records::csv(&names, &records).as_bytes())
-            .context("standard output")?;
+        console::print(&records::csv(&names, &records))?;
     }
     if let Some(file) = json {
         file.publish_bytes(records::json(&records, arguments.jsonp && !arguments.nojsonp)?)?;

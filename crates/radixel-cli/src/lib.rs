@@ -1,0 +1,123 @@
+//! The `radixel` command. `docs/cli.md` is its manual.
+//!
+//! Nothing here is for other programs: it serves the binary, its tests and the fuzzers.
+#![doc(hidden)]
+
+mod batch;
+mod commands;
+mod console;
+mod described;
+mod diff;
+mod engine;
+mod files;
+mod frame;
+pub mod fuzzing;
+mod kernel_text;
+mod parallel;
+mod pipeline;
+mod resident;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::batch::OnFiles;
+
+const EXIT_DIFFERENT: u8 = 1;
+const EXIT_ERROR: u8 = 2;
+
+/// Image and signal operations with OpenCV's results, on any OpenCL device or natively
+#[derive(Parser)]
+#[command(name = "radixel", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    engine: engine::Options,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Convert colours, as OpenCV's cvtColor
+    Color(OnFiles<commands::color::Arguments>),
+    /// Running sums down each column
+    ColumnSum(OnFiles<commands::sums::ColumnSumArguments>),
+    /// Print a script that completes radixel's commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Convolve with a kernel of any size by FFT, as scipy's fftconvolve
+    Convolve(commands::convolve::Arguments),
+    /// The discrete cosine transform, as OpenCV's dct
+    Dct(OnFiles<commands::dct::Arguments>),
+    /// List the back ends
+    Devices(commands::devices::Arguments),
+    /// The discrete Fourier transform, as OpenCV's dft
+    Dft(OnFiles<commands::dft::Arguments>),
+    /// Compare two pictures, or two folders of them
+    Diff(Box<commands::diff::Arguments>),
+    /// A linear filter, as OpenCV's filter2D and its kin
+    Filter(OnFiles<commands::filter::Arguments>),
+    /// Generate plans as OpenCL C, plan files, Rust or C, to embed in another program
+    GenKernels(commands::gen_kernels::Arguments),
+    /// The integral image, as OpenCV's integral
+    Integral(OnFiles<commands::sums::IntegralArguments>),
+    /// The shift of B against A by phase correlation; right and down are positive
+    Register(commands::register::Arguments),
+    /// Several operations as one graph, which is fused on an OpenCL device
+    Run(commands::run::Arguments),
+    /// Compare pictures with skpdiff's flags and outputs
+    Skpdiff(commands::skpdiff::Arguments),
+    /// The centred log-magnitude spectrum of a picture, as a picture
+    Spectrum(OnFiles<commands::spectrum::Arguments>),
+    /// Exchange rows with columns
+    Transpose(OnFiles<commands::transpose::Arguments>),
+    /// Time the schedules of FFTs on this device, and keep the fastest
+    Tune(commands::tune::Arguments),
+}
+
+pub fn main() -> ExitCode {
+    let Arguments { command, engine } = Arguments::parse();
+    files::discard_drafts_on_interrupt();
+    let result = match &command {
+        Command::Color(job) => batch::run(&job.options, &job.files, &engine),
+        Command::ColumnSum(job) => batch::run(&job.options, &job.files, &engine),
+        Command::Completions { shell } => print_completions(*shell),
+        Command::Convolve(arguments) => commands::convolve::run(arguments, &engine),
+        Command::Dct(job) => batch::run(&job.options, &job.files, &engine),
+        Command::Devices(arguments) => commands::devices::run(arguments, &engine),
+        Command::Dft(job) => batch::run(&job.options, &job.files, &engine),
+        Command::Diff(arguments) => match commands::diff::run(arguments, &engine) {
+            Ok(false) => return ExitCode::from(EXIT_DIFFERENT),
+            passed => passed.map(drop),
+        },
+        Command::Filter(job) => {
+            job.options.job().and_then(|filtering| batch::run(&filtering, &job.files, &engine))
+        }
+        Command::GenKernels(arguments) => commands::gen_kernels::run(arguments, &engine),
+        Command::Integral(job) => batch::run(&job.options, &job.files, &engine),
+        Command::Register(arguments) => commands::register::run(arguments, &engine),
+        Command::Run(arguments) => commands::run::run(arguments, &engine),
+        Command::Skpdiff(arguments) => commands::skpdiff::run(arguments, &engine),
+        Command::Spectrum(job) => batch::run(&job.options, &job.files, &engine),
+        Command::Transpose(job) => batch::run(&job.options, &job.files, &engine),
+        Command::Tune(arguments) => commands::tune::run(arguments, &engine),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::error(&error);
+            ExitCode::from(EXIT_ERROR)
+        }
+    }
+}
+
+/// What the command line takes, and what a pipeline takes.
+pub fn grammars() -> [clap::Command; 2] {
+    [Arguments::command(), commands::run::grammar()]
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    // The generator would panic if it wrote to a closed pipe itself.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "radixel", &mut script);
+    console::print(&String::from_utf8_lossy(&script))
+}
