@@ -1,7 +1,10 @@
 //! The project's chores: `cargo xtask --help` lists them.
 
+mod api;
+mod chart;
 mod drivers;
 mod gen_kernels;
+mod generated;
 mod outside;
 mod snapshots;
 mod test;
@@ -15,6 +18,10 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "radixel's chores")]
 enum Chore {
+    /// List the public surface in api/: the crates, the command line and the C header
+    Api(Check),
+    /// Draw the README's chart from the tables of docs/performance.md
+    Chart(Check),
     /// As `radixel gen-kernels`. Alone it refreshes the snapshots, and with just --check it checks them
     GenKernels(gen_kernels::Arguments),
     /// Install the command line and build the embedding example, as users do, outside the workspace
@@ -23,8 +30,17 @@ enum Chore {
     Test(test::Arguments),
 }
 
+#[derive(clap::Args)]
+struct Check {
+    /// Write nothing, and fail if that leaves a file stale
+    #[arg(long)]
+    check: bool,
+}
+
 fn main() -> ExitCode {
     let result = match Chore::parse() {
+        Chore::Api(Check { check }) => api::run(check),
+        Chore::Chart(Check { check }) => chart::run(check),
         Chore::GenKernels(arguments) => gen_kernels::run(&arguments),
         Chore::Outside => outside::run(),
         Chore::Test(arguments) => test::run(&arguments),

@@ -1,0 +1,63 @@
+//! `cargo xtask api`: listings of all that users rely on, so that a review sees any change to it.
+
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use radixel_codegen::{Depth, Desc, Graph, Target, Transpose, export};
+
+use crate::{cargo, execute, generated, output_of, workspace_root};
+
+const LIBRARIES: [&str; 6] = [
+    "radixel",
+    "radixel-codegen",
+    "radixel-kernel-templates",
+    "radixel-plan",
+    "radixel-runtime",
+    "radixel-sys",
+];
+
+pub(crate) fn run(check: bool) -> Result<()> {
+    let mut listings = libraries()?;
+    listings.push(("command-line.txt".into(), command_line()?));
+    listings.push(("example.h".into(), c_header()?));
+    listings
+        .iter()
+        .try_for_each(|(name, text)| generated::keep(&format!("api/{name}"), text, check))
+}
+
+fn libraries() -> Result<Vec<(String, String)>> {
+    // Rustdoc's JSON is unstable, and the variable that unlocks it would make other builds stale.
+    let target = workspace_root().join("target/api");
+    let mut rustdoc = cargo();
+    rustdoc
+        .current_dir(workspace_root())
+        .env("CARGO_TARGET_DIR", &target)
+        .env("RUSTC_BOOTSTRAP", "1");
+    rustdoc.env("RUSTDOCFLAGS", "-Z unstable-options --output-format json");
+    rustdoc.args(["doc", "--quiet", "--locked", "--no-deps", "--lib"]);
+    execute(rustdoc.args(LIBRARIES.iter().flat_map(|name| ["--package", name])))?;
+
+    let listing = |name: &str| {
+        let json = target.join(format!("doc/{}.json", name.replace('-', "_")));
+        let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build();
+        let api =
+            api.context("this Rust's rustdoc needs another version of the public-api crate")?;
+        Ok((format!("{name}.txt"), api.to_string()))
+    };
+    LIBRARIES.into_iter().map(listing).collect()
+}
+
+fn command_line() -> Result<String> {
+    // For the whole workspace, it has the tests' features and so needs no second build.
+    let build = ["build", "--quiet", "--locked", "--workspace", "--example", "grammar"];
+    execute(cargo().current_dir(workspace_root()).args(build))?;
+    output_of(&mut Command::new(
+        std::env::current_exe()?.with_file_name("examples").join("grammar"),
+    ))
+}
+
+fn c_header() -> Result<String> {
+    let plans = Graph::from(Transpose::new())
+        .precompile(&[Desc::new(4, 2, 1, Depth::U8)], &[Target::portable()])?;
+    Ok(export::c(&plans, "example")?.header)
+}
