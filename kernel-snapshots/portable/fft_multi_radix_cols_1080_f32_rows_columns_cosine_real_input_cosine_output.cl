@@ -579,9 +579,11 @@ INLINE void exchange_1(complex_t *v, __local real_t *shared, uint lane, uint ite
 }
 
 // Leaves the two real bins, 0 and LENGTH, together in the place of bin 0.
+// A butterfly's lower half makes its own bins and their mirrors, which take the upper half's places.
 INLINE void untangle_line(complex_t *v, __local real_t *shared, uint lane, uint item, __global const complex_t *rotations)
 {
     __local real_t *line = shared + lane * 571;
+    const uint upper = 10, untangled = 20 - upper;
     complex_t mirrors[VALUES];
     barrier(CLK_LOCAL_MEM_FENCE);
     #pragma unroll
@@ -590,7 +592,8 @@ INLINE void untangle_line(complex_t *v, __local real_t *shared, uint lane, uint 
         #pragma unroll
         for (uint k = 0; k < 20; k++) {
             const uint i = j + k * 27, slot = b * 20 + k;
-            line[i] = v[slot].x;
+            if (k >= upper)
+                line[i] = v[slot].x;
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -600,7 +603,8 @@ INLINE void untangle_line(complex_t *v, __local real_t *shared, uint lane, uint 
         #pragma unroll
         for (uint k = 0; k < 20; k++) {
             const uint i = j + k * 27, slot = b * 20 + k;
-            mirrors[slot].x = line[i == 0 ? 0 : LENGTH - i];
+            if (k < untangled)
+                mirrors[slot].x = line[i == 0 ? LENGTH / 2 : LENGTH - i];
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -610,7 +614,8 @@ INLINE void untangle_line(complex_t *v, __local real_t *shared, uint lane, uint 
         #pragma unroll
         for (uint k = 0; k < 20; k++) {
             const uint i = j + k * 27, slot = b * 20 + k;
-            line[i] = v[slot].y;
+            if (k >= upper)
+                line[i] = v[slot].y;
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -620,7 +625,8 @@ INLINE void untangle_line(complex_t *v, __local real_t *shared, uint lane, uint 
         #pragma unroll
         for (uint k = 0; k < 20; k++) {
             const uint i = j + k * 27, slot = b * 20 + k;
-            mirrors[slot].y = line[i == 0 ? 0 : LENGTH - i];
+            if (k < untangled)
+                mirrors[slot].y = line[i == 0 ? LENGTH / 2 : LENGTH - i];
         }
     }
     #pragma unroll
@@ -629,9 +635,12 @@ INLINE void untangle_line(complex_t *v, __local real_t *shared, uint lane, uint 
         #pragma unroll
         for (uint k = 0; k < 20; k++) {
             const uint i = j + k * 27, slot = b * 20 + k;
-            const complex_t bin = v[slot];
-            v[slot] = i == 0 ? 2 * (complex_t)(bin.x + bin.y, bin.x - bin.y)
-                             : untangle(bin, mirrors[slot], rotations[i]);
+            if (k >= untangled)
+                continue;
+            const complex_t bin = v[slot], mirror = mirrors[slot];
+            v[slot] = i == 0 ? 2 * (complex_t)(bin.x + bin.y, bin.x - bin.y) : untangle(bin, mirror, rotations[i]);
+            // Bin 0 has no mirror, and makes the middle bin instead.
+            v[slot + upper] = conjugate(i == 0 ? 2 * mirror : untangle(bin, mirror, -rotations[i]));
         }
     }
 }
@@ -707,7 +716,7 @@ INLINE void store_line(const complex_t *v, sink_t dst, int line, uint item, real
         #pragma unroll
         for (uint k = 0; k < 20; k++) {
             const uint i = j + k * 27, slot = b * 20 + k;
-            store(dst, i, line, scale * v[slot]);
+            store(dst, 2 * i > LENGTH ? 3 * LENGTH / 2 - i : i, line, scale * v[slot]);
         }
     }
 }

@@ -245,9 +245,11 @@ INLINE void exchange_2(complex_t *v, __local complex_t *shared, uint lane, uint 
 }
 
 // Leaves the two real bins, 0 and LENGTH, together in the place of bin 0.
+// A butterfly's lower half makes its own bins and their mirrors, which take the upper half's places.
 INLINE void untangle_line(complex_t *v, __local complex_t *shared, uint lane, uint item, __global const complex_t *rotations)
 {
     __local complex_t *line = shared + lane * 512;
+    const uint upper = 4, untangled = 8 - upper;
     complex_t mirrors[VALUES];
     barrier(CLK_LOCAL_MEM_FENCE);
     #pragma unroll
@@ -256,7 +258,8 @@ INLINE void untangle_line(complex_t *v, __local complex_t *shared, uint lane, ui
         #pragma unroll
         for (uint k = 0; k < 8; k++) {
             const uint i = j + k * 64, slot = b * 8 + k;
-            line[i] = v[slot];
+            if (k >= upper)
+                line[i] = v[slot];
         }
     }
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
@@ -266,7 +269,8 @@ INLINE void untangle_line(complex_t *v, __local complex_t *shared, uint lane, ui
         #pragma unroll
         for (uint k = 0; k < 8; k++) {
             const uint i = j + k * 64, slot = b * 8 + k;
-            mirrors[slot] = line[i == 0 ? 0 : LENGTH - i];
+            if (k < untangled)
+                mirrors[slot] = line[i == 0 ? LENGTH / 2 : LENGTH - i];
         }
     }
     #pragma unroll
@@ -275,9 +279,12 @@ INLINE void untangle_line(complex_t *v, __local complex_t *shared, uint lane, ui
         #pragma unroll
         for (uint k = 0; k < 8; k++) {
             const uint i = j + k * 64, slot = b * 8 + k;
-            const complex_t bin = v[slot];
-            v[slot] = i == 0 ? 2 * (complex_t)(bin.x + bin.y, bin.x - bin.y)
-                             : untangle(bin, mirrors[slot], rotations[i]);
+            if (k >= untangled)
+                continue;
+            const complex_t bin = v[slot], mirror = mirrors[slot];
+            v[slot] = i == 0 ? 2 * (complex_t)(bin.x + bin.y, bin.x - bin.y) : untangle(bin, mirror, rotations[i]);
+            // Bin 0 has no mirror, and makes the middle bin instead.
+            v[slot + upper] = conjugate(i == 0 ? 2 * mirror : untangle(bin, mirror, -rotations[i]));
         }
     }
 }
@@ -360,7 +367,7 @@ INLINE void store_line(const complex_t *v, sink_t dst, int line, uint item, real
         #pragma unroll
         for (uint k = 0; k < 8; k++) {
             const uint i = j + k * 64, slot = b * 8 + k;
-            store(dst, i, line, scale * v[slot]);
+            store(dst, 2 * i > LENGTH ? 3 * LENGTH / 2 - i : i, line, scale * v[slot]);
         }
     }
 }

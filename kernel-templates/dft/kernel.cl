@@ -1,4 +1,6 @@
 {# One pass of a transform: every row, or every column, through a Stockham FFT. #}
+{% set last_stage = stages | last %}
+{% set UNTANGLES_PAIRS = UNTANGLE_OUTPUT and last_stage.radix % 2 == 0 %}
 // {{ summary }}
 {% include "common/prelude.cl" %}
 
@@ -65,7 +67,7 @@ INLINE void load_line(complex_t *v, source_t src, int line, uint item)
 INLINE void store_line(const complex_t *v, sink_t dst, int line, uint item, real_t scale)
 {
     {% <dft.each_value stage={stages | last}> %}
-            store(dst, {{ position }}, scale * {{ "conjugate(v[slot])" if INVERSE else "v[slot]" }});
+            store(dst, {{ "2 * i > LENGTH ? 3 * LENGTH / 2 - i : i, line" if UNTANGLES_PAIRS else position }}, scale * {{ "conjugate(v[slot])" if INVERSE else "v[slot]" }});
     {% </dft.each_value> %}
 }
 {% else %}

@@ -1,9 +1,44 @@
 //! Images whose bytes, and even whose values, are too many to count in 32 bits.
 
+use std::sync::Mutex;
+
 use radixel::diff::BuiltIn;
 use radixel::*;
 use radixel_tests::back_ends::{opencl, skip};
 use rayon::prelude::*;
+
+const GREY: Desc = Desc::new(65_544, 65_544, 1, Depth::U8);
+const RGB: Desc = Desc::new(38_000, 38_004, 3, Depth::U8);
+const FLOATS: Desc = Desc::new(32_768, 32_805, 1, Depth::F32);
+
+macro_rules! cases {
+    ($($name:ident: $graph:expr, $inputs:expr;)*) => {$(
+        #[test]
+        #[ignore = "exhaustive: cargo xtask test --exhaustive"]
+        fn $name() {
+            assert_the_device_agrees_with_the_host($graph.into(), &$inputs);
+        }
+    )*};
+}
+
+cases! {
+    grey: ColorCode::Rgb2Gray, [RGB];
+    nv12: ColorCode::Yuv2RgbNv12, [GREY.with_size(54_000, 81_000)];
+    bayer: ColorCode::BayerRggb2Gray, [GREY];
+    convert: Convert::to(Depth::I8).offset(-128.0), [GREY];
+    absdiff: Arithmetic::absdiff(), [GREY; 2];
+    flip_to_planes: Graph::from(Flip::both()).then(Planar::new()), [RGB];
+    resize: Resize::to(5000, 4000).interpolation(Interpolation::Nearest), [GREY];
+    gaussian: Filter::gaussian_blur(5, 5, 0.0, 0.0), [GREY];
+    large_box: Filter::box_filter(41, 41), [FLOATS];
+    transpose: Transpose::new(), [GREY.with_size(65_548, 65_544)];
+    column_sum: ColumnSum::new(), [FLOATS];
+    integral: Integral::new().depth(Depth::I64), [GREY.with_size(46_400, 46_400)];
+    one_transform: Dft::forward(), [FLOATS];
+    many_transforms: Dft::forward().half_spectrum(), [FLOATS.with_size(1920, 1080).with_batch(520)];
+    convolution: Convolve::new(), [FLOATS, FLOATS.with_size(31, 31)];
+    comparison: BuiltIn::EXACT, [RGB; 2];
+}
 
 /// Noise with no period, so that a wrapped index reads other values. Floats are from 0 to 1.
 fn noise(desc: Desc, seed: u64) -> Vec<u32> {
@@ -34,52 +69,26 @@ fn result(cx: &Context, graph: &Graph, inputs: &[(Desc, Vec<u32>)]) -> Vec<i32> 
     output.view_as(words, Layout::packed(words)).unwrap().download().unwrap()
 }
 
-#[test]
-#[ignore = "exhaustive: cargo xtask test --exhaustive"]
-fn a_device_agrees_with_the_host_past_four_gigabytes() {
+fn assert_the_device_agrees_with_the_host(graph: Graph, descs: &[Desc]) {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let Some(cx) = opencl() else { return };
     if !cx.device().is_some_and(|device| device.kind().is_gpu() && device.memory() > 64 << 30) {
         return skip("it needs about 60 GB on the host, and is left to large GPUs' machines", None);
     }
-    let (grey, rgb) =
-        (Desc::new(65_544, 65_544, 1, Depth::U8), Desc::new(38_000, 38_004, 3, Depth::U8));
-    let floats = Desc::new(32_768, 32_805, 1, Depth::F32);
-    let frames = Desc::new(1920, 1080, 1, Depth::F32).with_batch(520);
-    let cases: [(Graph, Vec<Desc>); 16] = [
-        (ColorCode::Rgb2Gray.into(), vec![rgb]),
-        (ColorCode::Yuv2RgbNv12.into(), vec![grey.with_size(54_000, 81_000)]),
-        (ColorCode::BayerRggb2Gray.into(), vec![grey]),
-        (Convert::to(Depth::I8).offset(-128.0).into(), vec![grey]),
-        (Arithmetic::absdiff().into(), vec![grey; 2]),
-        (Graph::from(Flip::both()).then(Planar::new()), vec![rgb]),
-        (Resize::to(5000, 4000).interpolation(Interpolation::Nearest).into(), vec![grey]),
-        (Filter::gaussian_blur(5, 5, 0.0, 0.0).into(), vec![grey]),
-        (Filter::box_filter(41, 41).into(), vec![floats]),
-        (Transpose::new().into(), vec![grey.with_size(65_548, 65_544)]),
-        (ColumnSum::new().into(), vec![floats]),
-        (Integral::new().depth(Depth::I64).into(), vec![grey.with_size(46_400, 46_400)]),
-        (Dft::forward().into(), vec![floats]),
-        (Dft::forward().half_spectrum().into(), vec![frames]),
-        (Convolve::new().into(), vec![floats, floats.with_size(31, 31)]),
-        (BuiltIn::EXACT.into(), vec![rgb; 2]),
-    ];
-    for (graph, descs) in cases {
-        assert!(descs[0].bytes() > 1 << 31);
-        let inputs: Vec<_> =
-            (0..).zip(&descs).map(|(seed, &desc)| (desc, noise(desc, seed))).collect();
-        let [found, expected] = [&cx, &Context::native()].map(|cx| result(cx, &graph, &inputs));
-        if graph.outputs(&descs).unwrap()[0].depth != Depth::F32 {
-            assert!(found == expected, "{graph:?} of {descs:?}");
-            continue;
-        }
-        // Piece by piece, so that no stretch of wrong values is lost among the right ones.
-        let [found, expected] = [&found, &expected]
-            .map(|words| bytemuck::cast_slice::<i32, f32>(words).par_chunks(1 << 16));
-        let worst = found.zip(expected).map(|(found, expected)| {
-            let widened =
-                |values: &[f32]| values.iter().map(|&value| f64::from(value)).collect::<Vec<_>>();
-            radixel_tests::dft::relative_error(&widened(found), &widened(expected))
-        });
-        assert!(worst.all(|error| error < 1e-4), "{graph:?} of {descs:?}");
+    let _turn = ONE_AT_A_TIME.lock();
+    assert!(descs[0].bytes() > 1 << 31);
+    let inputs: Vec<_> = (0..).zip(descs).map(|(seed, &desc)| (desc, noise(desc, seed))).collect();
+    let [found, expected] = [&cx, &Context::native()].map(|cx| result(cx, &graph, &inputs));
+    if graph.outputs(descs).unwrap()[0].depth != Depth::F32 {
+        let first_wrong_word = found.par_iter().zip(&expected).position_first(|(a, b)| a != b);
+        return assert_eq!(first_wrong_word, None);
     }
+    // Piece by piece, so that no stretch of wrong values is lost among the right ones.
+    let [found, expected] = [&found, &expected]
+        .map(|words| bytemuck::cast_slice::<i32, f32>(words).par_chunks(1 << 16));
+    let widened = |values: &[f32]| values.iter().map(|&value| f64::from(value)).collect::<Vec<_>>();
+    let errors = found.zip(expected).map(|(found, expected)| {
+        radixel_tests::dft::relative_error(&widened(found), &widened(expected))
+    });
+    assert_eq!(errors.enumerate().find_first(|(_, error)| error.is_nan() || *error >= 1e-4), None);
 }

@@ -43,7 +43,6 @@ fn winners_are_kept_and_used_and_bad_data_is_not_lost() {
     let cx = open();
     case.check(&cx);
     let opencl = cx.opencl().unwrap();
-    let builds = opencl.builds();
     let tuned = radixel::Graph::from(Dft::forward()).plan_tuned(
         &[case.input()],
         opencl.target(),
@@ -51,6 +50,7 @@ fn winners_are_kept_and_used_and_bad_data_is_not_lost() {
     );
     let tuned = tuned.unwrap();
     assert!(tuned.sources().all(|(_, source)| source.contains("fft_radix2_B4(v")));
+    let builds = opencl.builds();
     // SAFETY: the plan comes unaltered from `radixel-codegen`.
     unsafe { opencl.load(&tuned) }.unwrap();
     assert_eq!(opencl.builds(), builds, "the context compiled another schedule");

@@ -1,5 +1,7 @@
 //! `cargo xtask api`: listings of all that users rely on, so that a review sees any change to it.
 
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -15,6 +17,8 @@ const LIBRARIES: [&str; 6] = [
     "radixel-runtime",
     "radixel-sys",
 ];
+
+const UNSTABLE_TRAITS: [&str; 2] = ["core::marker::Freeze", "core::marker::UnsafeUnpin"];
 
 pub(crate) fn run(check: bool) -> Result<()> {
     let mut listings = libraries()?;
@@ -33,18 +37,32 @@ fn libraries() -> Result<Vec<(String, String)>> {
         .current_dir(workspace_root())
         .env("CARGO_TARGET_DIR", &target)
         .env("RUSTC_BOOTSTRAP", "1");
-    rustdoc.env("RUSTDOCFLAGS", "-Z unstable-options --output-format json");
+    rustdoc.env("RUSTDOCFLAGS", "-Z unstable-options --output-format json --document-hidden-items");
     rustdoc.args(["doc", "--quiet", "--locked", "--no-deps", "--lib"]);
     execute(rustdoc.args(LIBRARIES.iter().flat_map(|name| ["--package", name])))?;
 
     let listing = |name: &str| {
         let json = target.join(format!("doc/{}.json", name.replace('-', "_")));
-        let api = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build();
+        let api = public_api::Builder::from_rustdoc_json(without_hidden_items(&json)?)
+            .omit_blanket_impls(true)
+            .build();
         let api =
             api.context("this Rust's rustdoc needs another version of the public-api crate")?;
-        Ok((format!("{name}.txt"), api.to_string()))
+        let is_stable = |line: &String| !UNSTABLE_TRAITS.iter().any(|name| line.contains(name));
+        let lines = api.items().map(|item| format!("{item}\n")).filter(is_stable);
+        Ok((format!("{name}.txt"), lines.collect()))
     };
     LIBRARIES.into_iter().map(listing).collect()
+}
+
+/// Rustdoc's own way would also drop what is re-exported from a hidden module: every operation.
+fn without_hidden_items(json: &Path) -> Result<PathBuf> {
+    let mut docs: serde_json::Value = serde_json::from_slice(&fs::read(json)?)?;
+    let items = docs["index"].as_object_mut().context("rustdoc's JSON has no index")?;
+    items.retain(|_, item| !item["attrs"].to_string().contains("doc(hidden)"));
+    let shown = json.with_extension("shown.json");
+    fs::write(&shown, docs.to_string())?;
+    Ok(shown)
 }
 
 fn command_line() -> Result<String> {

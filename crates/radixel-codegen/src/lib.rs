@@ -71,6 +71,8 @@ pub use arithmetic::{Arithmetic, Threshold};
 #[doc(inline)]
 pub use channels::{Merge, Planar, Split};
 #[doc(inline)]
+pub use compare::{BuiltIn, PixelFormat};
+#[doc(inline)]
 pub use convert::Convert;
 #[doc(inline)]
 pub use convolve::{Convolve, ConvolveMode};

@@ -36,5 +36,7 @@ pub use desc::Desc;
 pub use error::ShapeError;
 pub use file::{FileError, PlanFile};
 pub use layout::{Layout, Rect};
-pub use plan::{Argument, Binaries, Constant, Launch, Plan, Program, Requirements, Slot};
+pub use plan::Plan;
+#[doc(hidden)]
+pub use plan::{Argument, Binaries, Constant, Launch, Program, Requirements, Slot};
 pub use target::Target;

@@ -2,7 +2,7 @@
 
 use radixel_plan::{Desc, Element, Layout, Rect, ShapeError};
 
-/// An input of a [`Custom::fallback`](crate::Custom::fallback).
+/// An input of a [`Custom::native`](crate::Custom::native).
 #[derive(Clone, Copy, Debug)]
 pub struct Pixels<'a> {
     bytes: &'a [u8],

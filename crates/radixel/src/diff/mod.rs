@@ -41,6 +41,6 @@ pub use pair::Pair;
 pub use picture::Picture;
 pub use queue::Ticket;
 #[doc(inline)]
-pub use radixel_codegen::compare::{BuiltIn, PixelFormat};
+pub use radixel_codegen::{BuiltIn, PixelFormat};
 #[doc(hidden)]
 pub use workspace::Workspace;
