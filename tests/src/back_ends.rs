@@ -47,6 +47,15 @@ pub fn opencl_as(mut target: Target) -> Option<Context> {
     Some(Context::with_target(opencl, target))
 }
 
+/// Whether the cases in f64 can run. If not, it says that they are skipped.
+pub fn has_f64(cx: &Context) -> bool {
+    let has_f64 = cx.device().is_none_or(|device| device.has_fp64());
+    if !has_f64 {
+        skip("its cases in f64, which the device lacks", None);
+    }
+    has_f64
+}
+
 /// Reports that this test is skipped, or fails it if the variable `forbidden_by` is set.
 pub fn skip(reason: &str, forbidden_by: Option<&str>) {
     if let Some(variable) = forbidden_by.filter(|variable| std::env::var_os(variable).is_some()) {

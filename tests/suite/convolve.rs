@@ -2,7 +2,7 @@
 
 use radixel::{Border, Context, Convolve, ConvolveMode, Depth, Desc, Filter, Graph, Rect};
 use radixel_plan::Target;
-use radixel_tests::back_ends::opencl;
+use radixel_tests::back_ends::{has_f64, opencl};
 use radixel_tests::dft::relative_error;
 use radixel_tests::filter::{BORDERS, Definition};
 use radixel_tests::on_both_back_ends;
@@ -107,7 +107,7 @@ fn shapes_of_every_kind(cx: &Context) {
         real(700, 170).with_channels(3).with_depth(Depth::U8).with_batch(2),
         real(4, 3).with_channels(3),
     );
-    if cx.device().is_none_or(|device| device.has_fp64()) {
+    if has_f64(cx) {
         check(
             cx,
             Same,

@@ -1,8 +1,9 @@
 //! Every type and flag of `dft`, against the reference.
 
 use radixel::{Context, Depth};
+use radixel_tests::back_ends::has_f64;
 use radixel_tests::dft::{Case, Placement, Type};
-use radixel_tests::{back_ends, on_both_back_ends, pairwise};
+use radixel_tests::{on_both_back_ends, pairwise};
 
 on_both_back_ends!(
     pairs_of_options,
@@ -31,11 +32,7 @@ fn case(
 }
 
 fn combinations(cx: &Context) -> Vec<[usize; 9]> {
-    let has_f64 = cx.device().is_none_or(|device| device.has_fp64());
-    if !has_f64 {
-        back_ends::skip("its f64 half, which the device lacks", None);
-    }
-    let depths = if has_f64 { 2 } else { 1 };
+    let depths = if has_f64(cx) { 2 } else { 1 };
     let mut all =
         pairwise::all_combinations([SIZES.len(), Type::ALL.len(), 2, 2, 2, 2, depths, 2, 3]);
     all.retain(|&picks| {

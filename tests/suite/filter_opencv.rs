@@ -1,6 +1,7 @@
 //! Filters and integrals, against checksums recorded by `opencv/record_filter.py`.
 
 use radixel::{Context, Depth, Desc, Filter, Image, Integral};
+use radixel_tests::back_ends::has_f64;
 use radixel_tests::filter::BORDERS;
 use radixel_tests::on_both_back_ends;
 use radixel_tests::recording::{checksum, noise};
@@ -78,7 +79,9 @@ fn gaussians_and_sobels_of_bytes_are_exact(cx: &Context) {
 
 fn integrals_are_opencvs(cx: &Context) {
     let image = picture(cx, 3);
-    let sums = [Integral::new(), Integral::new().squared()]
-        .map(|integral| run(cx, integral, &[image.view()]));
-    assert_eq!(sums.map(|sums| checksum(&sums)), recorded().integral);
+    let sum_of = |integral: Integral| checksum(&run(cx, integral, &[image.view()]));
+    assert_eq!(sum_of(Integral::new()), recorded().integral[0]);
+    if has_f64(cx) {
+        assert_eq!(sum_of(Integral::new().squared()), recorded().integral[1]);
+    }
 }

@@ -11,6 +11,8 @@ const GREY: Desc = Desc::new(65_544, 65_544, 1, Depth::U8);
 const RGB: Desc = Desc::new(38_000, 38_004, 3, Depth::U8);
 const FLOATS: Desc = Desc::new(32_768, 32_805, 1, Depth::F32);
 
+static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
 macro_rules! cases {
     ($($name:ident: $graph:expr, $inputs:expr;)*) => {$(
         #[test]
@@ -38,6 +40,33 @@ cases! {
     many_transforms: Dft::forward().half_spectrum(), [FLOATS.with_size(1920, 1080).with_batch(520)];
     convolution: Convolve::new(), [FLOATS, FLOATS.with_size(31, 31)];
     comparison: BuiltIn::EXACT, [RGB; 2];
+}
+
+#[test]
+#[ignore = "exhaustive: cargo xtask test --exhaustive"]
+fn buffers_are_copied_and_zeroed_to_their_ends() {
+    let Some(cx) = opencl() else { return };
+    let (opencl, _turn) = (cx.opencl().unwrap(), ONE_AT_A_TIME.lock());
+    // Past 2^31 bytes, 2^31 words and 2^32 words.
+    for (width, height) in [(46_341, 46_343), (93_000, 93_000), (132_000, 132_000)] {
+        let desc = Desc::new(width, height, 1, Depth::U8);
+        if desc.bytes() as u64 > cx.device().unwrap().memory() / 4 {
+            return skip(&format!("the device is too small for {desc}"), None);
+        }
+        let mut host = vec![7; desc.bytes()];
+        let sevens = opencl.upload(&host).unwrap();
+        let mut holds_only = |buffer: &radixel_runtime::Buffer, value: u8| {
+            host.fill(1);
+            buffer.view(desc, Layout::packed(desc)).unwrap().read(&mut host).unwrap();
+            host.par_iter().all(|&byte| byte == value)
+        };
+        let mut copy = opencl.zeros(desc.bytes()).unwrap();
+        copy.copy_from(&sevens).unwrap();
+        assert!(holds_only(&copy, 7), "a copy of {desc}");
+        // A new buffer is likely to get this memory.
+        drop(copy);
+        assert!(holds_only(&opencl.zeros(desc.bytes()).unwrap(), 0), "zeros of {desc}");
+    }
 }
 
 /// Noise with no period, so that a wrapped index reads other values. Floats are from 0 to 1.
@@ -70,7 +99,6 @@ fn result(cx: &Context, graph: &Graph, inputs: &[(Desc, Vec<u32>)]) -> Vec<i32> 
 }
 
 fn assert_the_device_agrees_with_the_host(graph: Graph, descs: &[Desc]) {
-    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let Some(cx) = opencl() else { return };
     if !cx.device().is_some_and(|device| device.kind().is_gpu() && device.memory() > 64 << 30) {
         return skip("it needs about 60 GB on the host, and is left to large GPUs' machines", None);

@@ -6,6 +6,7 @@ use radixel::{
     Context, Dct, Depth, Desc, Dft, DivSpectrums, FftShift, Magnitude, MulSpectrums, Phase, f16,
 };
 use radixel_plan::Target;
+use radixel_tests::back_ends::has_f64;
 use radixel_tests::dft::{Case, Type, relative_error};
 use radixel_tests::layouts::check_layouts;
 use radixel_tests::on_both_back_ends;
@@ -53,7 +54,7 @@ fn the_cosine_transform_follows_its_definition(cx: &Context) {
     check_dct(cx, Desc::new(37, 120, 1, Depth::F32).with_batch(2), 4e-7);
     check_dct(cx, Desc::new(1, 1, 1, Depth::F32), 4e-7);
     check_dct(cx, Desc::new(6, 4, 1, Depth::F16), 5e-4);
-    if cx.device().is_none_or(|device| device.has_fp64()) {
+    if has_f64(cx) {
         check_dct(cx, Desc::new(80, 7, 1, Depth::F64), 2e-15);
     }
 }

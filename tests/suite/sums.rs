@@ -1,6 +1,7 @@
 //! Column sums and integrals, against plain loops.
 
 use radixel::{ColumnSum, Context, Depth, Desc, Graph, Integral};
+use radixel_tests::back_ends::has_f64;
 use radixel_tests::layouts::{check_layouts, run_packed};
 use radixel_tests::on_both_back_ends;
 use radixel_tests::values::{download, noise, run, upload};
@@ -42,7 +43,7 @@ fn column_sums_are_exact_in_any_shape(cx: &Context) {
         (Desc::new(20, 300, 1, Depth::F16), Depth::F32),
         (Desc::new(20, 300, 1, Depth::F64), Depth::F64),
     ];
-    for (desc, depth) in cases {
+    for (desc, depth) in cases.into_iter().filter(|case| case.1 != Depth::F64 || has_f64(cx)) {
         let values = noise(desc);
         let sums = upload(cx, &values, desc).column_sum(ColumnSum::new()).unwrap();
         assert_eq!(sums.desc().depth, depth);
@@ -86,7 +87,8 @@ fn integrals_are_exact_in_any_shape(cx: &Context) {
         (Desc::new(20_000, 3, 2, Depth::I16), Integral::new().depth(Depth::I64)),
         (Desc::new(301, 40, 4, Depth::F32), Integral::new()),
     ];
-    for (desc, operation) in cases {
+    let can_run = |case: &(Desc, _)| case.0.depth != Depth::F32 || has_f64(cx);
+    for (desc, operation) in cases.into_iter().filter(can_run) {
         let values = noise(desc);
         assert!(
             run(cx, operation, &[upload(cx, &values, desc).view()]) == integral(&values, desc),

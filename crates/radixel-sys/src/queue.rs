@@ -37,6 +37,13 @@ impl Region {
     }
 }
 
+/// Offsets and sizes that cover `bytes`. NVIDIA's driver stalls and loses the context on a fill of
+/// 2^31 patterns, so no command within the device is given as many bytes.
+fn pieces(bytes: usize) -> impl Iterator<Item = (usize, usize)> {
+    const MOST: usize = 1 << 30;
+    (0..bytes).step_by(MOST).map(move |offset| (offset, MOST.min(bytes - offset)))
+}
+
 /// Reads and writes take the same arguments, in a plain form and a rectangular one.
 macro_rules! transfer {
     ($queue:expr, $plain:ident, $rect:ident, $memory:expr, $region:expr, $host:expr) => {{
@@ -192,27 +199,28 @@ impl Queue {
     /// # Safety
     /// No other queue uses those bytes meanwhile.
     pub unsafe fn zero(&self, memory: &Memory, bytes: usize) -> Result<(), Error> {
-        // The pattern must divide the size, and drivers fill faster with a wide one.
         let pattern = [0_u8; 4];
-        let width = if bytes.is_multiple_of(pattern.len()) { pattern.len() } else { 1 };
-        let pattern = pattern.as_ptr().cast();
-        // SAFETY: the driver copies the pattern before it returns, and checks the bounds.
-        unsafe {
-            call!(
-                self.api,
-                clEnqueueFillBuffer(
-                    self.raw,
-                    memory.raw,
-                    pattern,
-                    width,
-                    0,
-                    bytes,
-                    0,
-                    null(),
-                    null_mut(),
+        pieces(bytes).try_for_each(|(offset, bytes)| {
+            // The pattern must divide the size, and drivers fill faster with a wide one.
+            let width = if bytes.is_multiple_of(pattern.len()) { pattern.len() } else { 1 };
+            // SAFETY: the driver copies the pattern before it returns, and checks the bounds.
+            unsafe {
+                call!(
+                    self.api,
+                    clEnqueueFillBuffer(
+                        self.raw,
+                        memory.raw,
+                        pattern.as_ptr().cast(),
+                        width,
+                        offset,
+                        bytes,
+                        0,
+                        null(),
+                        null_mut(),
+                    )
                 )
-            )
-        }
+            }
+        })
     }
 
     /// Starts copying the first `bytes` of `from` to `to`.
@@ -220,13 +228,16 @@ impl Queue {
     /// # Safety
     /// No other queue writes `from` or uses `to` meanwhile.
     pub unsafe fn copy(&self, from: &Memory, to: &Memory, bytes: usize) -> Result<(), Error> {
-        // SAFETY: both handles are live, and the driver checks bounds and overlap.
-        unsafe {
-            call!(
-                self.api,
-                clEnqueueCopyBuffer(self.raw, from.raw, to.raw, 0, 0, bytes, 0, null(), null_mut(),)
-            )
-        }
+        let (queue, from, to) = (self.raw, from.raw, to.raw);
+        pieces(bytes).try_for_each(|(at, bytes)| {
+            // SAFETY: both handles are live, and the driver checks bounds and overlap.
+            unsafe {
+                call!(
+                    self.api,
+                    clEnqueueCopyBuffer(queue, from, to, at, at, bytes, 0, null(), null_mut())
+                )
+            }
+        })
     }
 
     /// Maps the first `bytes` of `memory` for reading and writing, and waits for that.
@@ -335,5 +346,17 @@ impl Queue {
     pub fn finish(&self) -> Result<(), Error> {
         // SAFETY: the queue is live.
         unsafe { call!(self.api, clFinish(self.raw)) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pieces_cover_the_bytes_and_none_reaches_two_gigabytes() {
+        assert_eq!(pieces(5).collect::<Vec<_>>(), [(0, 5)]);
+        let expected = [(0, 1 << 30), (1 << 30, 1 << 30), (1 << 31, 3)];
+        assert_eq!(pieces((1 << 31) + 3).collect::<Vec<_>>(), expected);
     }
 }

@@ -156,7 +156,12 @@ impl<V: Pod> Block<V> {
             if GATHER {
                 for row in y + PREFETCH_ROWS..y + PREFETCH_ROWS + TILE {
                     for line in 0..=width / 8 {
-                        _mm_prefetch::<_MM_HINT_T0>(self.image.at(row, 8 * line).first.cast());
+                        let ahead = self.image.at(row, 8 * line).first.cast();
+                        #[allow(unused_unsafe, reason = "Rust 1.89 needs it")]
+                        // SAFETY: a prefetch takes any address.
+                        unsafe {
+                            _mm_prefetch::<_MM_HINT_T0>(ahead);
+                        }
                     }
                 }
             }
