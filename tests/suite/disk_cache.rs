@@ -5,19 +5,23 @@ use std::process::Stdio;
 use std::{env, fs};
 
 use radixel_codegen::{Depth, Desc, Dft, Graph, Target};
-use radixel_runtime::{Context, ContextOptions};
+use radixel_runtime::{Context, ContextOptions, LoadedPlan};
 use radixel_tests::back_ends::opencl;
 use radixel_tests::plans::assert_is_dft;
 use radixel_tests::spread::{assert_passed, this_test_again};
+
+fn load_dft(cx: &Context, length: usize) -> LoadedPlan {
+    let line = Desc::new(length, 1, 2, Depth::F32);
+    let plan = Graph::from(Dft::forward()).plan(&[line], &Target::portable()).unwrap();
+    // SAFETY: the plan comes unaltered from `radixel-codegen`.
+    unsafe { cx.load(&plan) }.unwrap()
+}
 
 /// How many programs a new context compiles, to give a right result.
 fn builds_with(folder: &Path, limit: u64) -> u64 {
     let options = ContextOptions::default().cache_folder(Some(folder.into())).cache_bytes(limit);
     let cx = Context::with_options(opencl().unwrap().device().unwrap(), options).unwrap();
-    let line = Desc::new(8, 1, 2, Depth::F32);
-    let plan = Graph::from(Dft::forward()).plan(&[line], &Target::portable()).unwrap();
-    // SAFETY: the plan comes unaltered from `radixel-codegen`.
-    assert_is_dft(&cx, &unsafe { cx.load(&plan) }.unwrap());
+    assert_is_dft(&cx, &load_dft(&cx, 8));
     cx.builds()
 }
 
@@ -38,6 +42,20 @@ fn a_program_is_compiled_again_only_if_its_entry_is_of_no_use() {
     assert_eq!(builds_with(&folder, 0), 1);
     // Under a file, not even root can make a folder.
     assert_eq!(twice(&entry.join("folder"), u64::MAX), [1, 1]);
+}
+
+#[test]
+fn a_program_is_saved_by_its_first_result_or_else_when_its_context_closes() {
+    let Some(device) = opencl().and_then(|cx| cx.device()) else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let options = ContextOptions::default().cache_folder(Some(folder.path().into()));
+    let cx = Context::with_options(device, options.cache_bytes(u64::MAX)).unwrap();
+    let entries = || fs::read_dir(folder.path().join("programs")).unwrap().count();
+    assert_is_dft(&cx, &load_dft(&cx, 8));
+    assert_eq!(entries(), 1);
+    load_dft(&cx, 4);
+    drop(cx);
+    assert_eq!(entries(), 2);
 }
 
 #[test]

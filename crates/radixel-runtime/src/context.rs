@@ -9,7 +9,7 @@ use radixel_plan::Target;
 use radixel_sys::{Memory, Queue};
 
 use crate::disk_cache::DiskCache;
-use crate::program_cache::ProgramCache;
+use crate::program_cache::{ProgramCache, Unsaved};
 use crate::staging::Staging;
 use crate::{ContextOptions, Device, DeviceKind, Error, lock, probe};
 
@@ -41,6 +41,8 @@ pub(crate) struct Submission {
     latest: u64,
     /// Scratch memory, and its size. All plans share it, since they run one after another.
     pub(crate) arena: Option<(Memory, usize)>,
+    /// Programs that have been launched, for the next wait to save.
+    pub(crate) unsaved: Unsaved,
 }
 
 impl Submission {
@@ -110,9 +112,11 @@ impl Context {
 
     /// Blocks until every run so far has finished.
     pub fn finish(&self) -> Result<(), Error> {
+        let unsaved = self.take_unsaved();
         let latest = lock(&self.0.submission).latest;
         self.0.compute.finish()?;
         self.0.finished.fetch_max(latest, Ordering::Release);
+        unsaved.save();
         Ok(())
     }
 
@@ -126,11 +130,17 @@ impl Context {
 
     /// Blocks until all that is on the compute queue now has finished, whoever enqueued it.
     pub(crate) fn wait_for_all(&self) -> Result<(), Error> {
+        let unsaved = self.take_unsaved();
         // A marker made on demand spares every launch the cost of an event of its own.
         let (latest, marker) = self.marker()?;
         marker.wait()?;
         self.0.finished.fetch_max(latest, Ordering::Release);
+        unsaved.save();
         Ok(())
+    }
+
+    fn take_unsaved(&self) -> Unsaved {
+        std::mem::take(&mut lock(&self.0.submission).unsaved)
     }
 
     /// The latest submission's number, and an event for its end.

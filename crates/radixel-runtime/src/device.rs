@@ -179,6 +179,10 @@ impl Device {
         [&self.platform, &self.platform_version, self.name(), self.driver_version()].join("\n")
     }
 
+    pub(crate) fn has_pocls_driver(&self) -> bool {
+        self.platform == "Portable Computing Language"
+    }
+
     /// Mesa and PoCL drive NVIDIA's cards too, through compilers that take no PTX.
     pub(crate) fn has_nvidias_driver(&self) -> bool {
         self.properties.compute_capability.is_some() && self.platform.starts_with("NVIDIA")

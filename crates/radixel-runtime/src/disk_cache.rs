@@ -16,6 +16,7 @@ const VERSION: u32 = 1;
 /// Of entries and their drafts. No other file is ever removed.
 const EXTENSION: &str = "radixel-binary";
 
+#[derive(Clone)]
 pub(crate) struct DiskCache {
     folder: PathBuf,
     limit: u64,

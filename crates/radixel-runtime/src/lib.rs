@@ -24,6 +24,7 @@
 
 mod buffer;
 mod build_log;
+mod built_program;
 mod context;
 mod conveyor;
 mod device;

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use radixel_plan::{Desc, FileError, Launch, Layout, Plan, Slot};
 
-use crate::program_cache::Wanted;
+use crate::program_cache::{Unsaved, Wanted};
 use crate::step::Step;
 use crate::{Buffer, Context, Error, Event, View, ViewMut, lock, signature};
 
@@ -14,6 +14,8 @@ use crate::{Buffer, Context, Error, Event, View, ViewMut, lock, signature};
 #[derive(Debug)]
 pub struct LoadedPlan {
     steps: Mutex<Vec<Step>>,
+    /// Until the first run hands them to the context.
+    unsaved: Mutex<Unsaved>,
     bindings: Vec<Binding>,
     inputs: Vec<Desc>,
     outputs: Vec<Desc>,
@@ -66,6 +68,7 @@ impl Context {
         });
         Ok(LoadedPlan {
             steps: Mutex::new(steps.collect::<Result<_, Error>>()?),
+            unsaved: Mutex::new(self.0.programs.unsaved_among(&plan.programs)),
             bindings,
             inputs: plan.inputs().collect(),
             outputs: plan.outputs().collect(),
@@ -187,6 +190,7 @@ impl LoadedPlan {
                 });
             }
         }
+        submission.unsaved.append(&mut lock(&self.unsaved));
         // Other drivers may hold commands back until a flush. NVIDIA's would only be slowed by it.
         Ok(if shared.device.has_nvidias_driver() { Ok(()) } else { shared.compute.flush() }?)
     }

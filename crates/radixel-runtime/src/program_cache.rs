@@ -4,13 +4,14 @@ use std::ffi::CString;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
-use std::thread;
+use std::{fmt, thread};
 
 use lru::LruCache;
 use radixel_plan::{FileError, Program};
 use radixel_sys::Status;
 
 use crate::build_log::with_quoted_lines;
+use crate::built_program::BuiltProgram;
 use crate::disk_cache::{DiskCache, Key};
 use crate::{Context, Error, lock};
 
@@ -18,7 +19,27 @@ const CAPACITY: NonZeroUsize = NonZeroUsize::new(256).unwrap();
 
 /// Empty until built. Its lock makes threads that want the same program wait for one build, while
 /// different programs build side by side.
-type Entry = Arc<Mutex<Option<radixel_sys::Program>>>;
+type Entry = Arc<Mutex<Option<BuiltProgram>>>;
+
+/// Programs whose binaries go to the disk cache once they have run.
+#[derive(Default)]
+pub(crate) struct Unsaved(Vec<Entry>);
+
+impl Unsaved {
+    pub(crate) fn append(&mut self, other: &mut Self) {
+        self.0.append(&mut other.0);
+    }
+
+    pub(crate) fn save(self) {
+        self.0.iter().for_each(|entry| lock(entry).iter_mut().for_each(BuiltProgram::save));
+    }
+}
+
+impl fmt::Debug for Unsaved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Unsaved").field(&self.0.len()).finish()
+    }
+}
 
 pub(crate) struct ProgramCache {
     entries: Mutex<LruCache<Program, Entry>>,
@@ -41,6 +62,16 @@ impl ProgramCache {
 
     pub(crate) fn builds(&self) -> u64 {
         self.builds.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn unsaved_among(&self, programs: &[Program]) -> Unsaved {
+        let entries =
+            programs.iter().filter_map(|program| lock(&self.entries).peek(program).cloned());
+        Unsaved(
+            entries
+                .filter(|entry| lock(entry).as_ref().is_some_and(BuiltProgram::is_unsaved))
+                .collect(),
+        )
     }
 }
 
@@ -102,18 +133,18 @@ impl Context {
         let entry = Arc::clone(lock(entries).get_or_insert_ref(wanted.program, Entry::default));
         let mut entry = lock(&entry);
         work(match &mut *entry {
-            Some(built) => built,
-            empty => empty.insert(self.build(wanted)?),
+            Some(built) => &built.raw,
+            empty => &empty.insert(self.build(wanted)?).raw,
         })
     }
 
-    fn build(&self, Wanted { program, binary }: Wanted<'_>) -> Result<radixel_sys::Program, Error> {
+    fn build(&self, Wanted { program, binary }: Wanted<'_>) -> Result<BuiltProgram, Error> {
         let (device, options) = (self.device().raw, c_string(&program.options)?);
         let of_binary = |binary: &[u8]| {
             // SAFETY: this driver made it. Its plan's loader vouches for that, or the disk cache has
             // checked its key, its checksum and its owner.
             let mut built = unsafe { self.0.raw.program_of_binary(device, binary) }.ok()?;
-            built.build(device, &options).ok().map(|()| built)
+            built.build(device, &options).ok().map(|()| BuiltProgram::new(built))
         };
         if let Some(built) = binary.and_then(of_binary) {
             return Ok(built);
@@ -123,13 +154,10 @@ impl Context {
             return Ok(built);
         }
         let built = self.build_source(program)?;
-        if let Some((disk, key)) = on_disk.filter(|(disk, _)| disk.is_writable())
-            && let Ok(Some(binary)) = built.binary(device)
-        {
-            // A full disk costs only the next process a build.
-            _ = disk.put(&key, &binary);
-        }
-        Ok(built)
+        Ok(match on_disk {
+            Some((disk, key)) => BuiltProgram::to_keep(built, self.device(), disk, key),
+            None => BuiltProgram::new(built),
+        })
     }
 
     fn on_disk(&self, program: &Program) -> Option<(&DiskCache, Key)> {
