@@ -112,12 +112,11 @@ impl Context {
 
     /// Blocks until every run so far has finished.
     pub fn finish(&self) -> Result<(), Error> {
-        let unsaved = self.take_unsaved();
-        let latest = lock(&self.0.submission).latest;
-        self.0.compute.finish()?;
-        self.0.finished.fetch_max(latest, Ordering::Release);
-        unsaved.save();
-        Ok(())
+        self.wait_with(|| {
+            let latest = lock(&self.0.submission).latest;
+            self.0.compute.finish()?;
+            Ok(latest)
+        })
     }
 
     /// Blocks until the submission numbered `number` has finished.
@@ -130,17 +129,20 @@ impl Context {
 
     /// Blocks until all that is on the compute queue now has finished, whoever enqueued it.
     pub(crate) fn wait_for_all(&self) -> Result<(), Error> {
-        let unsaved = self.take_unsaved();
-        // A marker made on demand spares every launch the cost of an event of its own.
-        let (latest, marker) = self.marker()?;
-        marker.wait()?;
-        self.0.finished.fetch_max(latest, Ordering::Release);
-        unsaved.save();
-        Ok(())
+        self.wait_with(|| {
+            // A marker made on demand spares every launch the cost of an event of its own.
+            let (latest, marker) = self.marker()?;
+            marker.wait()?;
+            Ok(latest)
+        })
     }
 
-    fn take_unsaved(&self) -> Unsaved {
-        std::mem::take(&mut lock(&self.0.submission).unsaved)
+    /// `wait` outlasts every submission so far, and returns the number of the last that it waited for.
+    fn wait_with(&self, wait: impl FnOnce() -> Result<u64, Error>) -> Result<(), Error> {
+        let launched = std::mem::take(&mut lock(&self.0.submission).unsaved);
+        self.0.finished.fetch_max(wait()?, Ordering::Release);
+        launched.save();
+        Ok(())
     }
 
     /// The latest submission's number, and an event for its end.
