@@ -69,6 +69,34 @@ fn buffers_are_copied_and_zeroed_to_their_ends() {
     }
 }
 
+#[test]
+#[ignore = "exhaustive: cargo xtask test --exhaustive"]
+fn a_stream_carries_whole_frames() {
+    let Some(cx) = large_gpu() else { return };
+    let (desc, _turn) = (GREY.with_size(46_400, 46_400), ONE_AT_A_TIME.lock());
+    let mut stream = cx.compile(Flip::both(), [desc]).unwrap().stream().unwrap();
+    let frames = [0, 1].map(|seed| noise(desc, seed));
+    let frames = frames.each_ref().map(|words| bytemuck::cast_slice::<u32, u8>(words));
+    for frame in frames {
+        stream.input(0).unwrap().copy_from_slice(frame);
+        stream.submit().unwrap();
+    }
+    for frame in frames {
+        let found = stream.receive().unwrap().unwrap().output::<u8>(0).unwrap();
+        let reversed = frame.par_iter().rev();
+        assert_eq!(found.par_iter().zip_eq(reversed).position_first(|(a, b)| a != b), None);
+    }
+}
+
+fn large_gpu() -> Option<Context> {
+    let cx = opencl()?;
+    if !cx.device().is_some_and(|device| device.kind().is_gpu() && device.memory() > 64 << 30) {
+        skip("it needs about 60 GB on the host, and is left to large GPUs' machines", None);
+        return None;
+    }
+    Some(cx)
+}
+
 /// Noise with no period, so that a wrapped index reads other values. Floats are from 0 to 1.
 fn noise(desc: Desc, seed: u64) -> Vec<u32> {
     let mut words = vec![0; desc.bytes() / 4];
@@ -99,10 +127,7 @@ fn result(cx: &Context, graph: &Graph, inputs: &[(Desc, Vec<u32>)]) -> Vec<i32> 
 }
 
 fn assert_the_device_agrees_with_the_host(graph: Graph, descs: &[Desc]) {
-    let Some(cx) = opencl() else { return };
-    if !cx.device().is_some_and(|device| device.kind().is_gpu() && device.memory() > 64 << 30) {
-        return skip("it needs about 60 GB on the host, and is left to large GPUs' machines", None);
-    }
+    let Some(cx) = large_gpu() else { return };
     let _turn = ONE_AT_A_TIME.lock();
     assert!(descs[0].bytes() > 1 << 31);
     let inputs: Vec<_> = (0..).zip(descs).map(|(seed, &desc)| (desc, noise(desc, seed))).collect();

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use radixel_sys::{Event, Queue};
+use radixel_sys::{Event, Queue, Region};
 
 use crate::pinned::Pinned;
 use crate::{Buffer, Context, Error, lock};
@@ -50,11 +50,11 @@ impl Conveyor {
     pub fn upload(&self, image: &mut Mirrored) -> Result<(), Error> {
         self.prepare(image)?;
         image.buffer.wait_until_idle()?;
-        let bytes = image.buffer.bytes();
+        let whole = Region::contiguous(0, image.buffer.bytes());
         // SAFETY: no kernel uses the buffer now, later ones wait below, and `pending` keeps the host's
         // bytes from being reached or freed until the copy is over.
         let done =
-            unsafe { self.uploads.start_write(&image.buffer.memory, bytes, image.host.as_ptr()) }?;
+            unsafe { self.uploads.start_write(&image.buffer.memory, whole, image.host.as_ptr()) }?;
         let done = &image.pending.insert(Pending { done, after: None }).done;
         let ordered = self.uploads.flush().and_then(|()| {
             let mut submission = lock(&self.context.0.submission);
@@ -69,11 +69,11 @@ impl Conveyor {
         self.prepare(image)?;
         let (latest, computed) = self.context.marker()?;
         self.downloads.wait_for(&computed)?;
-        let bytes = image.buffer.bytes();
+        let whole = Region::contiguous(0, image.buffer.bytes());
         // SAFETY: earlier kernels are waited for, and `pending` keeps both the buffer and the host's
         // bytes from being reached or freed until the copy is over.
         let done =
-            unsafe { self.downloads.start_read(&image.buffer.memory, bytes, image.host.as_ptr()) }?;
+            unsafe { self.downloads.start_read(&image.buffer.memory, whole, image.host.as_ptr()) }?;
         image.pending = Some(Pending { done, after: Some(latest) });
         Ok(self.downloads.flush()?)
     }

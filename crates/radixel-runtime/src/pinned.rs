@@ -3,7 +3,7 @@
 use std::ptr::NonNull;
 use std::sync::Arc;
 
-use radixel_sys::{Error, Memory, Queue};
+use radixel_sys::{Error, Event, Memory, Queue};
 
 use crate::Context;
 
@@ -28,6 +28,15 @@ impl Pinned {
         // SAFETY: the mapping is `len` long and writable.
         unsafe { mapped.write_bytes(0, len) };
         Ok(Self { mapped, len, memory: Some(memory), queue })
+    }
+
+    /// Waits for a transfer that uses this memory. After an error it is only fit to be dropped.
+    pub(crate) fn wait_for(&mut self, transfer: &Event) -> Result<(), Error> {
+        transfer.wait().inspect_err(|_| {
+            if transfer.has_ended() != Ok(true) {
+                self.leak();
+            }
+        })
     }
 
     /// Keeps the memory for the life of the process.

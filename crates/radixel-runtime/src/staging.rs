@@ -2,6 +2,7 @@
 //!
 //! A GPU copies pinned memory several times faster than pageable memory, and faster than one core
 //! can fill it. So a few threads each pass pieces of the transfer through a pinned chunk of their own.
+//! They start each copy and then wait for it: blocking calls halve the rate on NVIDIA's driver.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{LazyLock, Mutex};
@@ -27,13 +28,14 @@ pub(crate) struct Staging {
 }
 
 impl Staging {
-    /// Calls `copy` with each piece of a transfer of `bytes`, and a chunk to pass it through.
+    /// Calls `copy` with each piece of a transfer of `bytes`, and a chunk to pass it through. A chunk
+    /// is not used again after an error.
     pub(crate) fn run<Piece>(
         &self,
         context: &Context,
         bytes: usize,
         pieces: impl Iterator<Item = Piece> + Send,
-        copy: impl Fn(Piece, &mut [u8]) -> Result<(), Error> + Sync,
+        copy: impl Fn(Piece, &mut Pinned) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
         let pieces = Mutex::new(pieces);
         let next_piece = || lock(&pieces).next();
@@ -41,11 +43,10 @@ impl Staging {
             let free = self.chunks.iter().find_map(|chunk| chunk.try_lock().ok());
             let in_turn = || &self.chunks[self.next.fetch_add(1, Ordering::Relaxed) % MAX_LANES];
             let mut kept = free.unwrap_or_else(|| lock(in_turn()));
-            let chunk = match &mut *kept {
-                Some(chunk) => chunk,
-                None => kept.insert(Pinned::new(context, CHUNK_BYTES)?),
-            };
-            std::iter::from_fn(next_piece).try_for_each(|piece| copy(piece, chunk.bytes()))
+            let mut chunk = kept.take().map_or_else(|| Pinned::new(context, CHUNK_BYTES), Ok)?;
+            std::iter::from_fn(next_piece).try_for_each(|piece| copy(piece, &mut chunk))?;
+            *kept = Some(chunk);
+            Ok(())
         };
         let lanes = bytes.div_ceil(CHUNK_BYTES).min(CORES.clamp(2, MAX_LANES));
         thread::scope(|scope| {

@@ -17,17 +17,18 @@ impl Context {
         mut host: &mut [u8],
     ) -> Result<(), Error> {
         let queue = &self.0.transfers;
-        // SAFETY: the caller vouches for the kernels.
-        let read = |region: Region, to: &mut [u8]| unsafe { queue.read(memory, region, to) };
-        let bytes = host.len();
+        let (bytes, regions) = (host.len(), regions.flat_map(with_last_row_apart));
         let mut pair = |region: Region| Some((region, host.split_off_mut(..region.bytes())?));
         let Some(staging) = self.staging_for(bytes) else {
-            return regions.map_while(pair).try_for_each(|(region, to)| read(region, to));
+            // SAFETY: the caller vouches for the kernels.
+            let read = |(region, to)| unsafe { queue.read(memory, region, to) };
+            return regions.map_while(pair).try_for_each(read);
         };
         let pieces = regions.flat_map(staging::split).map_while(&mut pair);
-        staging.run(self, bytes, pieces, |(region, to), pinned| {
-            read(region, pinned)?;
-            to.copy_from_slice(&pinned[..to.len()]);
+        staging.run(self, bytes, pieces, |(region, to), chunk| {
+            // SAFETY: the caller vouches for the kernels. A piece fits the chunk, which is waited for.
+            chunk.wait_for(&unsafe { queue.start_read(memory, region, chunk.as_ptr()) }?)?;
+            to.copy_from_slice(&chunk.bytes()[..to.len()]);
             Ok(())
         })
     }
@@ -43,21 +44,34 @@ impl Context {
         mut host: &[u8],
     ) -> Result<(), Error> {
         let queue = &self.0.transfers;
-        // SAFETY: the caller vouches for the kernels and the other transfers.
-        let write = |region: Region, from: &[u8]| unsafe { queue.write(memory, region, from) };
-        let bytes = host.len();
+        let (bytes, regions) = (host.len(), regions.flat_map(with_last_row_apart));
         let mut pair = |region: Region| Some((region, host.split_off(..region.bytes())?));
         let Some(staging) = self.staging_for(bytes) else {
-            return regions.map_while(pair).try_for_each(|(region, from)| write(region, from));
+            // SAFETY: the caller vouches for the kernels and the other transfers.
+            let write = |(region, from)| unsafe { queue.write(memory, region, from) };
+            return regions.map_while(pair).try_for_each(write);
         };
         let pieces = regions.flat_map(staging::split).map_while(&mut pair);
-        staging.run(self, bytes, pieces, |(region, from), pinned| {
-            pinned[..from.len()].copy_from_slice(from);
-            write(region, pinned)
+        staging.run(self, bytes, pieces, |(region, from), chunk| {
+            chunk.bytes()[..from.len()].copy_from_slice(from);
+            // SAFETY: the caller vouches for the region. The chunk holds its bytes, and is waited for.
+            chunk.wait_for(&unsafe { queue.start_write(memory, region, chunk.as_ptr()) }?)
         })
     }
 
     fn staging_for(&self, bytes: usize) -> Option<&Staging> {
         self.0.staging.as_ref().filter(|_| bytes > staging::CHUNK_BYTES)
     }
+}
+
+/// The buffer may end before the last row's padding, which a rectangle needs.
+fn with_last_row_apart(region: Region) -> impl Iterator<Item = Region> + Send {
+    let parts = if region.is_contiguous() {
+        [Some(region), None]
+    } else {
+        let rows = region.rows - 1;
+        let last = Region::contiguous(region.offset + rows * region.row_pitch, region.row_bytes);
+        [Some(Region { rows, ..region }), Some(last)]
+    };
+    parts.into_iter().flatten()
 }

@@ -9,6 +9,8 @@ use crate::error::{call, create};
 use crate::{Error, Event, Kernel, Memory, Queue};
 
 /// Rows of a buffer that are packed on the host.
+///
+/// NVIDIA's driver refuses several rows unless the buffer also holds the last one's padding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Region {
     /// Bytes from the start of the buffer to the first row.
@@ -32,64 +34,49 @@ impl Region {
         self.row_bytes.saturating_mul(self.rows)
     }
 
-    const fn is_contiguous(self) -> bool {
+    /// Whether there are no gaps between the rows.
+    pub const fn is_contiguous(self) -> bool {
         self.rows <= 1 || self.row_pitch == self.row_bytes
     }
 }
 
-/// Offsets and sizes that cover `bytes`. NVIDIA's driver stalls and loses the context on a fill of
-/// 2^31 patterns, so no command within the device is given as many bytes.
-fn pieces(bytes: usize) -> impl Iterator<Item = (usize, usize)> {
-    const MOST: usize = 1 << 30;
-    (0..bytes).step_by(MOST).map(move |offset| (offset, MOST.min(bytes - offset)))
-}
+/// NVIDIA's driver loses the context on a fill that reaches 2^31 patterns from the buffer's start,
+/// however short it is. So the rest of a buffer is copied from this much.
+const MOST_FILLED: usize = 1 << 30;
 
 /// Reads and writes take the same arguments, in a plain form and a rectangular one.
 macro_rules! transfer {
-    ($queue:expr, $plain:ident, $rect:ident, $memory:expr, $region:expr, $host:expr) => {{
-        let (Queue { api, raw }, memory, region, host) = ($queue, $memory.raw, $region, $host);
-        let mut event = null_mut();
-        let plain = |offset, bytes, host, event| {
-            call!(api, $plain(*raw, memory, cl::CL_TRUE, offset, bytes, host, 0, null(), event))
-        };
-        // A blocking write need only have taken the bytes. Its event says that they have arrived.
-        let arrived = |event| Event { api, raw: event }.wait();
-        if region.is_contiguous() {
-            plain(region.offset, region.bytes(), host, &raw mut event)?;
-            return arrived(event);
-        }
-        // NVIDIA refuses a rectangle unless the buffer also holds its last row's padding. So that
-        // row goes by itself.
-        let (pitch, last) = (region.row_pitch.max(1), region.rows - 1);
-        let offset = region.offset.saturating_add(last.saturating_mul(region.row_pitch));
-        plain(
-            offset,
-            region.row_bytes,
-            host.wrapping_byte_add(last * region.row_bytes),
-            null_mut(),
-        )?;
-        let (origin, zero) = ([region.offset % pitch, region.offset / pitch, 0], [0; 3]);
-        let extent = [region.row_bytes, last, 1];
-        call!(
-            api,
-            $rect(
-                *raw,
-                memory,
-                cl::CL_TRUE,
-                origin.as_ptr(),
-                zero.as_ptr(),
-                extent.as_ptr(),
-                region.row_pitch,
-                0,
-                region.row_bytes,
-                0,
-                host,
-                0,
-                null(),
-                &raw mut event,
+    ($queue:expr, $plain:ident, $rect:ident, $blocks:expr, $memory:expr, $region:expr, $host:expr) => {{
+        let (Queue { api, raw }, memory, host) = ($queue, $memory.raw, $host.cast::<c_void>());
+        let (Region { offset, row_bytes, row_pitch, rows }, mut event) = ($region, null_mut());
+        let enqueued = if $region.is_contiguous() {
+            let bytes = $region.bytes();
+            call!(api, $plain(*raw, memory, $blocks, offset, bytes, host, 0, null(), &mut event))
+        } else {
+            let pitch = row_pitch.max(1);
+            let (origin, zero) = ([offset % pitch, offset / pitch, 0], [0; 3]);
+            let extent = [row_bytes, rows, 1];
+            call!(
+                api,
+                $rect(
+                    *raw,
+                    memory,
+                    $blocks,
+                    origin.as_ptr(),
+                    zero.as_ptr(),
+                    extent.as_ptr(),
+                    row_pitch,
+                    0,
+                    row_bytes,
+                    0,
+                    host,
+                    0,
+                    null(),
+                    &mut event,
+                )
             )
-        )?;
-        arrived(event)
+        };
+        enqueued.map(|()| Event { api, raw: event })
     }};
 }
 
@@ -108,11 +95,9 @@ impl Queue {
         region: Region,
         host: &mut [u8],
     ) -> Result<(), Error> {
-        let host = host[..region.bytes()].as_mut_ptr().cast::<c_void>();
+        let host = host[..region.bytes()].as_mut_ptr();
         // SAFETY: `host` has room, and the driver checks the buffer's bounds.
-        unsafe {
-            transfer!(self, clEnqueueReadBuffer, clEnqueueReadBufferRect, memory, region, host)
-        }
+        unsafe { self.enqueue_read(cl::CL_TRUE, memory, region, host) }.map(drop)
     }
 
     /// Copies the start of `host` to a region of `memory`, and blocks.
@@ -123,103 +108,104 @@ impl Queue {
     /// # Panics
     /// If `host` is shorter than the region.
     pub unsafe fn write(&self, memory: &Memory, region: Region, host: &[u8]) -> Result<(), Error> {
-        let host = host[..region.bytes()].as_ptr().cast::<c_void>();
+        let host = host[..region.bytes()].as_ptr();
+        // A blocking write need only have taken the bytes. Its event says that they have arrived.
         // SAFETY: `host` holds the region, and the driver checks the buffer's bounds.
-        unsafe {
-            transfer!(self, clEnqueueWriteBuffer, clEnqueueWriteBufferRect, memory, region, host)
-        }
+        unsafe { self.enqueue_write(cl::CL_TRUE, memory, region, host) }?.wait()
     }
 
-    /// Starts copying the first `bytes` of `memory` to `host`.
+    /// Starts copying a region of `memory` to `host`.
     ///
     /// # Safety
-    /// 1. `host` has room for them, and is left alone until the event [has ended](Event::has_ended).
-    /// 2. No other queue writes them meanwhile.
+    /// 1. `host` has room for it, and is left alone until the event [has ended](Event::has_ended).
+    /// 2. No other queue writes the region meanwhile.
     pub unsafe fn start_read(
         &self,
         memory: &Memory,
-        bytes: usize,
+        region: Region,
         host: *mut u8,
     ) -> Result<Event, Error> {
-        let (Self { api, raw }, mut event) = (self, null_mut());
         // SAFETY: the caller vouches for the host side, and the driver checks the buffer's bounds.
-        unsafe {
-            call!(
-                api,
-                clEnqueueReadBuffer(
-                    *raw,
-                    memory.raw,
-                    cl::CL_FALSE,
-                    0,
-                    bytes,
-                    host.cast(),
-                    0,
-                    null(),
-                    &mut event
-                )
-            )
-        }
-        .map(|()| Event { api, raw: event })
+        unsafe { self.enqueue_read(cl::CL_FALSE, memory, region, host) }
     }
 
-    /// Starts copying `bytes` from `host` to the start of `memory`.
+    /// Starts copying from `host` to a region of `memory`.
     ///
     /// # Safety
-    /// 1. `host` holds them, and they stay unchanged until the event [has ended](Event::has_ended).
-    /// 2. No other queue uses that part of `memory` meanwhile.
+    /// 1. `host` holds its bytes, and they stay unchanged until the event [has ended](Event::has_ended).
+    /// 2. No other queue uses the region meanwhile.
     pub unsafe fn start_write(
         &self,
         memory: &Memory,
-        bytes: usize,
+        region: Region,
         host: *const u8,
     ) -> Result<Event, Error> {
-        let (Self { api, raw }, mut event) = (self, null_mut());
         // SAFETY: the caller vouches for the host side, and the driver checks the buffer's bounds.
-        unsafe {
-            call!(
-                api,
-                clEnqueueWriteBuffer(
-                    *raw,
-                    memory.raw,
-                    cl::CL_FALSE,
-                    0,
-                    bytes,
-                    host.cast(),
-                    0,
-                    null(),
-                    &mut event
-                )
-            )
-        }
-        .map(|()| Event { api, raw: event })
+        unsafe { self.enqueue_write(cl::CL_FALSE, memory, region, host) }
     }
 
-    /// Starts zeroing the first `bytes` of `memory`.
+    unsafe fn enqueue_read(
+        &self,
+        blocks: cl::cl_bool,
+        from: &Memory,
+        region: Region,
+        to: *mut u8,
+    ) -> Result<Event, Error> {
+        // SAFETY: the caller keeps the conditions of `start_read`.
+        unsafe {
+            transfer!(self, clEnqueueReadBuffer, clEnqueueReadBufferRect, blocks, from, region, to)
+        }
+    }
+
+    unsafe fn enqueue_write(
+        &self,
+        blocks: cl::cl_bool,
+        to: &Memory,
+        region: Region,
+        from: *const u8,
+    ) -> Result<Event, Error> {
+        // SAFETY: the caller keeps the conditions of `start_write`.
+        unsafe {
+            transfer!(
+                self,
+                clEnqueueWriteBuffer,
+                clEnqueueWriteBufferRect,
+                blocks,
+                to,
+                region,
+                from
+            )
+        }
+    }
+
+    /// Starts zeroing the first `bytes` of `memory`. The queue must run its commands in order.
     ///
     /// # Safety
     /// No other queue uses those bytes meanwhile.
     pub unsafe fn zero(&self, memory: &Memory, bytes: usize) -> Result<(), Error> {
-        let pattern = [0_u8; 4];
-        pieces(bytes).try_for_each(|(offset, bytes)| {
-            // The pattern must divide the size, and drivers fill faster with a wide one.
-            let width = if bytes.is_multiple_of(pattern.len()) { pattern.len() } else { 1 };
-            // SAFETY: the driver copies the pattern before it returns, and checks the bounds.
-            unsafe {
-                call!(
-                    self.api,
-                    clEnqueueFillBuffer(
-                        self.raw,
-                        memory.raw,
-                        pattern.as_ptr().cast(),
-                        width,
-                        offset,
-                        bytes,
-                        0,
-                        null(),
-                        null_mut(),
-                    )
+        let (pattern, filled) = ([0_u8; 4], bytes.min(MOST_FILLED));
+        // The pattern must divide the size, and drivers fill faster with a wide one.
+        let width = if filled.is_multiple_of(pattern.len()) { pattern.len() } else { 1 };
+        // SAFETY: the driver copies the pattern before it returns, and checks the bounds.
+        unsafe {
+            call!(
+                self.api,
+                clEnqueueFillBuffer(
+                    self.raw,
+                    memory.raw,
+                    pattern.as_ptr().cast(),
+                    width,
+                    0,
+                    filled,
+                    0,
+                    null(),
+                    null_mut(),
                 )
-            }
+            )
+        }?;
+        (filled..bytes).step_by(MOST_FILLED).try_for_each(|offset| {
+            // SAFETY: the caller vouches for all of these bytes.
+            unsafe { self.copy_to_offset(memory, memory, offset, filled.min(bytes - offset)) }
         })
     }
 
@@ -228,16 +214,25 @@ impl Queue {
     /// # Safety
     /// No other queue writes `from` or uses `to` meanwhile.
     pub unsafe fn copy(&self, from: &Memory, to: &Memory, bytes: usize) -> Result<(), Error> {
+        // SAFETY: the conditions are the same.
+        unsafe { self.copy_to_offset(from, to, 0, bytes) }
+    }
+
+    unsafe fn copy_to_offset(
+        &self,
+        from: &Memory,
+        to: &Memory,
+        offset: usize,
+        bytes: usize,
+    ) -> Result<(), Error> {
         let (queue, from, to) = (self.raw, from.raw, to.raw);
-        pieces(bytes).try_for_each(|(at, bytes)| {
-            // SAFETY: both handles are live, and the driver checks bounds and overlap.
-            unsafe {
-                call!(
-                    self.api,
-                    clEnqueueCopyBuffer(queue, from, to, at, at, bytes, 0, null(), null_mut())
-                )
-            }
-        })
+        // SAFETY: both handles are live, and the driver checks bounds and overlap.
+        unsafe {
+            call!(
+                self.api,
+                clEnqueueCopyBuffer(queue, from, to, 0, offset, bytes, 0, null(), null_mut())
+            )
+        }
     }
 
     /// Maps the first `bytes` of `memory` for reading and writing, and waits for that.
@@ -346,17 +341,5 @@ impl Queue {
     pub fn finish(&self) -> Result<(), Error> {
         // SAFETY: the queue is live.
         unsafe { call!(self.api, clFinish(self.raw)) }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn pieces_cover_the_bytes_and_none_reaches_two_gigabytes() {
-        assert_eq!(pieces(5).collect::<Vec<_>>(), [(0, 5)]);
-        let expected = [(0, 1 << 30), (1 << 30, 1 << 30), (1 << 31, 3)];
-        assert_eq!(pieces((1 << 31) + 3).collect::<Vec<_>>(), expected);
     }
 }

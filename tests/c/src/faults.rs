@@ -88,9 +88,9 @@ impl Shim {
 fn work(cx: &Context) -> Result<(), Error> {
     let image = cx.upload(&[1.0_f32; 480], IMAGE)?;
     let mut spectrum = image.dft(Dft::forward())?;
-    let corner = Rect::new(0, 0, 1, 2);
-    assert_eq!(spectrum.view().crop(corner)?.download::<f32>()?, [240.0, 0.0, 240.0, 0.0]);
-    spectrum.view_mut().crop(corner)?.upload(&[0.0_f32; 4])?;
+    let corner = Rect::new(0, 0, 1, 3);
+    assert_eq!(spectrum.view().crop(corner)?.download::<f32>()?, [240.0, 0.0, 0.0].repeat(2));
+    spectrum.view_mut().crop(corner)?.upload(&[0.0_f32; 6])?;
 
     let mut stream = cx.compile(Dft::forward(), [IMAGE])?.stream()?;
     stream.input(0)?.fill(2.0_f32);
@@ -152,6 +152,35 @@ fn a_lost_device_gives_errors_and_leaks_nothing() {
     assert!(
         Shim::get().sweep(CL_OUT_OF_RESOURCES, true, || open_and_work(device), check).len() > 15
     );
+}
+
+#[test]
+fn a_failed_transfer_through_pinned_memory_is_named_and_leaks_nothing() {
+    if !is_under("shim") {
+        return;
+    }
+    let device = opencl().unwrap().device().unwrap();
+    let desc = Desc::new(2000, 1500, 1, Depth::U8);
+    let pixels: Vec<u8> = (0..desc.bytes()).map(|index| (index % 251) as u8).collect();
+    let round_trip = |cx: &Context| {
+        assert!(cx.upload(&pixels, desc)?.download::<u8>()? == pixels);
+        Ok::<_, Error>(())
+    };
+    let work = || {
+        let cx = Context::open_with(device, without_cache().staging(true)).ok()?;
+        Some((round_trip(&cx), cx))
+    };
+    for lasts in [false, true] {
+        let calls = Shim::get().sweep(CL_OUT_OF_RESOURCES, lasts, work, |outcome, call| {
+            let Some((outcome, cx)) = outcome else { return };
+            let message = outcome.unwrap_err().to_string();
+            assert!(message.contains("CL_OUT_OF_RESOURCES"), "{call}: {message}");
+            assert_eq!(round_trip(&cx).is_err(), lasts, "after {call}");
+        });
+        for call in ["clEnqueueMapBuffer", "clEnqueueReadBuffer", "clWaitForEvents"] {
+            assert!(calls.contains(call), "{calls:?}");
+        }
+    }
 }
 
 #[test]
