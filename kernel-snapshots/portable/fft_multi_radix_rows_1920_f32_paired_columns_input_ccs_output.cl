@@ -500,8 +500,7 @@ INLINE void write_value(sink_t dst, int x, int y, real_t value)
 
 INLINE void store_bin(sink_t dst, int k, int y, complex_t value)
 {
-    write_value(dst, 2 * k - 1, y, value.x);
-    write_value(dst, 2 * k, y, value.y);
+    vstore2(value, 0, sink_row(dst, y) + 2 * k - 1);
 }
 
 INLINE void store_edge(sink_t dst, int k, int y, complex_t value)

@@ -75,7 +75,7 @@ INLINE real_t read_value(source_t src, int x, int y) { return source_row(src, y)
 
 INLINE complex_t load_bin(source_t src, int k, int y)
 {
-    return (complex_t)(read_value(src, 2 * k - 1, y), read_value(src, 2 * k, y));
+    return vload2(0, source_row(src, y) + 2 * k - 1);
 }
 
 INLINE complex_t load_edge(source_t src, int k, int y)

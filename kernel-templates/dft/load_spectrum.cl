@@ -1,7 +1,10 @@
 {# Reading the left half of a real signal's spectrum. #}
 INLINE complex_t load_bin(source_t src, int k, int y)
 {
-{% if CCS_INPUT %}
+{# Read apart, a bin's halves each get an address of their own, which slows short rows. #}
+{% if CCS_INPUT and not (COLUMNS or source.is_half or fused.loads[0]) %}
+    return vload2(0, source_row(src, y) + 2 * k - 1);
+{% elif CCS_INPUT %}
     return (complex_t)(read_value(src, 2 * k - 1, y), read_value(src, 2 * k, y));
 {% elif COSINE_INPUT %}
     return conjugate(multiply(src.turns[k], (complex_t)(read_value(src, k, y), read_value(src, WIDTH - k, y))));

@@ -1,7 +1,9 @@
 {# Writing a real signal's spectrum, given its left half. #}
 INLINE void store_bin(sink_t dst, int k, int y, complex_t value)
 {
-{% if CCS_OUTPUT %}
+{% if CCS_OUTPUT and not (COLUMNS or sink.is_half or fused.stores) %}
+    vstore2(value, 0, sink_row(dst, y) + 2 * k - 1);
+{% elif CCS_OUTPUT %}
     write_value(dst, 2 * k - 1, y, value.x);
     write_value(dst, 2 * k, y, value.y);
 {% elif COSINE_OUTPUT %}
