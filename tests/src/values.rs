@@ -20,9 +20,7 @@ pub fn download(image: &Image) -> Vec<f64> {
 
 /// What an operation of one output makes of `inputs`.
 pub fn run(cx: &Context, graph: impl Into<Graph>, inputs: &[View<'_>]) -> Vec<f64> {
-    let compiled = cx.compile(graph, inputs.iter().map(View::desc).collect::<Vec<_>>()).unwrap();
-    let mut output = cx.zeros(compiled.outputs()[0]).unwrap();
-    compiled.run(inputs.iter().copied(), [output.view_mut()]).unwrap();
+    let [output] = cx.apply(graph, inputs.iter().copied()).unwrap().try_into().unwrap();
     download(&output)
 }
 

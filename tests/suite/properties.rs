@@ -95,13 +95,7 @@ fn check(cx: &Context, seed: u64) {
                 upload(cx, &image.places().map(|at| all[at]).collect::<Vec<_>>(), image.desc)
             };
             let copies: Vec<_> = inputs.iter().zip(&before).map(copy).collect();
-            let compiled = cx.compile(graph.clone(), &descs).unwrap();
-            let mut results: Vec<_> =
-                compiled.outputs().iter().map(|&desc| cx.zeros(desc).unwrap()).collect();
-            compiled
-                .run(copies.iter().map(Image::view), results.iter_mut().map(Image::view_mut))
-                .unwrap();
-            download(&results[index])
+            download(&cx.apply(graph.clone(), &copies).unwrap()[index])
         };
         let (packed, mut expected) = (packed_result(cx), before[inputs.len() + index].clone());
         output.places().zip(&packed).for_each(|(at, &value)| expected[at] = value);

@@ -126,8 +126,7 @@ impl DftProblem {
         }
         let wide: Vec<f64> = input.par_iter().map(|&value| value.into()).collect();
         let desc = self.input().with_depth(Depth::F64);
-        let expected = radixel::View::from_slice(&wide, desc, radixel::Layout::packed(desc))?
-            .dft(self.dft())?;
+        let expected = radixel::View::packed(&wide, desc)?.dft(self.dft())?;
         Ok(Data {
             input: bytemuck::cast_slice(&input).into(),
             peers_input: None,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use anyhow::{Result, ensure};
 use radixel::diff::BuiltIn;
-use radixel::{Context, Depth, Desc, Graph, Layout, View, ViewMut};
+use radixel::{Context, Depth, Desc, Graph, View, ViewMut};
 use radixel_codegen::compare::{Compare, Tally};
 
 use super::{Data, Expected};
@@ -60,10 +60,8 @@ impl DiffProblem {
 
     pub(super) fn data(self) -> Result<Data> {
         let (input, image, mut words) = (self.pixels(), self.image, [0; 16]);
-        let views = input
-            .chunks(image.bytes())
-            .map(|side| View::from_slice(side, image, Layout::packed(image)));
-        let output = ViewMut::from_slice(&mut words, Tally::DESC, Layout::packed(Tally::DESC))?;
+        let views = input.chunks(image.bytes()).map(|side| View::packed(side, image));
+        let output = ViewMut::packed(&mut words, Tally::DESC)?;
         let compiled = Context::native().compile(self.graph(), [image; 2])?;
         compiled.run(views.collect::<Result<Vec<_>, _>>()?, [output])?;
         Ok(Data {

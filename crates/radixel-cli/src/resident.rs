@@ -124,9 +124,7 @@ pub(crate) fn prepared(
 ) -> Result<Image, radixel::Error> {
     let given = with_values!(&frame.values, values => context.upload(values, frame.desc))?;
     let Some(graph) = preparation else { return Ok(given) };
-    let compiled = context.compile(graph.clone(), [frame.desc])?;
-    let mut result = context.zeros(compiled.outputs()[0])?;
-    compiled.run([given.view()], [result.view_mut()]).map(|()| result)
+    given.apply(graph.clone())
 }
 
 pub(crate) fn timed(action: impl FnOnce() -> Result<()>) -> Result<Duration> {

@@ -114,9 +114,8 @@ impl Mirrored {
 
 impl Drop for Mirrored {
     fn drop(&mut self) {
-        if self.settle().is_err() && self.pending.is_some() {
-            // The driver may yet write there.
-            self.host.leak();
+        if let Some(Pending { done, .. }) = &self.pending {
+            _ = self.host.wait_for(done);
         }
     }
 }

@@ -34,14 +34,10 @@ impl Pinned {
     pub(crate) fn wait_for(&mut self, transfer: &Event) -> Result<(), Error> {
         transfer.wait().inspect_err(|_| {
             if transfer.has_ended() != Ok(true) {
-                self.leak();
+                // The driver may yet use it.
+                std::mem::forget(self.memory.take());
             }
         })
-    }
-
-    /// Keeps the memory for the life of the process.
-    pub(crate) fn leak(&mut self) {
-        std::mem::forget(self.memory.take());
     }
 
     pub(crate) fn as_ptr(&self) -> *mut u8 {
