@@ -3,6 +3,15 @@
 
 {% block compute %}
 {% set is_whole = work == "long" %}
+{% if rule == "divide" %}
+// OpenCL's own division may be a few units off, which would break the ties of integer results.
+INLINE {{ work }} quotient({{ work }} a, {{ work }} b)
+{
+    const {{ work }} estimate = a / b, refined = estimate + fma(-estimate, b, a) / b;
+    return isfinite(refined) ? refined : estimate;
+}
+
+{% endif %}
 INLINE void transform_pixel(const src_t *in, {{ "" if CONSTANT_OPERAND else "const src1_t *other, " }}dst_t *out{{ ", " ~ work ~ "4 constants" if CONSTANT_OPERAND else "" }}{{ "" if is_whole else ", " ~ work ~ " factor" }})
 {
 {% if CONSTANT_OPERAND %}
@@ -26,6 +35,8 @@ INLINE void transform_pixel(const src_t *in, {{ "" if CONSTANT_OPERAND else "con
         const long value = high == low >> 63 ? low : high < 0 ? LONG_MIN : LONG_MAX;
 {% elif rule == "multiply" %}
         const {{ work }} value = factor * a * b;
+{% elif rule == "divide" %}
+        const {{ work }} value = {{ "" if dst.is_float else "b == 0 ? 0 : " }}quotient(factor * a, b);
 {% elif rule == "absdiff" %}
         const {{ work }} value = {{ "sub_sat(max(a, b), min(a, b))" if is_whole else "fabs(a - b) * factor" }};
 {% elif rule == "binary" %}

@@ -2,12 +2,12 @@
 #define FLOOR {{ yee.floor | literal(type="float") }}
 #define MAX_ELEVATION {{ yee.max_elevation | literal(type="float") }}
 
-// a* and b*.
-INLINE float2 chroma_of(pixel_t pixel)
+// But for the offset of L*, which no difference shows.
+INLINE float3 lab_of(pixel_t pixel, float background)
 {
-    const float3 xyz = xyz_of(pixel);
+    const float3 xyz = xyz_of(pixel, background);
     const float y = compress(xyz.s1);
-    return (float2)(500 * (compress(xyz.s0) - y), 200 * (y - compress(xyz.s2)));
+    return (float3)(116 * y, 500 * (compress(xyz.s0) - y), 200 * (y - compress(xyz.s2)));
 }
 
 // The least change that an eye adapted to `luminance` sees (Ward Larson, 1997).
@@ -48,10 +48,16 @@ INLINE float elevation(__global const uchar *levels, ulong level_pitch, int coun
 
 INLINE bool is_visible(pixel_t a, pixel_t b, __global const uchar *levels, ulong level_pitch, int count, __global const float2 *bands)
 {
-    const float2 lightness = LEVEL(0), surround = LEVEL(count - 1), chroma = chroma_of(a) - chroma_of(b);
+    const float2 lightness = LEVEL(0), surround = LEVEL(count - 1), chroma = lab_of(a, WHITE).s12 - lab_of(b, WHITE).s12;
+    // In L*, and squared in a* and b*.
+    float2 distance = (float2)(fabs(lightness.s0 - lightness.s1), chroma.s0 * chroma.s0 + chroma.s1 * chroma.s1);
+    // The levels are over white, where opaque white looks like nothing at all.
+    if (a.s3 != FULL || b.s3 != FULL) {
+        const float3 over_black = lab_of(a, BLACK) - lab_of(b, BLACK);
+        distance = fmax(distance, (float2)(fabs(over_black.s0), over_black.s1 * over_black.s1 + over_black.s2 * over_black.s2));
+    }
     const float adaptation = fmax(0.5f * (surround.s0 + surround.s1), FLOOR), colour_vision = fmin(0.1f * adaptation, 1.0f);
     // In thresholds. The other levels matter only between the least elevation and the most.
-    const float change = fmax(fabs(lightness.s0 - lightness.s1) / threshold_at(adaptation),
-                              (chroma.s0 * chroma.s0 + chroma.s1 * chroma.s1) * colour_vision * colour_vision);
+    const float change = fmax(distance.s0 / threshold_at(adaptation), distance.s1 * colour_vision * colour_vision);
     return change > MAX_ELEVATION || (change > 1 && change > elevation(levels, level_pitch, count, bands, adaptation));
 }

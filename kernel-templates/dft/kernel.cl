@@ -88,13 +88,13 @@ void {{ kernel }}(
 {%- endif %}{% if COSINE_INPUT or COSINE_OUTPUT %},
     __global const complex_t *restrict turns
 {%- endif %}{% if TILE_INPUT %},
-    int4 margins, int4 size, int4 tiles, float4 fill
+    int4 margins, int4 size, int4 tiles, {{ real }}4 fill
 {%- endif %}{% if BAND_INPUT %},
     int4 bands
 {%- endif %}{% if FUSED and not CHIRP %},
     {{ <image.parameters name="filter" qualifier="const "/> }}, int4 filter_size
 {%- endif %}{% if TILE_OUTPUT %},
-    int4 kept, float4 finish
+    int4 kept, {{ real }}4 finish
 {%- endif %}{% if BAND_OUTPUT %},
     int4 kept
 {%- endif %}{{ fused.parameters }})

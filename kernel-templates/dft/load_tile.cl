@@ -5,7 +5,7 @@
 {% endif %}
 // `size` holds the width, the height, the border and the end of the pixels that any result needs.
 // `tiles` holds their number, their step, and where the first line starts.
-INLINE void aim_source(source_t *src, uint line, int4 margins, int4 size, int4 tiles, float4 fill)
+INLINE void aim_source(source_t *src, uint line, int4 margins, int4 size, int4 tiles, {{ real }}4 fill)
 {
     const int channel = line % {{ source.channels }}, strip = line / {{ source.channels }};
     const int tile = (uint)strip % tiles.s0, y = (uint)strip / tiles.s0 + tiles.s3;

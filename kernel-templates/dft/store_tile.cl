@@ -1,7 +1,7 @@
 {# The start of each of a convolution's lines is a result, and the rest has wrapped around. #}
 {% if TILE_OUTPUT %}
 // `kept` holds the number of tiles, their step and the image's width.
-INLINE void aim_sink(sink_t *dst, uint line, int4 kept, float4 finish)
+INLINE void aim_sink(sink_t *dst, uint line, int4 kept, {{ real }}4 finish)
 {
     const uint channel = line % {{ sink.channels }}, strip = line / {{ sink.channels }};
     const int left = strip % kept.s0 * kept.s1;

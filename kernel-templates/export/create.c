@@ -4,7 +4,7 @@ struct {{ prefix }}_plan {
     cl_context context;
     cl_device_id device;
     unsigned builds;
-    cl_mem scratch;
+    cl_mem *scratch;
     cl_program *programs;
     cl_mem *tables;
     cl_kernel *kernels;
@@ -57,7 +57,7 @@ static cl_int bind_own(const {{ prefix }}_plan *plan, const Launch *launch, cl_k
         if (argument->kind == TABLE)
             TRY(clSetKernelArg(kernel, i, sizeof(cl_mem), &plan->tables[argument->number]));
         if (argument->kind == SCRATCH)
-            TRY(clSetKernelArg(kernel, i, sizeof(cl_mem), &plan->scratch));
+            TRY(clSetKernelArg(kernel, i, sizeof(cl_mem), &plan->scratch[argument->number]));
         if (argument->kind == VALUE)
             TRY(clSetKernelArg(kernel, i, BLOBS[argument->number].size, BLOBS[argument->number].bytes));
     }
@@ -78,8 +78,9 @@ static cl_int prepare({{ prefix }}_plan *plan, char **log)
         return {{ upper }}_UNSUPPORTED_DEVICE;
     plan->programs = (cl_program *)calloc(variant->program_count, sizeof(cl_program));
     plan->tables = (cl_mem *)calloc(variant->table_count + 1, sizeof(cl_mem));
+    plan->scratch = (cl_mem *)calloc(variant->scratch_count + 1, sizeof(cl_mem));
     plan->kernels = (cl_kernel *)calloc(variant->launch_count, sizeof(cl_kernel));
-    if (!plan->programs || !plan->tables || !plan->kernels)
+    if (!plan->programs || !plan->tables || !plan->scratch || !plan->kernels)
         return CL_OUT_OF_HOST_MEMORY;
 
     binaries = binaries_for(variant, &device);
@@ -90,8 +91,8 @@ static cl_int prepare({{ prefix }}_plan *plan, char **log)
         plan->tables[i] = clCreateBuffer(plan->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, table->size, (void *)table->bytes, &status);
         TRY(status);
     }
-    if (variant->scratch_bytes > 0) {
-        plan->scratch = clCreateBuffer(plan->context, CL_MEM_READ_WRITE, variant->scratch_bytes, NULL, &status);
+    for (i = 0; i < variant->scratch_count; i++) {
+        plan->scratch[i] = clCreateBuffer(plan->context, CL_MEM_READ_WRITE, variant->scratch_sizes[i], NULL, &status);
         TRY(status);
     }
     for (i = 0; i < variant->launch_count; i++) {
@@ -141,11 +142,12 @@ void {{ prefix }}_destroy({{ prefix }}_plan *plan)
         clReleaseProgram(plan->programs[i]);
     for (i = 0; plan->tables && plan->tables[i]; i++)
         clReleaseMemObject(plan->tables[i]);
-    if (plan->scratch)
-        clReleaseMemObject(plan->scratch);
+    for (i = 0; plan->scratch && plan->scratch[i]; i++)
+        clReleaseMemObject(plan->scratch[i]);
     free(plan->kernels);
     free(plan->programs);
     free(plan->tables);
+    free(plan->scratch);
     free(plan);
 }
 

@@ -46,7 +46,9 @@ typedef struct {
 typedef struct {
     const char *architecture;
     int is_portable, needs_fp64, needs_ptx;
-    size_t local_memory, group_size, scratch_bytes;
+    size_t local_memory, group_size;
+    const size_t *scratch_sizes;
+    size_t scratch_count;
     const char *probe_options;
     const Program *programs;
     size_t program_count;
@@ -107,6 +109,7 @@ static const Program PROGRAMS{{ v }}[] = {
 };
 
 static const size_t TABLES{{ v }}[] = { {% for table in variant.tables %}{{ table }}, {% endfor %}0 };
+static const size_t SCRATCH{{ v }}[] = { {% for bytes in variant.scratch_sizes %}{{ bytes }}, {% endfor %}0 };
 {% for launch in variant.launches %}
 
 static const Argument ARGUMENTS{{ v }}x{{ loop.index0 }}[] = {
@@ -139,7 +142,8 @@ static const Variant VARIANTS[] = {
     {
         .architecture = {{ variant.architecture }},
         .is_portable = {{ 1 if variant.is_portable else 0 }}, .needs_fp64 = {{ 1 if variant.fp64 else 0 }}, .needs_ptx = {{ 1 if variant.inline_ptx else 0 }},
-        .local_memory = {{ variant.local_memory }}, .group_size = {{ variant.group_size }}, .scratch_bytes = {{ variant.arena_bytes }},
+        .local_memory = {{ variant.local_memory }}, .group_size = {{ variant.group_size }},
+        .scratch_sizes = SCRATCH{{ v }}, .scratch_count = {{ variant.scratch_sizes | length }},
         .probe_options = {{ variant.probe_options }},
         .programs = PROGRAMS{{ v }}, .program_count = {{ variant.programs | length }},
         .tables = TABLES{{ v }}, .table_count = {{ variant.tables | length }},

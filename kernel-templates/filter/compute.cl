@@ -12,7 +12,7 @@ INLINE sum_t add_tap(sum_t sum, tap_t tap, sum_t values)
 }
 
 // The four values under tap `x` of a row.
-INLINE sum_t under(const {{ "int" if WHOLE_NUMBERS else "float" }} *window, int x)
+INLINE sum_t under(const {{ "int" if WHOLE_NUMBERS else real }} *window, int x)
 {
     const int i = SKEW + x * CHANNELS;
     return (sum_t)(window[i], window[i + 1], window[i + 2], window[i + 3]);
@@ -22,7 +22,7 @@ INLINE void add_chunk(sum_t *sums, __local const quad_t *corner, const tap_t *ta
 {
     #pragma unroll
     for (int r = 0; r < ROWS + CHUNK_HEIGHT - 1; r++) {
-        {{ "int" if WHOLE_NUMBERS else "float" }} window[4 * (HALO_QUADS + 1)];
+        {{ "int" if WHOLE_NUMBERS else real }} window[4 * (HALO_QUADS + 1)];
         #pragma unroll
         for (int i = 0; i <= HALO_QUADS; i++) {
             const quad_t four = corner[r * TILE_QUADS + i];

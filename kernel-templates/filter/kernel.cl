@@ -13,9 +13,9 @@
 #define TILE_QUADS {{ tile[0] }}
 #define TILE_ROWS {{ tile[1] }}
 
-typedef {{ "int" if WHOLE_NUMBERS else "float" }}4 quad_t;
-typedef {{ "long" if WHOLE_NUMBERS else "float" }} tap_t;
-typedef {{ "long" if WHOLE_NUMBERS else "float" }}4 sum_t;
+typedef {{ "int" if WHOLE_NUMBERS else real }}4 quad_t;
+typedef {{ "long" if WHOLE_NUMBERS else real }} tap_t;
+typedef {{ "long" if WHOLE_NUMBERS else real }}4 sum_t;
 
 {{ fused.source }}// ---- Load ----
 
@@ -26,6 +26,10 @@ typedef {{ "long" if WHOLE_NUMBERS else "float" }}4 sum_t;
 // ---- Compute ----
 
 {% include "filter/compute.cl" %}
+{% if GUARDED %}
+
+{% include "filter/guard.cl" %}
+{% endif %}
 
 // ---- Store ----
 
@@ -38,7 +42,11 @@ void {{ kernel }}(
     {{ <image.parameters name="src" qualifier="const "/> }},
     {{ <image.parameters name="dst"/> }},
     __global const uchar *taps_buffer,{{ " ulong4 taps_layout," if TAPS_INPUT else "" }}
-    int4 margins, int4 size, int4 shape, float4 fill, float4 finish{{ fused.parameters }})
+{% if GUARDED %}
+    {{ <image.parameters name="cells" qualifier="const "/> }},
+    {{ <image.parameters name="frames" qualifier="const "/> }},
+{% endif %}
+    int4 margins, int4 size, int4 shape, real4_t fill, real4_t finish{{ fused.parameters }})
 {
     const int width = size.s0, output_rows = size.s2;
     const int2 extent = shape.lo, anchor = shape.hi;
@@ -47,7 +55,14 @@ void {{ kernel }}(
     src.fused = (fused_t)FUSED_FOR(get_global_id(2));
 {% endif %}
     const int left = get_group_id(0) * GROUP_WIDTH * 4, top = get_group_id(1) * GROUP_HEIGHT * ROWS;
+    const uint frame = get_global_id(2);
     __local quad_t tile[TILE_ROWS][TILE_QUADS];
+{% if GUARDED %}
+    __local int shared_findings;
+    const cells_t cells = { cells_buffer + {{ <image.row_start name="cells" y="0"/> }}, cells_layout.ROW_PITCH };
+    __global const uint *frame_peaks = (__global const uint *)(frames_buffer + {{ <image.row_start name="frames" y="0"/> }});
+    const int findings = judge_tile(cells, frame_peaks, left, top, size.lo, extent, &shared_findings);
+{% endif %}
 
     sum_t sums[ROWS];
     #pragma unroll
@@ -57,7 +72,7 @@ void {{ kernel }}(
 {% if CHUNKED %}
     const int across = (extent.x + CHUNK_WIDTH - 1) / CHUNK_WIDTH, down = (extent.y + CHUNK_HEIGHT - 1) / CHUNK_HEIGHT;
     #pragma unroll 1
-    for (int chunk = 0; chunk < across * down; chunk++) {
+    for (int chunk = 0; chunk < {{ "(findings == (UNTRUSTED | NOT_ZERO) ? across * down : 0)" if GUARDED else "across * down" }}; chunk++) {
         const int2 first = (int2)(chunk % across * CHUNK_WIDTH, chunk / across * CHUNK_HEIGHT);
 {% else %}
     {
@@ -70,7 +85,7 @@ void {{ kernel }}(
 {% if CHUNKED or TAPS_INPUT %}
             const int2 at = first + (int2)(i % CHUNK_WIDTH, i / CHUNK_WIDTH);
             __global const uchar *row = taps_buffer + {{ "taps_layout.OFFSET + at.y * taps_layout.ROW_PITCH" if TAPS_INPUT else "(ulong)at.y * extent.x * sizeof(tap_t)" }};
-            taps[i] = {{ "at.x >= extent.x || at.y >= extent.y ? 0 : " if CHUNKED else "" }}((__global const tap_t *)row)[at.x];
+            taps[i] = {{ "at.x >= extent.x || at.y >= extent.y ? 0 : " if CHUNKED else "" }}((__global const {{ "float" if TAPS_INPUT else "tap_t" }} *)row)[at.x];
 {% else %}
             taps[i] = ((__global const tap_t *)taps_buffer)[i];
 {% endif %}
@@ -82,7 +97,11 @@ void {{ kernel }}(
 {% endif %}
     }
 
-    const uint frame = get_global_id(2), y = top + get_local_id(1) * ROWS, column = left + get_local_id(0) * 4;
+{% if GUARDED %}
+    if (!(findings & UNTRUSTED))
+        return;
+{% endif %}
+    const uint y = top + get_local_id(1) * ROWS, column = left + get_local_id(0) * 4;
 {% if fused.stores %}
     store_block(sums, finish, (fused_t)FUSED_FOR(frame), column / CHANNELS, y, width, output_rows);
 {% else %}

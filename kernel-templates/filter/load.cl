@@ -1,5 +1,5 @@
 {# Filling a tile. All of a work-item's loads start before it needs the first. #}
-{% set quad = "int4" if WHOLE_NUMBERS else "float4" %}
+{% set quad = "int4" if WHOLE_NUMBERS else real ~ "4" %}
 #define HALO_QUADS (TILE_QUADS - GROUP_WIDTH)
 #define ROUNDS ((TILE_ROWS + GROUP_HEIGHT - 1) / GROUP_HEIGHT)
 
@@ -14,8 +14,8 @@ INLINE quad_t read_inside(source_t src, uint column, int y)
 INLINE quad_t read_aligned(__global const uchar *at)
 {
 {% if src.is_half %}
-    return vloada_half4(0, (__global const half *)at);
-{% elif src.bytes == 1 and not WHOLE_NUMBERS %}
+    return convert_{{ quad }}(vloada_half4(0, (__global const half *)at));
+{% elif src.bytes == 1 and quad == "float4" %}
     // A byte in the low bits of 2^23 is added to it, which is cheaper than converting.
     const uint4 bytes = (uint4)(*(__global const uint *)at) >> (uint4)(0, 8, 16, 24);
     return as_float4((bytes & 0xFF) | as_uint(0x1p23f)) - 0x1p23f;
@@ -28,7 +28,7 @@ INLINE quad_t read_aligned(__global const uchar *at)
 INLINE quad_t read_anywhere(source_t src, const column_t *columns, long y)
 {
     const long row = locate_row(src, y);
-    return convert_{{ quad }}((float4)(
+    return convert_{{ quad }}((real4_t)(
         read_located(src, columns[0], row), read_located(src, columns[1], row),
         read_located(src, columns[2], row), read_located(src, columns[3], row)));
 }

@@ -7,7 +7,8 @@
 {% include "common/prelude.cl" %}
 
 #define CHANNELS {{ src.channels }}
-#define BLOCK 32 // pixels across a group, and rows for each work-item
+#define ACROSS {{ across }} // pixels in a group
+#define BLOCK 32 // rows for each work-item
 #define BLOCKS {{ group_size[1] }}
 #define RUN {{ run }} // at most the window
 
@@ -15,7 +16,7 @@
 
 {% include "common/border.cl" %}
 
-INLINE void read_down(float *values, source_t src, column_t column, int y)
+INLINE void read_down(real_t *values, source_t src, column_t column, int y)
 {
     if (column.index != OUTSIDE && y >= src.first.y && y + RUN <= src.end.y) {
         #pragma unroll
@@ -29,9 +30,9 @@ INLINE void read_down(float *values, source_t src, column_t column, int y)
 }
 
 // The sum of the first `rows` of a run.
-INLINE float sum_down(source_t src, column_t column, int y, int rows)
+INLINE real_t sum_down(source_t src, column_t column, int y, int rows)
 {
-    float values[RUN], sum = 0;
+    real_t values[RUN], sum = 0;
     read_down(values, src, column, y);
     #pragma unroll
     for (int i = 0; i < RUN; i++)
@@ -41,14 +42,14 @@ INLINE float sum_down(source_t src, column_t column, int y, int rows)
 
 // ---- Kernel ----
 
-__kernel __attribute__((reqd_work_group_size(BLOCK * CHANNELS, BLOCKS, 1)))
+__kernel __attribute__((reqd_work_group_size(ACROSS * CHANNELS, BLOCKS, 1)))
 void {{ kernel }}(
     {{ <image.parameters name="src" qualifier="const "/> }},
     {{ <image.parameters name="dst"/> }},
 {% if READS_BLOCK_SUMS %}
     {{ <image.parameters name="blocks" qualifier="const "/> }},
 {% endif %}
-    int4 margins, int4 size, int4 shape, float4 fill, float4 finish)
+    int4 margins, int4 size, int4 shape, real4_t fill, real4_t finish)
 {
     const int outputs = size.s2, columns = shape.s0 * CHANNELS, window = shape.s1;
     const int2 anchor = shape.hi;
@@ -60,16 +61,16 @@ void {{ kernel }}(
     if (is_needed)
         {{ <value.write type={dst} row={"dst_buffer + " ~ <image.row_start name="dst" y="block"/>} index="x" number="sum_down(src, column, block * BLOCK - anchor.y, BLOCK)"/> }};
 {% else %}
-    __local float tile[BLOCK * CHANNELS][BLOCK * BLOCKS + 1];
+    __local real_t tile[ACROSS * CHANNELS][BLOCK * BLOCKS + 1];
 
     #pragma unroll 1
     for (int first = 0; is_needed && first < BLOCK; first += RUN) {
         const int y = block * BLOCK + first - anchor.y;
-        float before[RUN], after[RUN], sum = 0;
+        real_t before[RUN], after[RUN], sum = 0;
         read_down(before, src, column, y);
 {% if READS_BLOCK_SUMS %}
         for (int i = 1; i < window / BLOCK; i++)
-            sum += {{ <value.read type={float} row={"blocks_buffer + " ~ <image.row_start name="blocks" y="block + i"/>} index="x"/> }};
+            sum += {{ <value.read type={sums} row={"blocks_buffer + " ~ <image.row_start name="blocks" y="block + i"/>} index="x"/> }};
 {% endif %}
         if (window % RUN != 0)
             sum += sum_down(src, column, y + window / RUN * RUN, window % RUN);
@@ -88,13 +89,17 @@ void {{ kernel }}(
 
     // ---- Store ----
 
-    const int item = get_local_id(1) * BLOCK * CHANNELS + get_local_id(0);
-    const int to_column = get_group_id(1) * BLOCKS * BLOCK * CHANNELS + item, first_row = get_group_id(0) * BLOCK;
-    const int rows = to_column < outputs * CHANNELS ? min(shape.s0 - first_row, BLOCK) : 0;
+    const int item = get_local_id(1) * ACROSS * CHANNELS + get_local_id(0), first_row = get_group_id(0) * ACROSS;
     __global uchar *corner = dst_buffer + {{ <image.row_start name="dst" y="first_row"/> }};
-    for (int i = 0; i < rows; i++) {
-        const float value = fma(tile[i * CHANNELS + item % CHANNELS][item / CHANNELS], finish.s0, finish.s1);
-        {{ <value.write type={dst} row="corner + i * dst_layout.ROW_PITCH" index="to_column" number={"value" if dst.is_float else "isnan(value) ? 0 : convert_" ~ dst.storage ~ "_sat_rte(value)"}/> }};
+    #pragma unroll
+    for (int turn = 0; turn < BLOCK / ACROSS; turn++) {
+        const int place = turn * BLOCKS * ACROSS * CHANNELS + item;
+        const int to_column = get_group_id(1) * BLOCKS * BLOCK * CHANNELS + place;
+        const int rows = to_column < outputs * CHANNELS ? min(shape.s0 - first_row, ACROSS) : 0;
+        for (int i = 0; i < rows; i++) {
+            const real_t value = fma(tile[i * CHANNELS + place % CHANNELS][place / CHANNELS], finish.s0, finish.s1);
+            {{ <value.write type={dst} row="corner + i * dst_layout.ROW_PITCH" index="to_column" number={"(float)value" if dst.is_half else "value" if dst.is_float else "isnan(value) ? 0 : convert_" ~ dst.storage ~ "_sat_rte(value)"}/> }};
+        }
     }
 {% endif %}
 }

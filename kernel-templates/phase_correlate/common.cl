@@ -1,5 +1,5 @@
-{# What the kernels of a phase correlation start with. Their `size` holds the width, the height, the first
-   image's frames and the number of partial results. #}
+{# What the kernels of a phase correlation start with. Their `size` holds the width, the height, the number
+   of pairs and the number of partial results. #}
 // {{ summary }}
 {% include "common/prelude.cl" %}
 
@@ -7,5 +7,6 @@
 #define UPSAMPLING {{ upsampling }}
 #define SIDE (2 * UPSAMPLING) // of the fine grid, whose last row and column are spare
 #define MIDDLE (UPSAMPLING - 1)
+#define POINTS_EACH (SIDE * SIDE / GROUP) // for each work-item, all in one column
 
 {% include "common/complex.cl" %}

@@ -23,9 +23,10 @@ void {{ kernel }}(
     if (2 * x > size.s0 || y >= size.s1)
         return;
     __global const float *levels = (__global const float *)(levels_buffer + levels_layout.OFFSET);
-    const float3 first = direction(src_buffer, src_layout, levels, size.s2 > 1 ? frame : 0, x, y);
+    const float3 first = direction(src_buffer, src_layout, levels, frame, x, y);
     const float3 second = direction(src_buffer, src_layout, levels, size.s2 + frame, x, y);
     const bool counts = x >= lowest.s0 || min(y, size.s1 - y) >= lowest.s0;
-    const complex_t weighted = multiply(second.xy, conjugate(first.xy)) / (1 + DAMPING * first.z * second.z);
+    const float weakness = DAMPING * first.z * second.z;
+    const complex_t weighted = multiply(second.xy, conjugate(first.xy)) / (1 + weakness * weakness);
     ((__global complex_t *)(dst_buffer + {{ <image.row_start name="dst" y="y"/> }}))[x] = counts ? weighted : 0;
 }

@@ -17,6 +17,26 @@ INLINE float shift(int whole, int length, float point)
     return (2 * whole > length ? whole - length : whole) + (point - MIDDLE) / UPSAMPLING;
 }
 
+// Where the top of a `grid` lies in it, and the response. Every work-item must call this, and only the first gets them.
+INLINE float3 top_of(__local const float *grid, __local const float *weights, __local peak_t *shared)
+{
+    peak_t own = { -INFINITY, 0, 0, INT_MAX };
+    #pragma unroll
+    for (int i = 0; i < POINTS_EACH; i++) {
+        const int point = get_local_id(0) + i * GROUP, u = point % SIDE, v = point / SIDE;
+        const bool is_spare = max(u, v) > 2 * MIDDLE;
+        own = higher(own, (peak_t){ is_spare ? -INFINITY : grid[point], u, v, abs(u - MIDDLE) + abs(v - MIDDLE) });
+    }
+    const peak_t fine = highest(own, shared);
+    float most = 0;
+    for (int i = 0; i < GROUP && get_local_id(0) == 0; i++)
+        most += weights[i];
+    __local const float *top = grid + fine.y * SIDE + fine.x;
+    const float across = vertex(top, fine.x, 1), down = vertex(top, fine.y, SIDE);
+    const float rise = (across != 0 ? across * (top[1] - top[-1]) : 0) + (down != 0 ? down * (top[SIDE] - top[-SIDE]) : 0);
+    return (float3)(fine.x + across, fine.y + down, most > 0 ? clamp((*top + rise / 4) / most, 0.0f, 1.0f) : 0);
+}
+
 __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 void {{ kernel }}(
     {{ <image.parameters name="src" qualifier="const "/> }},
@@ -25,29 +45,27 @@ void {{ kernel }}(
     int4 size)
 {
     const uint id = get_local_id(0), frame = get_global_id(2);
-    const int u = id % SIDE, v = id / SIDE;
     __local peak_t shared[GROUP];
-    __local float grid[GROUP], weights[GROUP];
-    float2 sum = 0;
-    #pragma unroll 16
-    for (uint y = 0; y < size.s3; y++)
-        sum += ((__global const float2 *)(src_buffer + {{ <image.row_start name="src" y="y"/> }}))[id];
-    grid[id] = sum.x;
-    weights[id] = sum.y;
+    // Under the steep weighting, and then the gentle one.
+    __local float grids[2][SIDE * SIDE], weights[2][SIDE * SIDE];
+    #pragma unroll
+    for (int i = 0; i < POINTS_EACH; i++) {
+        const int point = id + i * GROUP;
+        float4 sum = 0;
+        #pragma unroll 16
+        for (uint y = 0; y < size.s3; y++)
+            sum += ((__global const float4 *)(src_buffer + {{ <image.row_start name="src" y="y"/> }}))[point];
+        grids[0][point] = sum.s0, grids[1][point] = sum.s1;
+        weights[0][point] = sum.s2, weights[1][point] = sum.s3;
+    }
 
     const peak_t whole = whole_peak(peaks_buffer + {{ <image.row_start name="peaks" y="0"/> }}, size.s3, shared);
-    const bool is_spare = max(u, v) > 2 * MIDDLE;
-    const peak_t fine = highest((peak_t){ is_spare ? -INFINITY : sum.x, u, v, abs(u - MIDDLE) + abs(v - MIDDLE) }, shared);
+    const float3 steep = top_of(grids[0], weights[0], shared), gentle = top_of(grids[1], weights[1], shared);
     if (id > 0)
         return;
-    float most = 0;
-    for (int i = 0; i < GROUP; i++)
-        most += weights[i];
-    __local const float *top = grid + fine.y * SIDE + fine.x;
-    const float across = vertex(top, fine.x, 1), down = vertex(top, fine.y, SIDE);
-    const float rise = (across != 0 ? across * (top[1] - top[-1]) : 0) + (down != 0 ? down * (top[SIDE] - top[-SIDE]) : 0);
+    const float3 top = gentle.z >= steep.z - {{ response_margin | literal(type="float") }} ? gentle : steep;
     __global float *result = (__global float *)(dst_buffer + {{ <image.row_start name="dst" y="0"/> }});
-    result[0] = shift(whole.x, size.s0, fine.x + across);
-    result[1] = shift(whole.y, size.s1, fine.y + down);
-    result[2] = most > 0 ? clamp((*top + rise / 4) / most, 0.0f, 1.0f) : 0;
+    result[0] = shift(whole.x, size.s0, top.x);
+    result[1] = shift(whole.y, size.s1, top.y);
+    result[2] = top.z;
 }

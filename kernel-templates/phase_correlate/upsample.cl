@@ -1,16 +1,24 @@
-{# Each group's share of the correlation on a fine grid around its peak, summed straight from the spectrum. #}
+{# Each group's share of the correlation on a fine grid around its peak, summed straight from the spectrum.
+   Pairs of values are under the steep weighting, and then the gentle one. #}
 {% include "phase_correlate/common.cl" %}
 
 {% include "phase_correlate/highest.cl" %}
 
+#define ROWS (GROUP / SIDE) // of work-items
 #define SPAN 1024 // bins whose waves follow from each other, which is few enough to stay precise
 
 // The wave of `frequency` cycles in `length`, at a point of the fine grid around `centre`.
-INLINE complex_t wave(int frequency, int centre, int point, int length)
+// Intel's compiler for processors crashes if it is inlined.
+static __attribute__((noinline)) complex_t wave(int frequency, int centre, int point, int length)
 {
     const float whole = (long)frequency * centre % length, part = frequency * ((float)(point - MIDDLE) / UPSAMPLING);
     const float half_turns = 2 * (whole + part) / length;
     return (complex_t)(cospi(half_turns), sinpi(half_turns));
+}
+
+INLINE float gentle_over_steep(float steep)
+{
+    return steep > 0 ? 1 / (steep + sqrt(steep * fmax(1 - steep, 0.0f))) : 0;
 }
 
 __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
@@ -22,14 +30,14 @@ void {{ kernel }}(
 {
     const int width = size.s0, height = size.s1, bins = width / 2 + 1, spans = (bins - 1) / SPAN + 1;
     const uint id = get_local_id(0), frame = get_global_id(2);
-    // Along a row, `v` is which of the bins a work-item takes. After that it is the point's row.
+    // Along a row, `v` is which of the bins a work-item takes. After that it is its first point's row.
     const int u = id % SIDE, v = id / SIDE;
     __local peak_t shared[GROUP];
-    __local complex_t along_row[SIDE][SIDE], staged[SPAN];
+    __local float4 along_row[ROWS][SIDE], staged[SPAN];
     const peak_t peak = whole_peak(peaks_buffer + {{ <image.row_start name="peaks" y="0"/> }}, size.s3, shared);
-    const complex_t stride = wave(SIDE, peak.x, u, width);
+    const complex_t stride = wave(ROWS, peak.x, u, width);
 
-    float sum = 0, weights = 0;
+    float2 sums[POINTS_EACH] = { 0 }, weights = 0;
     const uint jobs = spans * height, share = (jobs - 1) / size.s3 + 1;
     int span = -1;
     complex_t first_wave = 0;
@@ -41,18 +49,21 @@ void {{ kernel }}(
         for (int first = 0; first < SPAN; first += GROUP) {
             // Every bin but the edges stands for its mirror image too.
             const int i = first + id, k = left + i;
-            const complex_t bin = k >= bins ? 0 : (k == 0 || 2 * k == width ? 1 : 2) * row[k];
-            staged[i] = bin;
-            weights += sqrt(dot(bin, bin));
+            const complex_t bin = k >= bins ? 0 : row[k];
+            const float steep = sqrt(dot(bin, bin)), copies = k == 0 || 2 * k == width ? 1 : 2;
+            const float2 gains = copies * (float2)(1, gentle_over_steep(steep));
+            staged[i] = bin.s0101 * gains.s0011;
+            weights += steep * gains;
         }
         if (span != left)
             first_wave = wave(left + v, peak.x, u, width);
         span = left;
         barrier(CLK_LOCAL_MEM_FENCE);
 
-        complex_t total = 0, turned = first_wave;
-        for (int i = v; i < min(SPAN, bins - left); i += SIDE) {
-            total += multiply(staged[i], turned);
+        float4 total = 0;
+        complex_t turned = first_wave;
+        for (int i = v; i < min(SPAN, bins - left); i += ROWS) {
+            total += (float4)(multiply(staged[i].lo, turned), multiply(staged[i].hi, turned));
             turned = multiply(turned, stride);
         }
         along_row[v][u] = total;
@@ -60,11 +71,17 @@ void {{ kernel }}(
 
         total = 0;
         #pragma unroll
-        for (int i = 0; i < SIDE; i++)
+        for (int i = 0; i < ROWS; i++)
             total += along_row[i][u];
-        // The highest frequency is as much negative as positive.
-        const complex_t down = wave(2 * y > height ? y - height : y, peak.y, v, height);
-        sum += total.x * down.x - (2 * y == height ? 0 : total.y * down.y);
+        #pragma unroll
+        for (int i = 0; i < POINTS_EACH; i++) {
+            // The highest frequency is as much negative as positive.
+            const complex_t down = wave(2 * y > height ? y - height : y, peak.y, v + i * ROWS, height);
+            sums[i] += total.even * down.x - total.odd * (2 * y == height ? 0 : down.y);
+        }
     }
-    ((__global float2 *)(dst_buffer + {{ <image.row_start name="dst" y="get_group_id(0)"/> }}))[id] = (float2)(sum, weights);
+    __global float4 *grid = (__global float4 *)(dst_buffer + {{ <image.row_start name="dst" y="get_group_id(0)"/> }});
+    #pragma unroll
+    for (int i = 0; i < POINTS_EACH; i++)
+        grid[id + i * GROUP] = (float4)(sums[i], i == 0 ? weights : (float2)0);
 }

@@ -15,6 +15,7 @@ fn main() {
     println!("cargo::rustc-check-cfg=cfg(has_headers)");
     println!("cargo::rerun-if-changed=from_cpp.cpp");
     println!("cargo::rerun-if-changed=shim.c");
+    println!("cargo::rerun-if-changed=odd_driver.c");
     println!("cargo::rerun-if-changed={SYS_SOURCES}");
     // Cargo runs the script every time for as long as this is missing.
     println!("cargo::rerun-if-changed=/usr/include/CL/cl.h");
@@ -32,12 +33,13 @@ fn main() {
     }
     strict(&out, "-std=c++11").cpp(true).file("from_cpp.cpp").compile("from_cpp");
     c.file(write_abi_tables(&out)).compile("plans");
-    for (library, flags) in [("shim.so", &[][..]), ("shim_without_fill.so", &["-DWITHOUT_FILL"])] {
+    for (library, words) in [
+        ("shim.so", &["shim.c"][..]),
+        ("shim_without_fill.so", &["shim.c", "-DWITHOUT_FILL"]),
+        ("odd_driver.so", &["odd_driver.c", "-Wl,--no-as-needed", "-l:libOpenCL.so.1"]),
+    ] {
         let mut compiler = cc::Build::new().warnings_into_errors(true).get_compiler().to_command();
-        compiler
-            .args(["-shared", "-fPIC", "shim.c", "-ldl", "-o"])
-            .arg(out.join(library))
-            .args(flags);
+        compiler.args(["-shared", "-fPIC"]).args(words).args(["-ldl", "-o"]).arg(out.join(library));
         assert!(compiler.status().unwrap().success());
     }
     println!("cargo::rustc-link-lib=dylib:+verbatim=libOpenCL.so.1");

@@ -64,6 +64,11 @@ def main() -> None:
         ]
         return [case, [checksum(result) for result in edges]]
 
+    def gaussian_of_words(case: tuple[int, int, float, float]) -> list[object]:
+        source, (width, height, across, down) = noise(24 * 9, "u16").reshape(9, 24), case
+        blurred = cv2.GaussianBlur(source, (width, height), across, None, down)
+        return [case, blurred.ravel().tolist()]
+
     recording = {
         "opencv": cv2.__version__,
         "symm7x7": [
@@ -71,6 +76,7 @@ def main() -> None:
             for border in borders
         ],
         "gaussian": [gaussian(*case) for case in enumerate(GAUSSIANS)],
+        "gaussian_of_words": [gaussian_of_words(case) for case in GAUSSIANS[:4]],
         "sobel": [sobel(*case) for case in enumerate(SOBELS)],
         "integral": [checksum(s.astype(np.int64)) for s in cv2.integral2(picture(3))],
     }

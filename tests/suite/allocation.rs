@@ -2,11 +2,13 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::sync::Arc;
 
-use radixel::{ColorCode, Context, Convert, Depth, Desc, Dft, Graph};
+use radixel::{ColorCode, Context, Convert, Custom, Depth, Desc, Dft, Graph};
 use radixel_tests::back_ends::fresh_opencl;
 use radixel_tests::dft::{Case, Type};
 use radixel_tests::on_both_back_ends;
+use radixel_tests::spread::{assert_passed, this_test_again};
 
 on_both_back_ends!(running_allocates_nothing, nor_does_a_graph_or_its_stream);
 
@@ -70,4 +72,28 @@ fn a_program_is_built_once() {
     case.check(&cx);
     Case { height: 5, batch: 2, scale: true, ..case }.check(&cx);
     assert_eq!(builds(), after_first);
+}
+
+#[test]
+fn the_cache_lets_go_of_large_native_operations() {
+    // Every test of a process shares the native cache.
+    const CHILD: &str = "RADIXEL_TEST_ALONE";
+    if std::env::var_os(CHILD).is_none() {
+        return assert_passed(&this_test_again().env(CHILD, "1").output().unwrap());
+    }
+    let compile = |graph: Graph, width| {
+        drop(Context::native().compile(graph, [Desc::new(width, 1, 1, Depth::U8)]).unwrap())
+    };
+    let witness = Arc::new(());
+    let held = Arc::clone(&witness);
+    compile(
+        Custom::new("holder", |inputs| Ok(inputs.into()))
+            .native(move |_, _| Ok(_ = Arc::strong_count(&held)))
+            .into(),
+        8,
+    );
+    compile(Convert::to(Depth::F32).into(), 9);
+    assert_eq!(Arc::strong_count(&witness), 2);
+    compile(Convert::to(Depth::F32).into(), 1 << 27);
+    assert_eq!(Arc::strong_count(&witness), 1);
 }

@@ -228,4 +228,5 @@ pub(crate) fn small_cases(cx: &Context) {
     }
     check_filter(cx, Desc::new(40, 30, 2, Depth::U8), real(31, 27), &BORDERS);
     several_launches(cx);
+    crate::filter_guard::small_case(cx);
 }

@@ -11,6 +11,7 @@ on_both_back_ends!(
     unequal_sizes_never_match,
     an_ignored_rectangle_hides_only_itself,
     alpha_and_low_bits_and_one_channel_count,
+    perceptual_sees_transparency_and_nothing_under_it,
     black_is_black_however_it_is_stored,
     ssim_is_right_on_small_and_flat_images,
     ssim_sees_a_border_that_is_all_there_is,
@@ -82,6 +83,21 @@ fn alpha_and_low_bits_and_one_channel_count(cx: &Context) {
     assert_eq!(count(cx, BuiltIn::EXACT, flat(1, 1, &[0x8000_u16]), flat(1, 1, &[0x80FF_u16])), 1);
     let [a, b] = [0xDD_u8, 0xAA].map(|blue| flat(1, 1, &[0x52, 0x91, blue, 255]));
     assert_eq!(count(cx, BuiltIn::PIXELMATCH, a, b), 1);
+}
+
+fn perceptual_sees_transparency_and_nothing_under_it(cx: &Context) {
+    let between =
+        |a: [u8; 4], b: [u8; 4]| count(cx, BuiltIn::PERCEPTUAL, flat(8, 8, &a), flat(8, 8, &b));
+    for level in [0, 119, 255] {
+        let with_alpha = |alpha| [level, level, level, alpha];
+        assert_eq!(
+            [0, 128].map(|alpha| between(with_alpha(255), with_alpha(alpha))),
+            [64; 2],
+            "{level}"
+        );
+    }
+    assert_eq!(between([255, 0, 0, 0], [0, 0, 255, 0]), 0);
+    assert_eq!(between([200, 200, 200, 255], [200, 200, 200, 254]), 0);
 }
 
 fn black_is_black_however_it_is_stored(cx: &Context) {

@@ -156,7 +156,7 @@ fn refusals_name_the_cause() {
         (Filter::box_filter(3, 3).anchor(1, 3), "the anchor (1, 3) is outside the 3x3 kernel"),
         (Filter::box_filter(3, 3).offset(f64::NAN), "finite"),
         (Filter::box_filter(3, 3).border_value([1.0, 2.0]), "each of its 2 border values"),
-        (Filter::box_filter(3, 3).depth(Depth::F64), "not f64"),
+        (Filter::box_filter(3, 3).depth(Depth::I8), "not i8"),
         (Filter::symm7x7([1; 10], 32), "at most 31"),
         (Filter::gaussian_blur(4, 3, 1.0, 1.0), "odd"),
         (Filter::gaussian_blur(0, 0, 0.0, 0.0), "a size or a sigma"),

@@ -1,13 +1,17 @@
 //! Filters of every kind, depth and border, against the definition.
 
-use radixel::{Border, Context, Depth, Desc, Filter, Rect};
+use radixel::{Border, Context, Depth, Desc, Filter, Graph, Rect};
 use radixel_plan::Target;
-use radixel_tests::back_ends::opencl_as;
+use radixel_tests::back_ends::{has_f64, opencl_as};
 use radixel_tests::filter::{BORDERS, Definition, outer};
 use radixel_tests::on_both_back_ends;
 use radixel_tests::values::{noise, range, run, upload};
 
-on_both_back_ends!(every_kind_follows_the_definition, a_radius_of_225_is_right);
+on_both_back_ends!(
+    every_kind_follows_the_definition,
+    doubles_keep_their_precision,
+    a_radius_of_225_is_right
+);
 
 const DEPTHS: [Depth; 5] = [Depth::U8, Depth::F32, Depth::U16, Depth::I16, Depth::F16];
 
@@ -76,6 +80,7 @@ fn check(
     let (to_least, to_most) = if depth.is_float() { (f64::MIN, f64::MAX) } else { range(depth) };
     let (scale, delta) =
         (if pixel.depth.is_float() && !depth.is_float() { 100.0 } else { 1.0 }, 0.25);
+    let precision = if depth == Depth::F64 { 1e-13 } else { 2e-6 };
     let border_value = [most, least, 0.0, 1.0];
 
     // The first has tiles that touch no edge.
@@ -102,11 +107,11 @@ fn check(
             {
                 let exact = (sum * scale + delta).clamp(to_least, to_most);
                 let rounding = match depth {
-                    Depth::F32 => 0.0,
+                    Depth::F32 | Depth::F64 => 0.0,
                     Depth::F16 => exact.abs() / 2048.0,
                     _ => 0.5,
                 };
-                let limit = rounding + 2e-6 * scale * (most - least);
+                let limit = rounding + precision * scale * (most - least);
                 assert!(
                     (got - exact).abs() <= limit,
                     "{kernel} on {desc} to {depth}, {border:?}, value {j}: {got}, not {exact}"
@@ -127,12 +132,38 @@ fn every_kind_follows_the_definition(cx: &Context) {
     }
 }
 
+/// On OpenCL: unrolled taps, an input's in chunks, two passes, and a box.
+fn doubles_keep_their_precision(cx: &Context) {
+    if !has_f64(cx) {
+        return;
+    }
+    for (i, kind) in kinds()
+        .iter()
+        .enumerate()
+        .filter(|(i, _)| cx.device().is_none() || [0, 8, 10, 14].contains(i))
+    {
+        let pixel = Desc::new(1, 1, 1 + i % 4, if i % 4 == 0 { Depth::U8 } else { Depth::F64 });
+        check(cx, kind, pixel, Depth::F64, i);
+    }
+}
+
 #[test]
 fn the_widest_tiles_fit_the_portable_target() {
     let Some(cx) = opencl_as(Target::portable()) else { return };
     let taps = random_taps(21);
     let kind = (Filter::sep_filter2d(&taps, &taps), outer(&taps, &taps), 21, false);
     check(&cx, &kind, Desc::new(1, 1, 4, Depth::U8), Depth::U8, 0);
+
+    for [width, height] in [[15, 15], [21, 21], [25, 3], [3, 25], [9, 9], [99, 99]] {
+        let (row, column) = (random_taps(width), random_taps(height));
+        let full = Filter::filter2d(&random_taps(width * height), width);
+        for filter in [full, Filter::sep_filter2d(&row, &column), Filter::box_filter(width, height)]
+        {
+            Graph::from(filter)
+                .plan(&[Desc::new(300, 200, 4, Depth::F64)], &Target::portable_f64())
+                .unwrap();
+        }
+    }
 }
 
 fn a_radius_of_225_is_right(cx: &Context) {

@@ -11,16 +11,21 @@ use serde::Deserialize;
 on_both_back_ends!(
     symm7x7_is_filter2d_on_its_standard_case,
     gaussians_and_sobels_of_bytes_are_exact,
+    gaussians_of_words_are_within_one,
     integrals_are_opencvs
 );
 
 /// One for each border but wrapping.
 type Checksums = [i64; 4];
 
+/// The size across and down, and then the sigmas.
+type Gaussian = (usize, usize, f64, f64);
+
 #[derive(Deserialize)]
 struct Recording {
     symm7x7: Checksums,
-    gaussian: Vec<((usize, usize, f64, f64), Checksums)>,
+    gaussian: Vec<(Gaussian, Checksums)>,
+    gaussian_of_words: Vec<(Gaussian, Vec<f64>)>,
     sobel: Vec<([usize; 3], Checksums)>,
     integral: [i64; 2],
 }
@@ -74,6 +79,22 @@ fn gaussians_and_sobels_of_bytes_are_exact(cx: &Context) {
     }
     for (i, ([dx, dy, size], checksums)) in sobel.into_iter().enumerate().take(most) {
         check(&picture(cx, 1 + i % 4), Filter::sobel(dx, dy, size), checksums);
+    }
+}
+
+/// Only f32's rounding of a sum near a half can part them, so nearly all are equal.
+fn gaussians_of_words_are_within_one(cx: &Context) {
+    let words: Vec<u16> = (0..24 * 9).map(noise).collect();
+    let image = cx.upload(&words, Desc::new(24, 9, 1, Depth::U16)).unwrap();
+    let most = if cx.device().is_some() { 1 } else { usize::MAX };
+    for ((width, height, across, down), expected) in
+        recorded().gaussian_of_words.into_iter().take(most)
+    {
+        let result = run(cx, Filter::gaussian_blur(width, height, across, down), &[image.view()]);
+        approx::assert_abs_diff_eq!(result[..], expected[..], epsilon = 1.0);
+        assert!(
+            result.iter().zip(&expected).filter(|(got, expected)| got != expected).count() <= 4
+        );
     }
 }
 

@@ -18,6 +18,7 @@ mod diff_queue;
 mod disk_cache;
 mod errors;
 mod filter_cases;
+mod filter_guard;
 mod filter_matrix;
 mod filter_opencv;
 mod graph_custom;

@@ -11,6 +11,8 @@ use radixel_tests::values::{download, noise, upload};
 on_both_back_ends!(
     shifts_of_a_photograph_are_recovered,
     a_soft_picture_is_not_lost_in_its_rounding,
+    the_sensor_is_not_taken_for_the_scene,
+    a_lone_dot_is_no_defect,
     images_with_nothing_to_find,
     a_roll_is_found_and_undone
 );
@@ -68,6 +70,54 @@ fn a_soft_picture_is_not_lost_in_its_rounding(cx: &Context) {
         images.each_ref().map(|image| image.view().crop(Rect::new(170, 70, 256, 256)).unwrap());
     let found = still.phase_correlate(moved, PhaseCorrelate::new()).unwrap()[0];
     assert!((found.dx - 9.4).hypot(found.dy + 7.3) < 0.1 && found.response > 0.7, "{found:?}");
+}
+
+fn the_sensor_is_not_taken_for_the_scene(cx: &Context) {
+    let ((values, desc), rect) = (photograph(), Rect::new(60, 50, 256, 256));
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut noise_of = |deviation: f64| -> Vec<f64> {
+        values
+            .iter()
+            .map(|_| deviation * ((0..12).map(|_| random.f64()).sum::<f64>() - 6.0))
+            .collect()
+    };
+    for (hot_pixels, level, pattern) in
+        [(1, 65535.0, 0.0), (20, 255.0, 1.0), (20, 4095.0, 2.0), (20, 0.0, 2.0)]
+    {
+        let (pattern, grains) = (noise_of(pattern), [noise_of(2.0), noise_of(2.0)]);
+        let frame = |by, grain: &[f64]| {
+            let scene = fourier_shifted(&values, desc, by);
+            let mut frame: Vec<_> =
+                (0..scene.len()).map(|i| 100.0 + scene[i] / 10.0 + pattern[i] + grain[i]).collect();
+            (0..hot_pixels)
+                .for_each(|i| frame[(170 + i * 37 % 90) * desc.width + 180 - i * 53 % 100] = level);
+            upload(cx, &frame, desc.with_depth(Depth::F32))
+        };
+        for [dx, dy] in [[12.0, -9.0], [0.0, 0.0]] {
+            let frames = [frame([0.0; 2], &grains[0]), frame([dx, dy], &grains[1])];
+            let [still, moved] = frames.each_ref().map(|image| image.view().crop(rect).unwrap());
+            let found = still.phase_correlate(moved, PhaseCorrelate::new()).unwrap()[0];
+            let error = (found.dx - dx).hypot(found.dy - dy);
+            assert!(error < 0.25 && found.response > 0.5, "{found:?} with {hot_pixels} of {level}");
+        }
+    }
+}
+
+fn a_lone_dot_is_no_defect(cx: &Context) {
+    let dot_at = |x: usize, y: usize| {
+        let values: Vec<_> = (0..45 * 45).map(|i| f64::from(i == y * 45 + x)).collect();
+        upload(cx, &values, Desc::new(45, 45, 1, Depth::F32))
+    };
+    for (dx, dy) in [(3, 2), (0, 0)] {
+        let found = dot_at(20, 18)
+            .phase_correlate(&dot_at(20 + dx, 18 + dy), PhaseCorrelate::new())
+            .unwrap()[0];
+        approx::assert_abs_diff_eq!(
+            [found.dx, found.dy, found.response][..],
+            [dx as f64, dy as f64, 1.0][..],
+            epsilon = 1e-3
+        );
+    }
 }
 
 pub(crate) fn images_with_nothing_to_find(cx: &Context) {

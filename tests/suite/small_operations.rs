@@ -11,6 +11,7 @@ use serde::Deserialize;
 
 on_both_back_ends!(
     results_are_opencvs,
+    a_quotient_rounds_to_even_and_survives_zero,
     wide_integers_are_exact_and_saturate,
     values_move_at_any_layout,
     nan_is_neither_above_nor_below
@@ -80,6 +81,19 @@ fn nan_is_neither_above_nor_below(cx: &Context) {
     for threshold in [Threshold::binary_inv(0.5, 1.0), Threshold::to_zero_inv(0.5)] {
         assert_eq!(run(cx, threshold, &[nan.view()]), [0.0]);
     }
+}
+
+fn a_quotient_rounds_to_even_and_survives_zero(cx: &Context) {
+    let row = |values: [u8; 5]| cx.upload(&values, Desc::new(5, 1, 1, Depth::U8)).unwrap();
+    let (above, below) = (row([21, 35, 255, 9, 0]), row([14, 14, 102, 0, 0]));
+    assert_eq!(
+        above.arithmetic(&below, Arithmetic::divide()).unwrap().download::<u8>().unwrap(),
+        [2, 2, 2, 0, 0]
+    );
+    let floats =
+        above.arithmetic(&below, Arithmetic::divide().scale(2.0).depth(Depth::F32)).unwrap();
+    let floats = floats.download::<f32>().unwrap();
+    assert!(floats[..4] == [3.0, 5.0, 5.0, f32::INFINITY] && floats[4].is_nan(), "{floats:?}");
 }
 
 fn wide_integers_are_exact_and_saturate(cx: &Context) {

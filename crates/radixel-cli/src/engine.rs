@@ -1,14 +1,17 @@
 //! Choosing a back end, and running operations on frames.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use radixel::{Context, Depth, Desc, Graph};
+use radixel::{Context, Desc, DeviceError, Graph};
 
+use crate::chain::Chain;
 use crate::console;
 use crate::frame::Frame;
+use crate::pipeline::Job;
 use crate::resident::{Resident, timed};
 
 /// Finding a GPU, opening it and building a plan's kernels.
@@ -16,18 +19,23 @@ const GPU_START_SECONDS: f64 = 0.7;
 /// To and from a GPU, from ordinary memory.
 const TRANSFER_BYTES_PER_SECOND: f64 = 1e10;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Every command")]
 pub(crate) struct Options {
     /// auto, native, opencl, gpu, or a device's index or part of its name
     #[arg(long, global = true, env = "RADIXEL_DEVICE", default_value = "auto")]
-    device: String,
+    pub(crate) device: String,
     /// Say what ran, and why
     #[arg(short, long, global = true)]
-    verbose: bool,
+    pub(crate) verbose: bool,
     /// Print the first frame's times to standard error
     #[arg(long, global = true)]
-    time: bool,
+    pub(crate) time: bool,
+    /// In what form to explain the first graph, and whether to standard error.
+    #[arg(skip)]
+    pub(crate) explain: Option<(Explain, bool)>,
+    #[arg(skip)]
+    pub(crate) no_fuse: bool,
 }
 
 impl Options {
@@ -50,8 +58,6 @@ pub(crate) struct Work {
     pub(crate) graph: Graph,
     pub(crate) nanoseconds_per_pixel: f64,
     pub(crate) operands: Vec<Operand>,
-    /// And whether to standard error.
-    pub(crate) explain: Option<(Explain, bool)>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -70,7 +76,7 @@ pub(crate) struct Operand {
 
 impl Work {
     pub(crate) fn new(graph: impl Into<Graph>, nanoseconds_per_pixel: f64) -> Self {
-        Self { graph: graph.into(), nanoseconds_per_pixel, operands: Vec::new(), explain: None }
+        Self { graph: graph.into(), nanoseconds_per_pixel, operands: Vec::new() }
     }
 
     /// Of the graph, for a frame of these planes.
@@ -92,6 +98,7 @@ pub(crate) struct Engine<'a> {
     options: &'a Options,
     files: usize,
     is_auto: bool,
+    has_driver_failed: AtomicBool,
     state: Mutex<State>,
 }
 
@@ -117,7 +124,25 @@ impl<'a> Engine<'a> {
             options,
             files,
             is_auto,
+            has_driver_failed: AtomicBool::new(false),
             state: Mutex::new(State { context, wants_times: options.time, has_explained: false }),
+        })
+    }
+
+    pub(crate) fn run_job(
+        &self,
+        job: &impl Job,
+        input: &Frame,
+        resident: &mut Option<Resident>,
+    ) -> Result<Frame> {
+        let (mut work, shape) = Chain::of(job, &input.shape())?;
+        if self.options.no_fuse {
+            work.graph = work.graph.unfused();
+        }
+        Ok(Frame {
+            channels: shape.channels,
+            origin: shape.origin,
+            ..self.run(work, input, resident)?
         })
     }
 
@@ -128,7 +153,7 @@ impl<'a> Engine<'a> {
         resident: &mut Option<Resident>,
     ) -> Result<Frame> {
         let context = self.context(work.nanoseconds_per_pixel, input.desc, input.origin.frames)?;
-        let explain = work.explain.filter(|_| {
+        let explain = self.options.explain.filter(|_| {
             self.state().is_ok_and(|mut state| !std::mem::replace(&mut state.has_explained, true))
         });
         // Whoever times keeps the lock, and so has the back end alone.
@@ -148,9 +173,6 @@ impl<'a> Engine<'a> {
             None => {}
         }
         let mut output = Frame::of_planes(resident.outputs(), input.origin)?;
-        output.is_complex = input.is_complex
-            && output.desc.channels == 2
-            && matches!(output.desc.depth, Depth::F32 | Depth::F64);
         let upload = timed(|| resident.upload(input))?;
         resident.run(input, &mut output)?;
         resident.context.finish()?;
@@ -177,6 +199,9 @@ impl<'a> Engine<'a> {
         first: Desc,
         frames: usize,
     ) -> Result<Context> {
+        if self.has_driver_failed.load(Ordering::Relaxed) {
+            return Ok(Context::native());
+        }
         let mut state = self.state()?;
         Ok(state
             .context
@@ -196,8 +221,10 @@ impl<'a> Engine<'a> {
     ) -> Result<T> {
         match action(context) {
             Err(error) if error.is_unsupported_on_device() && self.is_auto => {
-                if self.options.verbose {
-                    console::notice(&format!("running on native: {error}"));
+                console::notice(&format!("running on native: {error}"));
+                // A build that fails would fail again for every file.
+                if matches!(error, radixel::Error::Device(DeviceError::DriverFault { .. })) {
+                    self.has_driver_failed.store(true, Ordering::Relaxed);
                 }
                 Ok(action(&Context::native())?)
             }
@@ -220,8 +247,9 @@ impl<'a> Engine<'a> {
         let native = pixels * nanoseconds_per_pixel * 1e-9 / cores;
         let gpu =
             GPU_START_SECONDS + frames * 2.0 * first.bytes() as f64 / TRANSFER_BYTES_PER_SECOND;
-        let context =
-            if native > gpu { noting_bad_tuning(Context::auto()) } else { Context::native() };
+        // `Context::auto` would fall back by way of the GPU's memory.
+        let opened = (native > gpu).then(|| Context::select("gpu").ok()).flatten();
+        let context = opened.map_or_else(Context::native, noting_bad_tuning);
         if self.options.verbose {
             let reason = match context.device() {
                 Some(_) => "the job is large enough to repay starting a GPU",

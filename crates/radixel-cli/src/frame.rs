@@ -1,14 +1,15 @@
 //! One image in host memory, at any depth.
 
 use anyhow::{Result, anyhow, bail};
-use radixel::{ColorCode, Context, Convert, Depth, Desc, Graph, View, ViewMut, f16};
+use radixel::{Context, Depth, Desc, Graph, View, ViewMut, f16};
+
+use crate::channels::Channels;
 
 #[derive(Clone)]
 pub(crate) struct Frame {
     pub(crate) desc: Desc,
     pub(crate) values: Values,
-    /// Whether the two channels are the parts of a complex number.
-    pub(crate) is_complex: bool,
+    pub(crate) channels: Channels,
     pub(crate) origin: Origin,
     /// The planes after the first, of a 4:2:0 frame whose odd size does not let them stack.
     pub(crate) chroma: Vec<Frame>,
@@ -19,17 +20,14 @@ pub(crate) struct Frame {
 pub(crate) struct Shape {
     pub(crate) desc: Desc,
     chroma: Vec<Desc>,
-    pub(crate) is_complex: bool,
+    pub(crate) channels: Channels,
     pub(crate) origin: Origin,
-    /// The latest colour conversion, which says what order its channels are in.
-    pub(crate) last_code: Option<ColorCode>,
 }
 
 impl Shape {
-    /// Of an array with these planes, of which there is at least one.
-    pub(crate) fn of_array(planes: &[Desc], is_complex: bool) -> Self {
-        let origin = Origin { is_picture: false, ..Origin::picture(1) };
-        Self { desc: planes[0], chroma: planes[1..].to_vec(), is_complex, origin, last_code: None }
+    /// With these planes, of which there is at least one.
+    pub(crate) fn new(planes: &[Desc], channels: Channels, origin: Origin) -> Self {
+        Self { desc: planes[0], chroma: planes[1..].to_vec(), channels, origin }
     }
 
     pub(crate) fn descs(&self) -> Vec<Desc> {
@@ -39,16 +37,14 @@ impl Shape {
     /// Becomes an operation's outputs, of which there is at least one.
     pub(crate) fn follow(&mut self, outputs: &[Desc]) {
         (self.desc, self.chroma) = (outputs[0], outputs[1..].to_vec());
-        self.is_complex &=
-            self.desc.channels == 2 && matches!(self.desc.depth, Depth::F32 | Depth::F64);
+        self.channels.is_complex &= self.desc.channels == 2;
     }
 }
 
 /// What an input file said about a frame. Outputs mirror it.
 #[derive(Clone, Copy)]
 pub(crate) struct Origin {
-    /// Whether the channels are grey or RGB, and perhaps alpha. An array's mean nothing.
-    pub(crate) is_picture: bool,
+    pub(crate) kind: FileKind,
     /// Whether it was an array of one axis.
     pub(crate) is_row: bool,
     /// Whether the file is a series of frames, if only of one.
@@ -59,9 +55,28 @@ pub(crate) struct Origin {
     pub(crate) frames: usize,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum FileKind {
+    Picture,
+    /// Raw frames whose format names their channels, such as `bgra`.
+    Video,
+    /// Its channels are all alike.
+    Array,
+}
+
 impl Origin {
+    pub(crate) fn is_picture(self) -> bool {
+        self.kind == FileKind::Picture
+    }
+
     pub(crate) fn picture(frames: usize) -> Self {
-        Self { is_picture: true, is_row: false, is_stacked: frames > 1, has_planes: false, frames }
+        Self {
+            kind: FileKind::Picture,
+            is_row: false,
+            is_stacked: frames > 1,
+            has_planes: false,
+            frames,
+        }
     }
 }
 
@@ -131,7 +146,9 @@ pub(crate) fn zeros<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
 
 impl Frame {
     pub(crate) fn new(desc: Desc, values: Values, origin: Origin) -> Self {
-        Self { desc, values, is_complex: false, origin, chroma: Vec::new() }
+        let channels =
+            if origin.is_picture() { Channels::of_picture(desc) } else { Channels::default() };
+        Self { desc, values, channels, origin, chroma: Vec::new() }
     }
 
     pub(crate) fn zeros(desc: Desc, origin: Origin) -> Result<Self> {
@@ -158,8 +175,7 @@ impl Frame {
     }
 
     pub(crate) fn shape(&self) -> Shape {
-        let Self { desc, is_complex, origin, .. } = *self;
-        Shape { desc, chroma: self.descs().split_off(1), is_complex, origin, last_code: None }
+        Shape::new(&self.descs(), self.channels, self.origin)
     }
 
     /// Each frame of its batch by itself.
@@ -170,7 +186,7 @@ impl Frame {
         let single = |bytes: &[u8]| {
             let mut frame = Self::zeros(self.desc.with_batch(1), self.origin)?;
             frame.values.bytes_mut().copy_from_slice(bytes);
-            Ok(Self { is_complex: self.is_complex, ..frame })
+            Ok(Self { channels: self.channels, ..frame })
         };
         self.values.bytes().chunks(self.desc.with_batch(1).bytes()).map(single).collect()
     }
@@ -189,41 +205,12 @@ impl Frame {
         Ok(views.collect::<Result<_, _>>()?)
     }
 
-    /// A small step before or after a command's own, which is done natively.
+    /// A small step before or after a command's own, which is done natively. Its channels mean
+    /// what those of such a file would.
     pub(crate) fn apply(&self, operation: impl Into<Graph>) -> Result<Self> {
         let compiled = Context::native().compile(operation, self.descs())?;
         let mut result = Self::of_planes(compiled.outputs(), self.origin)?;
         compiled.run(self.views()?, result.views_mut()?)?;
-        Ok(Self { is_complex: self.is_complex, ..result })
-    }
-
-    /// The frame itself if it is f32 or f64, and otherwise as f32.
-    pub(crate) fn into_float(self) -> Result<Self> {
-        match self.desc.depth {
-            Depth::F32 | Depth::F64 => Ok(self),
-            _ => self.apply(Convert::to(Depth::F32)),
-        }
-    }
-
-    /// One channel: an RGB frame's brightness, with any alpha dropped.
-    pub(crate) fn into_grey(self) -> Result<Self> {
-        let channels = self.desc.channels;
-        let values = match (self.values, channels) {
-            (values, 1) => values,
-            (mut values, 2) => {
-                with_values!(&mut values, all => *all = all.iter().step_by(2).copied().collect());
-                values
-            }
-            // `cvt_color` has no f64, as OpenCV's has none.
-            (Values::F64(values), _) => {
-                let grey = |rgb: &[f64]| 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2];
-                Values::F64(values.chunks_exact(channels).map(grey).collect())
-            }
-            (values @ (Values::U8(_) | Values::U16(_)), _) => {
-                return Self { values, ..self }.apply(ColorCode::Rgb2Gray);
-            }
-            (values, _) => return Self { values, ..self }.into_float()?.apply(ColorCode::Rgb2Gray),
-        };
-        Ok(Self { desc: self.desc.with_channels(1), values, ..self })
+        Ok(result)
     }
 }

@@ -3,7 +3,10 @@
 //! Nothing here is for other programs: it serves the binary, its tests and the fuzzers.
 #![doc(hidden)]
 
+mod alpha;
 mod batch;
+mod chain;
+mod channels;
 mod commands;
 mod console;
 mod described;
@@ -13,6 +16,7 @@ mod files;
 mod frame;
 pub mod fuzzing;
 mod kernel_text;
+mod out_of_memory;
 mod parallel;
 mod pipeline;
 mod resident;
@@ -48,7 +52,7 @@ enum Command {
     Convolve(commands::convolve::Arguments),
     /// The discrete cosine transform, as OpenCV's dct
     Dct(OnFiles<commands::dct::Arguments>),
-    /// List the back ends
+    /// List the back ends, or check one
     Devices(commands::devices::Arguments),
     /// The discrete Fourier transform, as OpenCV's dft
     Dft(OnFiles<commands::dft::Arguments>),
@@ -76,6 +80,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let Arguments { command, engine } = Arguments::parse();
+    out_of_memory::report_as_error();
     files::discard_drafts_on_interrupt();
     let result = match &command {
         Command::Color(job) => batch::run(&job.options, &job.files, &engine),
@@ -83,12 +88,11 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => print_completions(*shell),
         Command::Convolve(arguments) => commands::convolve::run(arguments, &engine),
         Command::Dct(job) => batch::run(&job.options, &job.files, &engine),
-        Command::Devices(arguments) => commands::devices::run(arguments, &engine),
+        Command::Devices(arguments) => {
+            return exit_code(commands::devices::run(arguments, &engine));
+        }
         Command::Dft(job) => batch::run(&job.options, &job.files, &engine),
-        Command::Diff(arguments) => match commands::diff::run(arguments, &engine) {
-            Ok(false) => return ExitCode::from(EXIT_DIFFERENT),
-            passed => passed.map(drop),
-        },
+        Command::Diff(arguments) => return exit_code(commands::diff::run(arguments, &engine)),
         Command::Filter(job) => {
             job.options.job().and_then(|filtering| batch::run(&filtering, &job.files, &engine))
         }
@@ -101,8 +105,13 @@ pub fn main() -> ExitCode {
         Command::Transpose(job) => batch::run(&job.options, &job.files, &engine),
         Command::Tune(arguments) => commands::tune::run(arguments, &engine),
     };
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
+    exit_code(result.map(|()| true))
+}
+
+fn exit_code(passed: anyhow::Result<bool>) -> ExitCode {
+    match passed {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(EXIT_DIFFERENT),
         Err(error) => {
             console::error(&error);
             ExitCode::from(EXIT_ERROR)

@@ -5,32 +5,39 @@ use std::sync::mpsc::sync_channel;
 use std::thread;
 
 use anyhow::{Context, Result};
-use radixel::{ColorCode, Graph};
+use radixel::ColorCode;
 
-use crate::engine::{Engine, Work};
+use crate::chain::Chain;
+use crate::engine::Engine;
 use crate::files::{self, Draft, Format, RawFormat, Reading};
-use crate::frame::{Frame, Shape};
+use crate::frame::Frame;
+use crate::parallel;
 
-/// A command that turns each frame into another.
+/// What a stage makes of a pixel's channels.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Takes {
+    /// It only moves them, however they are packed.
+    Pixels,
+    /// It computes with each.
+    Values,
+    /// It converts them, and sees to their packing and padding itself.
+    Colours,
+}
+
+/// A command or a stage that turns each frame into another.
 pub(crate) trait Job: Sync {
-    /// Makes a frame as read into what the operation takes.
+    /// Adds what it does to a chain, and says there what the result's channels mean.
+    fn extend(&self, chain: &mut Chain) -> Result<()>;
+    fn takes(&self) -> Takes {
+        Takes::Values
+    }
+    /// What depends on the values of a frame as it was read. Only a first stage sees those.
     fn prepare(&self, frame: Frame) -> Result<Frame> {
         Ok(frame)
     }
-    /// The same as steps of a graph, for a stage that follows another.
-    fn adaptations(&self, _input: &Shape) -> Vec<Graph> {
-        Vec::new()
-    }
-    fn work(&self, input: &Shape) -> Work;
     /// The conversion that it is, if it is one.
     fn color_code(&self) -> Option<ColorCode> {
         None
-    }
-    /// Tells later stages what its result means.
-    fn reshape(&self, _result: &mut Shape) {}
-    /// Makes the operation's result into what is written.
-    fn finish(&self, _input: &Shape, result: Frame, _format: Format) -> Result<Frame> {
-        Ok(result)
     }
     /// Files that the command reads beside its frames, which a batch must not overwrite.
     fn other_inputs(&self) -> &[PathBuf] {
@@ -61,28 +68,21 @@ pub(crate) fn run(
     let (to_engine, read) = sync_channel(1);
     let (to_writer, computed) = sync_channel(1);
     thread::scope(|scope| {
-        let reader = scope.spawn(move || {
+        let reader = parallel::spawn(scope, move || {
             let frames = files::read(task.input, reading)
                 .unwrap_or_else(|error| Box::new([Err(error)].into_iter()));
             _ = frames
-                .map(|frame| job.prepare(frame?))
+                .map(|frame| job.prepare(frame?.noting_opacity()))
                 .try_for_each(|frame| to_engine.send(frame).ok());
-        });
-        let computer = scope.spawn(move || {
+        })?;
+        let computer = parallel::spawn(scope, move || {
             let mut resident = None;
-            let mut compute = |frame: Frame| {
-                let shape = frame.shape();
-                engine.run(job.work(&shape), &frame, &mut resident).map(|result| (shape, result))
-            };
             _ = read
                 .into_iter()
-                .map(|frame: Result<Frame>| compute(frame?))
+                .map(|frame: Result<Frame>| engine.run_job(job, &frame?, &mut resident))
                 .try_for_each(|result| to_writer.send(result).ok());
-        });
-        let finish = |result: Result<(Shape, Frame)>| {
-            result.and_then(|(input, frame)| job.finish(&input, frame, task.format))
-        };
-        let frames = computed.into_iter().map(|result| finish(result).with_context(input_name));
+        })?;
+        let frames = computed.into_iter().map(|result| result.with_context(input_name));
         let draft = files::write(draft, task.format, frames);
         // A stage that panicked has closed its channel too, which must not pass for a whole file.
         let crashed = [reader.join(), computer.join()].iter().any(Result::is_err);

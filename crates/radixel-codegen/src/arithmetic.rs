@@ -9,7 +9,7 @@ use crate::fusion::{Parameter, Step, work_constant, work_scalar, work_type};
 use crate::graph::exactly;
 use crate::number::{Number, PerChannel};
 
-/// OpenCV's `add`, `subtract`, `multiply` and `absdiff`. Integer results round half to even and saturate.
+/// OpenCV's `add`, `subtract`, `multiply`, `divide` and `absdiff`. Integer results round half to even and saturate.
 ///
 /// The second input may have another depth. It may also have one channel, one frame or one pixel,
 /// which then serves for all: a single pixel is a scalar that can change between runs.
@@ -53,6 +53,7 @@ pub enum Rule {
     Add,
     Subtract,
     Multiply,
+    Divide,
     Absdiff,
     Binary,
     BinaryInv,
@@ -97,6 +98,11 @@ impl Arithmetic {
     /// The product.
     pub fn multiply() -> Self {
         Self::of(Rule::Multiply)
+    }
+
+    /// The first over the second. A division by zero gives 0 in an integer output, as in OpenCV.
+    pub fn divide() -> Self {
+        Self::of(Rule::Divide)
     }
 
     /// The size of the difference.
@@ -147,7 +153,10 @@ impl Arithmetic {
         let output = input.with_depth(self.depth.unwrap_or(input.depth));
         Error::check_shapes(operation, inputs.iter().copied().chain([output]))?;
         let depths = || inputs.iter().chain([&output]).map(|image| image.depth);
-        let is_exact = self.constant.is_none() && factor == 1.0 && operation != "threshold";
+        let is_exact = self.constant.is_none()
+            && factor == 1.0
+            && operation != "threshold"
+            && rule != Rule::Divide;
         let work = match () {
             () if !depths().any(needs_f64) => Depth::F32,
             () if is_exact && !depths().any(Depth::is_float) => Depth::I64,
@@ -217,6 +226,7 @@ impl Rule {
             Self::Add => "add",
             Self::Subtract => "subtract",
             Self::Multiply => "multiply",
+            Self::Divide => "divide",
             Self::Absdiff => "absdiff",
             Self::Binary | Self::BinaryInv | Self::Trunc | Self::ToZero | Self::ToZeroInv => {
                 "threshold"

@@ -8,6 +8,7 @@ use crate::fusion::{Fusing, Pixel};
 use crate::render::render;
 
 /// A kernel with its source, and how to launch it.
+#[derive(Clone)]
 pub(crate) struct Kernel {
     pub(crate) program: Program,
     pub(crate) name: String,

@@ -1,6 +1,6 @@
 //! Assembling a plan.
 
-use radixel_plan::{Argument, Constant, Desc, Launch, Plan, Slot, Target};
+use radixel_plan::{Argument, Constant, Depth, Desc, Launch, Plan, Slot, Target};
 
 use crate::Error;
 pub(crate) use crate::draft::{Draft, Kernel};
@@ -210,6 +210,15 @@ pub(crate) fn intern<T: PartialEq>(items: &mut Vec<T>, item: T) -> usize {
     })
 }
 
-pub(crate) fn float4(values: [f32; 4]) -> Argument {
-    Argument::Constant(Constant::Float4(values))
+/// A `double4` if `depth` is f64, and otherwise a `float4`.
+pub(crate) fn real4(values: [f64; 4], depth: Depth) -> Argument {
+    Argument::Constant(real_constants(values, depth == Depth::F64))
+}
+
+pub(crate) fn real_constants(values: [f64; 4], is_f64: bool) -> Constant {
+    if is_f64 {
+        Constant::Double4(values)
+    } else {
+        Constant::Float4(values.map(|value| value as f32))
+    }
 }

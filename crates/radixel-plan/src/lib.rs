@@ -28,6 +28,7 @@ mod layout;
 mod plan;
 #[doc(hidden)]
 pub mod probe;
+mod scratch;
 mod soundness;
 mod target;
 
@@ -39,4 +40,6 @@ pub use layout::{Layout, Rect};
 pub use plan::Plan;
 #[doc(hidden)]
 pub use plan::{Argument, Binaries, Constant, Launch, Program, Requirements, Slot};
+#[doc(hidden)]
+pub use scratch::ScratchBuffers;
 pub use target::Target;

@@ -58,16 +58,20 @@ impl Plan {
 
     /// The device memory that the plan takes beside its inputs and outputs: scratch images and tables.
     pub fn scratch_bytes(&self) -> usize {
-        let tables = self
-            .slots
+        self.table_bytes().saturating_add(self.arena_bytes())
+    }
+
+    /// That of the tables alone.
+    #[doc(hidden)]
+    pub fn table_bytes(&self) -> usize {
+        self.slots
             .iter()
-            .map(|slot| if let Slot::Table(bytes) = slot { bytes.len() } else { 0 });
-        tables.fold(self.arena_bytes(), usize::saturating_add)
+            .map(|slot| if let Slot::Table(bytes) = slot { bytes.len() } else { 0 })
+            .sum()
     }
 
     /// That of the scratch images alone.
-    #[doc(hidden)]
-    pub fn arena_bytes(&self) -> usize {
+    pub(crate) fn arena_bytes(&self) -> usize {
         let end = |slot: &Slot| {
             if let Slot::Scratch { offset, .. } = slot {
                 offset.saturating_add(slot.scratch_bytes())

@@ -50,6 +50,12 @@ impl Target {
         }
     }
 
+    /// The largest power of two up to `wanted` that a group may hold.
+    #[doc(hidden)]
+    pub fn group_size_up_to(&self, wanted: usize) -> usize {
+        1 << wanted.min(self.max_group_size).max(1).ilog2()
+    }
+
     /// The profile of that name, one of [`Target::NAMES`].
     pub fn named(name: &str) -> Option<Self> {
         let profiles = [Self::portable(), Self::portable_f64(), Self::nvidia_sm90()];

@@ -52,16 +52,16 @@ impl Context {
     }
 
     fn memory(&self, bytes: usize) -> Result<Memory, Error> {
-        let properties = &self.device().properties;
-        // NVIDIA reports a quarter of its memory as the limit, but grants more.
-        let limit = match properties.compute_capability {
-            Some(_) => properties.global_memory,
-            None => properties.max_allocation,
-        };
-        if bytes == 0 || bytes as u64 > limit {
+        self.check_buffer_size(bytes)?;
+        self.0.raw.buffer(bytes).map_err(|error| self.allocation_error(bytes, error))
+    }
+
+    pub(crate) fn check_buffer_size(&self, bytes: usize) -> Result<(), Error> {
+        let limit = self.device().largest_buffer();
+        if bytes == 0 || bytes > limit {
             return Err(self.refusal(bytes, format!("a buffer holds 1 to {limit} bytes")));
         }
-        self.0.raw.buffer(bytes).map_err(|error| self.allocation_error(bytes, error))
+        Ok(())
     }
 
     pub(crate) fn wrap(&self, memory: Memory, bytes: usize) -> Buffer {

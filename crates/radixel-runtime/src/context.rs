@@ -11,6 +11,7 @@ use radixel_sys::{Memory, Queue};
 use crate::disk_cache::DiskCache;
 use crate::program_cache::{ProgramCache, Unsaved};
 use crate::staging::Staging;
+use crate::verdicts::Verdicts;
 use crate::{ContextOptions, Device, DeviceKind, Error, lock, probe};
 
 /// An open device. Clones share it, and whatever is made from it keeps it open.
@@ -29,6 +30,8 @@ pub(crate) struct Shared {
     pub(crate) finished: AtomicU64,
     target: OnceLock<Target>,
     pub(crate) programs: ProgramCache,
+    /// Unless kernels are trusted on this driver.
+    pub(crate) verdicts: Option<Verdicts>,
     pub(crate) staging: Option<Staging>,
     pub(crate) compute: Queue,
     pub(crate) transfers: Arc<Queue>,
@@ -39,8 +42,8 @@ pub(crate) struct Shared {
 pub(crate) struct Submission {
     /// The number of the latest work on the compute queue.
     latest: u64,
-    /// Scratch memory, and its size. All plans share it, since they run one after another.
-    pub(crate) arena: Option<(Memory, usize)>,
+    /// Scratch buffers, and their sizes. All plans share them, since they run one after another.
+    pub(crate) arena: Vec<(Memory, usize)>,
     /// Programs that have been launched, for the next wait to save.
     pub(crate) unsaved: Unsaved,
 }
@@ -74,14 +77,15 @@ impl Context {
     ) -> Result<Self, Error> {
         let staged = options.staging.unwrap_or(device.kind() == DeviceKind::DiscreteGpu);
         let folder = options.cache_folder.as_deref().filter(|_| options.cache_bytes > 0);
+        let disk = folder.map(|root| DiskCache::new(root, options.cache_bytes));
+        let checks_kernels = options.checks_kernels.unwrap_or(!device.has_tested_driver());
         Ok(Self(Arc::new(Shared {
             device,
             submission: Mutex::default(),
             finished: AtomicU64::new(0),
             target: OnceLock::new(),
-            programs: ProgramCache::new(
-                folder.map(|root| DiskCache::new(root, options.cache_bytes)),
-            ),
+            verdicts: checks_kernels.then(|| Verdicts::new(disk.clone())),
+            programs: ProgramCache::new(disk),
             staging: staged.then(Staging::default),
             compute,
             transfers: Arc::new(raw.queue(device.raw, false)?),
@@ -151,12 +155,16 @@ impl Context {
         Ok((submission.latest, self.0.compute.marker()?))
     }
 
-    /// Makes the scratch arena at least `bytes` long.
-    pub(crate) fn reserve_scratch(&self, bytes: usize) -> Result<(), Error> {
-        let mut submission = lock(&self.0.submission);
-        if bytes > submission.arena.as_ref().map_or(0, |&(_, size)| size) {
-            // OpenCL keeps the old arena until the launches that use it have finished.
-            submission.arena = Some((self.zeroed_memory(bytes)?, bytes));
+    /// Makes each buffer of the scratch arena at least as long as its entry in `sizes`.
+    pub(crate) fn reserve_scratch(&self, sizes: &[usize]) -> Result<(), Error> {
+        let arena = &mut lock(&self.0.submission).arena;
+        for (index, &bytes) in sizes.iter().enumerate() {
+            match arena.get_mut(index) {
+                Some((_, size)) if *size >= bytes => {}
+                // OpenCL keeps the old buffer until the launches that use it have finished.
+                Some(buffer) => *buffer = (self.zeroed_memory(bytes)?, bytes),
+                None => arena.push((self.zeroed_memory(bytes)?, bytes)),
+            }
         }
         Ok(())
     }

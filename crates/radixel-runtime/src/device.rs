@@ -169,6 +169,28 @@ impl Device {
         self.properties.global_memory
     }
 
+    /// The most bytes in one buffer, and so in one image.
+    pub fn largest_buffer(&self) -> usize {
+        // NVIDIA reports a quarter of its memory as the limit, but grants more.
+        let limit =
+            if self.has_nvidias_driver() { self.memory() } else { self.properties.max_allocation };
+        usize::try_from(limit).unwrap_or(usize::MAX)
+    }
+
+    /// Whether radixel's whole suite is known to pass on this driver. On any other, `radixel` checks
+    /// each kernel before it first uses it.
+    pub fn has_tested_driver(&self) -> bool {
+        let is_release = |release: &str| {
+            let rest = self.driver_version().strip_prefix(release);
+            rest.is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_digit()))
+        };
+        let is_hopper =
+            self.has_nvidias_driver() && self.properties.compute_capability == Some((9, 0));
+        let is_pocl_on_cpu = self.has_pocls_driver() && self.kind() == DeviceKind::Cpu;
+        cfg!(all(target_os = "linux", target_arch = "x86_64"))
+            && (is_hopper && is_release("580") || is_pocl_on_cpu && is_release("3.1"))
+    }
+
     /// Whether it can do f64 arithmetic.
     pub fn has_fp64(&self) -> bool {
         self.properties.extensions.split(' ').any(|extension| extension == "cl_khr_fp64")

@@ -1,4 +1,4 @@
-//! Program binaries, kept between processes.
+//! Program binaries, and the verdicts on them, kept between processes.
 //!
 //! An entry is written under another name and then renamed, and is checked whole before a driver
 //! sees it. So there are no locks, and no failure here costs more than a build.
@@ -23,6 +23,7 @@ pub(crate) struct DiskCache {
 }
 
 /// Stands for a program on one driver.
+#[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Key([u8; 32]);
 
 impl Key {
@@ -76,7 +77,7 @@ impl DiskCache {
     }
 
     pub(crate) fn put(&self, key: &Key, binary: &[u8]) -> io::Result<()> {
-        let bytes = envelope::seal(MAGIC, VERSION, &[&key.0, binary].concat());
+        let bytes = sealed(key, binary);
         if bytes.len() as u64 > self.limit {
             return Ok(());
         }
@@ -84,6 +85,12 @@ impl DiskCache {
         draft.write_all(&bytes)?;
         draft.persist(self.path(key))?;
         self.trim()
+    }
+
+    /// The path and bytes of an entry, for code that can do no more than write them.
+    pub(crate) fn prepared(&self, key: &Key, payload: &[u8]) -> io::Result<(PathBuf, Vec<u8>)> {
+        fs::create_dir_all(&self.folder)?;
+        Ok((self.path(key), sealed(key, payload)))
     }
 
     fn draft(&self) -> io::Result<tempfile::NamedTempFile> {
@@ -116,6 +123,10 @@ impl DiskCache {
         let name: String = key.0.iter().map(|byte| format!("{byte:02x}")).collect();
         self.folder.join(name).with_extension(EXTENSION)
     }
+}
+
+fn sealed(key: &Key, payload: &[u8]) -> Vec<u8> {
+    envelope::seal(MAGIC, VERSION, &[&key.0, payload].concat())
 }
 
 /// A binary is code, so only the user's own and root's are taken.

@@ -20,6 +20,10 @@ pub enum Error {
     #[error("{program} does not build on {device}:\n{log}")]
     #[non_exhaustive]
     Build { device: String, program: String, log: String },
+    /// The kernel is sound, and the driver does not run it rightly.
+    #[error("on {device} with {driver}, the kernel {kernel} {problem}")]
+    #[non_exhaustive]
+    DriverFault { device: String, driver: String, kernel: String, problem: String },
     #[error("the kernel {kernel} cannot be launched: {problem}")]
     #[non_exhaustive]
     Arguments { kernel: String, problem: String },

@@ -27,6 +27,7 @@ mod build_log;
 mod built_program;
 mod context;
 mod conveyor;
+mod crash_note;
 mod device;
 mod disk_cache;
 mod error;
@@ -42,6 +43,7 @@ mod signature;
 mod staging;
 mod step;
 mod transfer;
+mod verdicts;
 mod view;
 
 pub use buffer::Buffer;

@@ -30,7 +30,8 @@ enum Binding {
     Input(usize),
     Output(usize),
     Table(Buffer),
-    Scratch(Layout),
+    /// A buffer of the context's arena.
+    Scratch(usize, Layout),
 }
 
 impl Context {
@@ -49,7 +50,8 @@ impl Context {
     pub unsafe fn load(&self, plan: &Plan) -> Result<LoadedPlan, Error> {
         plan.check().map_err(FileError::Malformed)?;
         self.check_fit(plan)?;
-        let bindings = self.bind(&plan.slots)?;
+        self.refuse_known_faults(plan)?;
+        let bindings = self.bind(plan)?;
         let binaries = self.binaries_in(plan);
         let wanted = |(index, program): (usize, _)| Wanted {
             program,
@@ -89,24 +91,20 @@ impl Context {
         Err(Error::Unsupported { device: device.name().into(), need })
     }
 
-    fn bind(&self, slots: &[Slot]) -> Result<Vec<Binding>, Error> {
-        let (mut inputs, mut outputs, mut scratch_bytes) = (0, 0, 0_usize);
+    fn bind(&self, plan: &Plan) -> Result<Vec<Binding>, Error> {
+        let scratch = plan.scratch_buffers(self.device().largest_buffer());
+        self.reserve_scratch(&scratch.sizes)?;
+        let (mut inputs, mut outputs) = (0, 0);
         let next = |counter: &mut usize| std::mem::replace(counter, *counter + 1);
-        let mut bindings = Vec::with_capacity(slots.len());
-        for slot in slots {
-            bindings.push(match *slot {
-                Slot::Input(_) => Binding::Input(next(&mut inputs)),
-                Slot::Output(_) => Binding::Output(next(&mut outputs)),
-                Slot::Table(ref bytes) => Binding::Table(self.upload(bytes)?),
-                Slot::Scratch { desc, row_pitch, offset } => {
-                    let layout = Layout::strided(desc, row_pitch).with_offset(offset);
-                    scratch_bytes = scratch_bytes.max(layout.end(desc));
-                    Binding::Scratch(layout)
-                }
-            });
-        }
-        self.reserve_scratch(scratch_bytes)?;
-        Ok(bindings)
+        let bind = |(slot, place): (&Slot, _)| {
+            Ok(match (slot, place) {
+                (_, Some((buffer, layout))) => Binding::Scratch(buffer, layout),
+                (Slot::Table(bytes), _) => Binding::Table(self.upload(bytes)?),
+                (Slot::Input(_), _) => Binding::Input(next(&mut inputs)),
+                _ => Binding::Output(next(&mut outputs)),
+            })
+        };
+        plan.slots.iter().zip(scratch.places).map(bind).collect()
     }
 }
 
@@ -171,7 +169,7 @@ impl LoadedPlan {
             Binding::Input(i) => Some((&inputs[*i].buffer.memory, Some(inputs[*i].layout))),
             Binding::Output(i) => Some((&outputs[*i].0.buffer.memory, Some(outputs[*i].0.layout))),
             Binding::Table(table) => Some((&table.memory, None)),
-            Binding::Scratch(layout) => Some((&submission.arena.as_ref()?.0, Some(*layout))),
+            Binding::Scratch(i, layout) => Some((&submission.arena.get(*i)?.0, Some(*layout))),
         };
         for step in lock(&self.steps).iter_mut() {
             // SAFETY: whoever loaded the plan vouched that its kernels take these arguments.

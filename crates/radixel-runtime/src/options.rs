@@ -13,6 +13,7 @@ const DEFAULT_CACHE_BYTES: u64 = 256 << 20;
 pub struct ContextOptions {
     pub(crate) profiling: bool,
     pub(crate) staging: Option<bool>,
+    pub(crate) checks_kernels: Option<bool>,
     pub(crate) cache_folder: Option<PathBuf>,
     pub(crate) cache_bytes: u64,
 }
@@ -20,15 +21,16 @@ pub struct ContextOptions {
 impl Default for ContextOptions {
     fn default() -> Self {
         let named = env::var_os("RADIXEL_CACHE_DIR").filter(|folder| !folder.is_empty());
-        let megabytes = env::var("RADIXEL_CACHE_MB").ok().and_then(|text| text.trim().parse().ok());
+        let number = |name| env::var(name).ok().and_then(|text| text.trim().parse::<u64>().ok());
         Self {
             profiling: false,
             staging: None,
+            checks_kernels: number("RADIXEL_CHECK_KERNELS").map(|flag| flag != 0),
             cache_folder: named
                 .map(PathBuf::from)
                 .or_else(|| Some(choose_native_strategy().ok()?.cache_dir().join("radixel"))),
-            cache_bytes: megabytes
-                .map_or(DEFAULT_CACHE_BYTES, |mb: u64| mb.saturating_mul(1 << 20)),
+            cache_bytes: number("RADIXEL_CACHE_MB")
+                .map_or(DEFAULT_CACHE_BYTES, |mb| mb.saturating_mul(1 << 20)),
         }
     }
 }
@@ -44,6 +46,16 @@ impl ContextOptions {
     #[must_use]
     pub fn staging(self, staging: bool) -> Self {
         Self { staging: Some(staging), ..self }
+    }
+
+    /// Whether `radixel` holds each new kernel against its native code, and whether a crash of the
+    /// driver's compiler is remembered.
+    ///
+    /// The default is `RADIXEL_CHECK_KERNELS`, 0 or 1, or else to do so unless the device
+    /// [has a tested driver](crate::Device::has_tested_driver).
+    #[must_use]
+    pub fn check_kernels(self, checks: bool) -> Self {
+        Self { checks_kernels: Some(checks), ..self }
     }
 
     /// Where built programs and tuned schedules are kept between processes, or `None` for nowhere.

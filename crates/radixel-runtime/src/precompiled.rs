@@ -61,6 +61,8 @@ impl Context {
         if needed > available {
             return Err(Error::DoesNotFit { device: device.name().into(), needed, available });
         }
-        Ok(())
+        plan.inputs()
+            .chain(plan.outputs())
+            .try_for_each(|image| self.check_buffer_size(image.bytes()))
     }
 }

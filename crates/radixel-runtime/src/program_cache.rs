@@ -153,7 +153,7 @@ impl Context {
         if let Some(built) = on_disk.as_ref().and_then(|(disk, key)| of_binary(&disk.get(key)?)) {
             return Ok(built);
         }
-        let built = self.build_source(program)?;
+        let built = self.remembering_a_crash([program], || self.build_source(program))?;
         Ok(match on_disk {
             Some((disk, key)) => BuiltProgram::to_keep(built, self.device(), disk, key),
             None => BuiltProgram::new(built),

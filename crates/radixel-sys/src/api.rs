@@ -1,5 +1,6 @@
 //! Finding the OpenCL library and its functions.
 
+use std::error::Error as _;
 use std::ffi::OsString;
 use std::sync::OnceLock;
 
@@ -112,11 +113,20 @@ impl Api {
             Some(name) if !name.is_empty() => vec![name],
             _ => LIBRARY_NAMES.iter().map(OsString::from).collect(),
         };
-        // SAFETY: loading runs the library's initialisers. It is the system's OpenCL loader or one
-        // that the user chose, trusted as any linked library is.
-        let library = names.iter().find_map(|name| unsafe { Library::new(name) }.ok());
-        let missing = || Error::NoLibrary(names[0].to_string_lossy().into_owned());
-        Self::resolve(library.ok_or_else(missing)?)
+        let mut reasons = Vec::new();
+        for name in &names {
+            // SAFETY: loading runs the library's initialisers. It is the system's OpenCL loader or
+            // one that the user chose, trusted as any linked library is.
+            match unsafe { Library::new(name) } {
+                Ok(library) => return Self::resolve(library),
+                Err(error) => reasons.push(error.source().unwrap_or(&error).to_string()),
+            }
+        }
+        Err(Error::NoLibrary(format!(
+            "{} cannot be loaded: {}",
+            names[0].display(),
+            reasons.join("; ")
+        )))
     }
 }
 

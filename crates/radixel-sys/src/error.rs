@@ -9,7 +9,8 @@ use opencl_sys as cl;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its variant and fields")]
 pub enum Error {
-    #[error("the OpenCL library {0} cannot be loaded")]
+    /// Holds the library's name, and what the system said.
+    #[error("the OpenCL library {0}")]
     NoLibrary(String),
     #[error("the OpenCL library has no {0}: OpenCL 1.2 or later is needed")]
     MissingSymbol(&'static str),

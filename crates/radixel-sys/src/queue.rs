@@ -339,7 +339,9 @@ impl Queue {
 
     /// Blocks until everything enqueued so far has finished.
     pub fn finish(&self) -> Result<(), Error> {
+        // After a flush, rusticl 22.3 returns from `clFinish` at once. Its markers are right.
+        let waited = self.marker().and_then(|marker| marker.wait());
         // SAFETY: the queue is live.
-        unsafe { call!(self.api, clFinish(self.raw)) }
+        waited.and(unsafe { call!(self.api, clFinish(self.raw)) })
     }
 }

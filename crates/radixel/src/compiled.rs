@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::mixed::Mixed;
 use crate::native::{self, RawImage};
 use crate::planner::Planner;
-use crate::{Context, Desc, Error, Explanation, Graph, View, ViewMut};
+use crate::{Context, Desc, Error, Explanation, Graph, View, ViewMut, fallback};
 
 /// An operation or a graph made ready for inputs of fixed descriptions, at any layouts.
 ///
@@ -24,6 +24,7 @@ pub struct Compiled {
 
 /// What a context caches. It must not hold the context, or neither would ever be dropped.
 pub(crate) struct Recipe {
+    graph: Graph,
     inputs: Vec<Desc>,
     outputs: Vec<Desc>,
     runs_in_place: bool,
@@ -35,6 +36,8 @@ enum Step {
     OpenCl(LoadedPlan),
     Native(Box<dyn native::Operation>),
     Mixed(Mixed),
+    /// The native back end stands in for the device.
+    Fallback,
 }
 
 impl Recipe {
@@ -44,6 +47,7 @@ impl Recipe {
         let operation = native::compile(&flat, &mut explanation)?;
         let runs_in_place = flat.runs_in_place() && operation.runs_in_place();
         Ok(Self {
+            graph: graph.clone(),
             step: Step::Native(operation),
             inputs: inputs.to_vec(),
             outputs: flat.output_descs(),
@@ -65,6 +69,7 @@ impl Recipe {
             Step::Mixed(Mixed::new(&flat, planner, &mut explanation)?)
         };
         Ok(Self {
+            graph: graph.clone(),
             step,
             inputs: inputs.to_vec(),
             outputs: flat.output_descs(),
@@ -73,9 +78,32 @@ impl Recipe {
         })
     }
 
+    pub(crate) fn fallback(graph: &Graph, inputs: &[Desc]) -> Result<Self, Error> {
+        let (native, flat) = (
+            Context::native().compile(graph.clone(), inputs)?,
+            graph.flatten(inputs, BackEnd::Native)?,
+        );
+        let mut explanation = Explanation::of(&flat);
+        flat.inputs.iter().for_each(|&image| explanation.downloaded(image));
+        flat.nodes.iter().for_each(|node| explanation.ran_natively(node));
+        flat.outputs.iter().for_each(|&image| explanation.uploaded(image));
+        Ok(Self {
+            graph: graph.clone(),
+            step: Step::Fallback,
+            inputs: inputs.to_vec(),
+            outputs: flat.output_descs(),
+            runs_in_place: native.recipe.runs_in_place,
+            explanation,
+        })
+    }
+
+    pub(crate) fn is_fallback(&self) -> bool {
+        matches!(self.step, Step::Fallback)
+    }
+
     pub(crate) fn workspace_bytes(&self) -> usize {
         match &self.step {
-            Step::OpenCl(_) => 0,
+            Step::OpenCl(_) | Step::Fallback => 0,
             Step::Native(operation) => operation.workspace_bytes(),
             Step::Mixed(mixed) => mixed.host_bytes(),
         }
@@ -85,7 +113,7 @@ impl Recipe {
     pub(crate) fn host_bytes(&self) -> usize {
         let of_image = |desc: &Desc| {
             let line = desc.width.max(desc.height).saturating_mul(desc.pixel_bytes());
-            let threads = rayon::current_num_threads();
+            let threads = native::threads();
             line.saturating_add(1 << 18).saturating_mul(threads).min(desc.bytes()).saturating_mul(4)
         };
         let outputs = self.outputs.iter().filter(|_| matches!(self.step, Step::Native(_)));
@@ -118,7 +146,14 @@ impl Compiled {
         let (inputs, outputs) = (Few::from_iter(inputs), Few::from_iter(outputs));
         check("input", &inputs.iter().map(View::desc).collect::<Few<_>>(), self.inputs())?;
         check("output", &outputs.iter().map(ViewMut::desc).collect::<Few<_>>(), self.outputs())?;
-        match &self.recipe.step {
+        let is_spilled = inputs.iter().any(|view| self.is_spilled(view.is_on_host(), view.context))
+            || outputs.iter().any(|view| self.is_spilled(view.is_on_host(), view.context));
+        match if is_spilled { &Step::Fallback } else { &self.recipe.step } {
+            Step::Fallback => {
+                self.check_owners(inputs.iter().map(|view| view.context))?;
+                self.check_owners(outputs.iter().map(|view| view.context))?;
+                fallback::run(&self.natively()?, inputs, outputs)
+            }
             Step::OpenCl(plan) => {
                 let inputs = each(inputs, |view| view.on_device(&self.context))?;
                 let mut outputs = each(outputs, |view| view.on_device(&self.context))?;
@@ -146,7 +181,12 @@ impl Compiled {
         if !self.recipe.runs_in_place {
             return Err(Error::ReadsNeighbours);
         }
-        match &self.recipe.step {
+        let is_spilled = self.is_spilled(image.is_on_host(), image.context);
+        match if is_spilled { &Step::Fallback } else { &self.recipe.step } {
+            Step::Fallback => {
+                self.check_owners([image.context].into_iter())?;
+                fallback::run_in_place(&self.natively()?, image)
+            }
             Step::OpenCl(plan) => Ok(plan.run_in_place(image.on_device(&self.context)?)?),
             Step::Mixed(_) => Err(Error::ReadsNeighbours),
             Step::Native(operation) => {
@@ -156,6 +196,19 @@ impl Compiled {
                 unsafe { operation.run(&[image], &[image]) }
             }
         }
+    }
+
+    /// Whether an image of this device's context lies on the host, since the device had no room for it.
+    fn is_spilled(&self, is_on_host: bool, owner: &Context) -> bool {
+        is_on_host && owner.device().is_some() && owner.is(&self.context)
+    }
+
+    fn check_owners<'c>(&self, mut owners: impl Iterator<Item = &'c Context>) -> Result<(), Error> {
+        owners.all(|owner| owner.is(&self.context)).then_some(()).ok_or(Error::ForeignImage)
+    }
+
+    fn natively(&self) -> Result<Self, Error> {
+        Context::native().compile(self.recipe.graph.clone(), self.inputs())
     }
 }
 

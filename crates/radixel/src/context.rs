@@ -11,7 +11,9 @@ use radixel_plan::Target;
 use crate::compiled::Recipe;
 use crate::planner::Planner;
 use crate::tuning::Store;
-use crate::{Compiled, ContextOptions, Desc, Device, Error, Explanation, Graph, Tuning, lock};
+use crate::{
+    Compiled, ContextOptions, Desc, Device, Error, Explanation, Graph, Tuning, fallback, lock,
+};
 
 const CACHED_OPERATIONS: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 const CACHED_HOST_BYTES: usize = 256 << 20;
@@ -28,10 +30,27 @@ type Request = (Graph, Vec<Desc>);
 struct Shared {
     compiled: Mutex<LruCache<Request, Arc<Recipe>>>,
     opencl: Option<radixel_runtime::Context>,
+    /// Whether what the device cannot do is done natively.
+    falls_back: bool,
     /// Stands in for the device's own target.
     target: Option<Target>,
     /// Or why the stored schedules could not be read.
     tuning: Mutex<Result<Arc<Tuning>, Error>>,
+}
+
+impl Shared {
+    fn new(opencl: Option<radixel_runtime::Context>, target: Option<Target>) -> Self {
+        let name = opencl.as_ref().map_or("native", |opencl| opencl.device().name());
+        let store = opencl.as_ref().and_then(Store::of).filter(|_| target.is_none());
+        let tuning = store.map_or_else(|| Ok(Tuning::new(name)), |store| store.read());
+        Self {
+            compiled: Mutex::new(LruCache::new(CACHED_OPERATIONS)),
+            opencl,
+            falls_back: false,
+            target,
+            tuning: Mutex::new(tuning.map(Arc::new)),
+        }
+    }
 }
 
 pub(crate) static NATIVE: LazyLock<Context> = LazyLock::new(|| Context::new(None, None));
@@ -39,9 +58,15 @@ pub(crate) static NATIVE: LazyLock<Context> = LazyLock::new(|| Context::new(None
 impl Context {
     /// The best GPU on any platform, or the native back end if none opens.
     /// [`Context::device`] says which it was.
+    ///
+    /// What that GPU cannot hold, build or compute rightly is done natively instead, and a line on
+    /// standard error says why. Such a run blocks, and copies its images to the host and back.
     pub fn auto() -> Self {
         let gpu = Device::best().filter(|device| device.kind().is_gpu());
-        gpu.and_then(|gpu| Self::open(gpu).ok()).unwrap_or_else(Self::native)
+        let opencl = gpu.and_then(|gpu| radixel_runtime::Context::new(gpu).ok());
+        opencl.map_or_else(Self::native, |opencl| {
+            Self(Arc::new(Shared { falls_back: true, ..Shared::new(Some(opencl), None) }))
+        })
     }
 
     /// The native back end. It does not touch OpenCL.
@@ -67,15 +92,7 @@ impl Context {
     }
 
     pub(crate) fn new(opencl: Option<radixel_runtime::Context>, target: Option<Target>) -> Self {
-        let name = opencl.as_ref().map_or("native", |opencl| opencl.device().name());
-        let store = opencl.as_ref().and_then(Store::of).filter(|_| target.is_none());
-        let tuning = store.map_or_else(|| Ok(Tuning::new(name)), |store| store.read());
-        Self(Arc::new(Shared {
-            compiled: Mutex::new(LruCache::new(CACHED_OPERATIONS)),
-            opencl,
-            target,
-            tuning: Mutex::new(tuning.map(Arc::new)),
-        }))
+        Self(Arc::new(Shared::new(opencl, target)))
     }
 
     /// The OpenCL device, or `None` for the native back end.
@@ -170,8 +187,39 @@ impl Context {
     fn prepare(&self, graph: &Graph, inputs: &[Desc]) -> Result<Recipe, Error> {
         match self.planner() {
             None => Recipe::native(graph, inputs),
-            Some(planner) => Recipe::opencl(graph, inputs, &planner),
+            Some(planner) => match Recipe::opencl(graph, inputs, &planner) {
+                Err(error) if self.falls_back_on(&error) => {
+                    // A node of the user's own may have no native form.
+                    Recipe::fallback(graph, inputs)
+                        .inspect(|_| fallback::announce(&error))
+                        .or(Err(error))
+                }
+                recipe => recipe,
+            },
         }
+    }
+
+    /// The result of `action`, or `None` if the work is the host's.
+    pub(crate) fn on_device<T>(
+        &self,
+        action: impl FnOnce(&radixel_runtime::Context) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        match self.opencl().map(action).transpose() {
+            Err(error) if self.falls_back_on(&error) => {
+                fallback::announce(&error);
+                Ok(None)
+            }
+            result => result,
+        }
+    }
+
+    fn falls_back_on(&self, error: &Error) -> bool {
+        self.0.falls_back && error.is_unsupported_on_device()
+    }
+
+    /// Whether they are clones of one another.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     fn planner(&self) -> Option<Planner<'_>> {
@@ -196,24 +244,5 @@ impl Context {
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Context").field(&self.name()).finish()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Convert, Depth};
-
-    #[test]
-    fn the_cache_lets_go_of_large_native_operations() {
-        let cx = Context::new(None, None);
-        let compile = |width| {
-            cx.compile(Convert::to(Depth::F32), [Desc::new(width, 1, 1, Depth::U8)]).unwrap()
-        };
-        let cached = || lock(&cx.0.compiled).len();
-        _ = [8, 9].map(compile);
-        assert_eq!(cached(), 2);
-        _ = [1 << 26, 1 << 27].map(compile);
-        assert_eq!(cached(), 1);
     }
 }

@@ -64,16 +64,20 @@ pub enum Error {
 }
 
 impl Error {
-    /// Whether the request was sound but beyond this device, so that the native back end can do it.
+    /// Whether the request was sound but beyond this device or its driver, so that the native back end can do it.
     pub fn is_unsupported_on_device(&self) -> bool {
         match self {
             Self::Operation(error) => {
                 matches!(error.root(), OperationError::Unsupported { .. })
             }
-            _ => matches!(
-                self,
-                Self::Device(DeviceError::DoesNotFit { .. } | DeviceError::Unsupported { .. })
+            Self::Device(error) => matches!(
+                error,
+                DeviceError::Allocation { .. }
+                    | DeviceError::DoesNotFit { .. }
+                    | DeviceError::DriverFault { .. }
+                    | DeviceError::Unsupported { .. }
             ),
+            _ => false,
         }
     }
 

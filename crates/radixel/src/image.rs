@@ -25,8 +25,8 @@ impl Context {
     /// An image of zeros.
     pub fn zeros(&self, desc: Desc) -> Result<Image, Error> {
         desc.validate()?;
-        let storage = match self.opencl() {
-            Some(opencl) => Storage::Device(opencl.zeros(desc.bytes())?),
+        let storage = match self.on_device(|opencl| Ok(opencl.zeros(desc.bytes())?))? {
+            Some(buffer) => Storage::Device(buffer),
             None => Storage::Host(Aligned::zeros(desc.bytes())?),
         };
         Ok(Image { storage, desc, context: self.clone() })
@@ -35,13 +35,16 @@ impl Context {
     /// An image that holds a copy of `values`: packed rows, channels interleaved.
     pub fn upload<T: Element>(&self, values: &[T], desc: Desc) -> Result<Image, Error> {
         desc.check_slice(values)?;
-        if let Some(opencl) = self.opencl() {
-            let storage = Storage::Device(opencl.upload(bytemuck::cast_slice(values))?);
-            return Ok(Image { storage, desc, context: self.clone() });
-        }
-        let mut image = self.zeros(desc)?;
-        image.view_mut().upload(values)?;
-        Ok(image)
+        let bytes = bytemuck::cast_slice(values);
+        let storage = match self.on_device(|opencl| Ok(opencl.upload(bytes)?))? {
+            Some(buffer) => Storage::Device(buffer),
+            None => {
+                let mut copy = Aligned::zeros(bytes.len())?;
+                copy.copy_from_slice(bytes);
+                Storage::Host(copy)
+            }
+        };
+        Ok(Image { storage, desc, context: self.clone() })
     }
 }
 

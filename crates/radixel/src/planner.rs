@@ -5,7 +5,7 @@ use std::sync::Arc;
 use radixel_codegen::graph::Flat;
 use radixel_runtime::LoadedPlan;
 
-use crate::{DeviceError, Error, Explanation, Plan, Target, Tuning};
+use crate::{DeviceError, Error, Explanation, Plan, Target, Tuning, self_check};
 
 /// No GPU runs fewer work-items side by side.
 const LEAST_GROUP_SIZE: usize = 32;
@@ -46,15 +46,23 @@ impl Planner<'_> {
                 {
                     target.max_group_size = plan.requirements.group_size.next_power_of_two() / 2;
                 }
+                Err(DeviceError::Build { program, log, .. }) if !flat.has_custom_nodes() => {
+                    return Err(self
+                        .opencl
+                        .driver_fault(&program, format!("does not build:\n{log}"))
+                        .into());
+                }
                 loaded => {
+                    let loaded = loaded?;
+                    self_check::check(self, flat, &plan, &target)?;
                     *explanation = told;
-                    return Ok(loaded?);
+                    return Ok(loaded);
                 }
             }
         }
     }
 
-    fn plan_for(
+    pub(crate) fn plan_for(
         &self,
         target: &Target,
         flat: &Flat,

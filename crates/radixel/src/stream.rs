@@ -8,8 +8,8 @@ use radixel_runtime::{Conveyor, Mirrored};
 
 use crate::compiled::Few;
 use crate::host_memory::Aligned;
-use crate::view::{Memory, MemoryMut};
-use crate::{Compiled, Context, Desc, Element, Error, Layout, View, ViewMut};
+use crate::view::MemoryMut;
+use crate::{Compiled, Context, Desc, Element, Error, Layout, ViewMut};
 
 /// One is filled, one uploaded, one computed and one downloaded.
 const FRAMES_IN_FLIGHT: usize = 4;
@@ -65,7 +65,8 @@ pub struct Received<'a> {
 impl Compiled {
     /// A stream of frames through this graph. It takes memory for four of them.
     pub fn stream(&self) -> Result<Stream, Error> {
-        let conveyor = self.context.opencl().map(Conveyor::new).transpose()?;
+        let device = self.context.opencl().filter(|_| !self.recipe.is_fallback());
+        let conveyor = device.map(Conveyor::new).transpose()?;
         let staged = |descs: &[Desc]| -> Result<_, Error> {
             let one = |desc: &Desc| match &conveyor {
                 Some(conveyor) => Ok(Staged::Device(conveyor.mirrored(desc.bytes())?)),
@@ -118,7 +119,7 @@ impl Stream {
         let from = inputs
             .iter_mut()
             .zip(compiled.inputs())
-            .map(|(image, &desc)| image.view_mut(desc, cx).map(read_only));
+            .map(|(image, &desc)| image.view_mut(desc, cx).map(ViewMut::into_view));
         let to = outputs
             .iter_mut()
             .zip(compiled.outputs())
@@ -174,14 +175,6 @@ impl Staged {
         };
         Ok(ViewMut { memory, desc, layout: Layout::packed(desc), context })
     }
-}
-
-fn read_only(ViewMut { memory, desc, layout, context }: ViewMut<'_>) -> View<'_> {
-    let memory = match memory {
-        MemoryMut::Host(bytes) => Memory::Host(bytes),
-        MemoryMut::Device(buffer) => Memory::Device(buffer),
-    };
-    View { memory, desc, layout, context }
 }
 
 impl fmt::Debug for Stream {

@@ -111,7 +111,7 @@ impl<'a> View<'a> {
         Ok(Box::new(copy))
     }
 
-    fn read_bytes(&self, packed: &mut [u8]) -> Result<(), Error> {
+    pub(crate) fn read_bytes(&self, packed: &mut [u8]) -> Result<(), Error> {
         match self.memory {
             Memory::Device(buffer) => buffer.view(self.desc, self.layout)?.read(packed)?,
             Memory::Host(bytes) => {
@@ -122,6 +122,10 @@ impl<'a> View<'a> {
             }
         }
         Ok(())
+    }
+
+    pub(crate) fn is_on_host(&self) -> bool {
+        matches!(self.memory, Memory::Host(_))
     }
 
     pub(crate) fn on_device(self, context: &Context) -> Result<radixel_runtime::View<'a>, Error> {
@@ -193,6 +197,18 @@ impl<'a> ViewMut<'a> {
     pub fn upload<T: Element>(&mut self, values: &[T]) -> Result<(), Error> {
         self.desc.check_slice(values)?;
         self.write_bytes(bytemuck::cast_slice(values))
+    }
+
+    pub(crate) fn is_on_host(&self) -> bool {
+        matches!(self.memory, MemoryMut::Host(_))
+    }
+
+    pub(crate) fn into_view(self) -> View<'a> {
+        let memory = match self.memory {
+            MemoryMut::Host(bytes) => Memory::Host(bytes),
+            MemoryMut::Device(buffer) => Memory::Device(buffer),
+        };
+        View { memory, desc: self.desc, layout: self.layout, context: self.context }
     }
 
     pub(crate) fn write_bytes(&mut self, packed: &[u8]) -> Result<(), Error> {

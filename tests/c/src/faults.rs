@@ -8,6 +8,7 @@ use std::ffi::{CStr, c_char, c_long};
 
 use opencl_sys::{CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES};
 use opencl3::memory::{CL_MEM_READ_WRITE, ClMem};
+use radixel::diff::{BuiltIn, Measurement};
 use radixel::{Context, Depth, Desc, Device, Dft, Error, Rect};
 use radixel_tests::back_ends::{opencl, without_cache};
 use radixel_tests::dft::{Case, Type};
@@ -120,7 +121,14 @@ fn a_failed_call_is_named_and_leaks_nothing_and_the_context_goes_on() {
             ),
             // These are made as something is dropped, where there is no one to tell.
             Ok(()) => assert!(
-                ["clFinish", "clEnqueueUnmapMemObject", "clWaitForEvents"].contains(&call),
+                [
+                    "clFinish",
+                    "clFlush",
+                    "clEnqueueMarkerWithWaitList",
+                    "clEnqueueUnmapMemObject",
+                    "clWaitForEvents"
+                ]
+                .contains(&call),
                 "{call} went unseen"
             ),
         }
@@ -214,6 +222,10 @@ fn kernels_that_allow_only_small_groups_are_planned_again() {
     }
     (Shim::get().limit_kernels)(64);
     Case::new(Type::Forward, 2048, 1).check(&opencl().unwrap());
+    let (cx, desc) = (opencl().unwrap(), Desc::new(90, 50, 1, Depth::U8));
+    let [black, white] = [0_u8, 255].map(|level| cx.upload(&[level; 4500], desc).unwrap());
+    let tally = cx.apply(BuiltIn::EXACT, [&black, &white]).unwrap();
+    assert_eq!(Measurement::read(BuiltIn::EXACT, tally[0].view()).unwrap().different_pixels, 4500);
     let refusal = Caller::new(0).unwrap().create(&BLEND).err().unwrap();
     assert!(refusal.contains("none of the plans"), "{refusal}");
 }

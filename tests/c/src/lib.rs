@@ -12,6 +12,8 @@ mod harness;
 #[cfg(has_headers)]
 #[path = "../jobs.rs"]
 mod jobs;
+#[cfg(has_headers)]
+mod odd_driver;
 
 #[test]
 #[cfg(not(has_headers))]

@@ -2,7 +2,8 @@
 
 use super::{Rgba, Scene};
 
-fn lab(pixel: [f64; 4]) -> [f64; 3] {
+fn lab(pixel: [f64; 4], background: f64) -> [f64; 3] {
+    let pixel = pixel.map(|value| (value * pixel[3] + background * (255.0 - pixel[3])) / 255.0);
     let adobe =
         [[0.57667, 0.18556, 0.18823], [0.29734, 0.62736, 0.07529], [0.02703, 0.07069, 0.99134]];
     let [x, y, z] = adobe.map(|row: [f64; 3]| {
@@ -24,7 +25,7 @@ fn pyramid(image: &Rgba, count: usize) -> Vec<Vec<f64>> {
         };
         (0..level.len()).map(|i| (0..25).map(|tap| term(i, tap)).sum()).collect()
     };
-    let mut levels = vec![image.pixels.iter().map(|&pixel| lab(pixel)[0]).collect()];
+    let mut levels = vec![image.pixels.iter().map(|&pixel| lab(pixel, 255.0)[0]).collect()];
     while levels.len() < count {
         levels.push(blur(&levels[levels.len() - 1]));
     }
@@ -70,10 +71,13 @@ pub fn visibility(scene: &Scene) -> Vec<f64> {
             total += contrast;
         }
         let factor = (weighted / total.max(1e-5)).clamp(1.0, 10.0);
-        let (p, q) = (lab(baseline.pixels[i]), lab(test.pixels[i]));
-        let colour =
-            ((p[1] - q[1]).powi(2) + (p[2] - q[2]).powi(2)) * (adaptation / 10.0).min(1.0).powi(2);
-        ((p[0] - q[0]).abs() / threshold(adaptation)).max(colour) / factor
+        let over = |background| {
+            let (p, q) = (lab(baseline.pixels[i], background), lab(test.pixels[i], background));
+            let colour = ((p[1] - q[1]).powi(2) + (p[2] - q[2]).powi(2))
+                * (adaptation / 10.0).min(1.0).powi(2);
+            ((p[0] - q[0]).abs() / threshold(adaptation)).max(colour) / factor
+        };
+        over(255.0).max(over(0.0))
     };
     (0..scene.ignored.len()).map(at).collect()
 }

@@ -1,13 +1,15 @@
 //! `radixel color`.
 
-use anyhow::Result;
-use radixel::{ColorCode, ColorMatrix, ColorRange, CvtColor, Depth, Desc, Graph};
+use anyhow::{Result, ensure};
+use radixel::{ColorCode, ColorMatrix, ColorRange, CvtColor, Depth, Desc};
 use radixel_codegen::cvt_color::Space;
 
+use crate::chain::Chain;
+use crate::channels::{Alpha, Channels, full_alpha, swap};
 use crate::engine::Work;
-use crate::files::{Format, RawFormat};
-use crate::frame::{Frame, Shape};
-use crate::pipeline::Job;
+use crate::files::RawFormat;
+use crate::frame::{FileKind, Frame, Values};
+use crate::pipeline::{Job, Takes};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -54,50 +56,77 @@ impl Arguments {
         let conversion = range.into_iter().fold(conversion, CvtColor::range);
         self.channels.into_iter().fold(conversion, CvtColor::channels)
     }
-}
 
-fn swap(image: Desc) -> CvtColor {
-    CvtColor::new(ColorCode::Rgb2Bgr).channels(image.channels)
-}
-
-/// What `code` made, in the order that `format` needs.
-pub(super) fn in_true_colours(
-    code: ColorCode,
-    is_alone: bool,
-    result: Frame,
-    format: Format,
-) -> Result<Frame> {
-    use ColorCode::{Bgr2Rgb, Bgra2Rgba, Rgb2Bgr, Rgba2Bgra};
-    // True colours from picture to picture would leave such a code nothing to do.
-    let must_swap = is_alone
-        && result.origin.is_picture
-        && matches!(code, Bgr2Rgb | Rgb2Bgr | Bgra2Rgba | Rgba2Bgra);
-    if format.is_picture() && code.spaces().1.storage().blue_first != must_swap {
-        return result.apply(swap(result.desc));
+    fn is_bare_swap(&self) -> bool {
+        use ColorCode::{Bgr2Rgb, Bgra2Rgba, Rgb2Bgr, Rgba2Bgra};
+        matches!(self.code, Bgr2Rgb | Rgb2Bgr | Bgra2Rgba | Rgba2Bgra)
     }
-    Ok(result)
+
+    /// Whether it only multiplies or divides by alpha, and so takes colours in either order.
+    fn keeps_order(&self) -> bool {
+        <[Space; 2]>::from(self.code.spaces()).contains(&Space::MRgba)
+    }
+
+    /// A picture is put in the order that the code names. Any other known order must be that one.
+    fn settle_order(&self, chain: &mut Chain) -> Result<()> {
+        let (input, own, from) = (chain.shape.desc, chain.shape.channels, self.code.spaces().0);
+        let (given, taken) = (own.space.map(RawFormat::of), RawFormat::of(from));
+        match given {
+            _ if chain.shape.origin.is_picture() && !own.is_converted => {
+                if from.storage().blue_first {
+                    // A refusal must name the user's code, and not the swap's.
+                    self.conversion().outputs(&[input])?;
+                    chain.step(swap(input))?;
+                }
+            }
+            Some(given) if !own.is_converted => given.check_against(taken)?,
+            Some(given) if !self.is_bare_swap() && !self.keeps_order() => ensure!(
+                !given.is_in_another_order(taken),
+                "an earlier stage gives {given}, but the code takes {taken}"
+            ),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// What the last channel of `output` is, given what that of `input` was.
+    fn alpha_of(&self, output: Desc, input: Desc, before: Alpha) -> Alpha {
+        let (from, to) = self.code.spaces();
+        let has_room = |image: Desc, space| image.channels == 4 || space == Space::Bgr555;
+        match to {
+            _ if !has_room(output, to) => Alpha::None,
+            Space::Bgr555 if input.channels != 4 => Alpha::Padding,
+            _ if !has_room(input, from) => Alpha::Opaque,
+            Space::MRgba => Alpha::Premultiplied,
+            _ if from == Space::MRgba => Alpha::Straight,
+            _ => before,
+        }
+    }
 }
 
 impl Job for Arguments {
     fn prepare(&self, frame: Frame) -> Result<Frame> {
         let (from, Desc { channels, depth, .. }) = (self.code.spaces().0, frame.desc);
+        let pixels = || frame.values.bytes().chunks(3);
         // BMP and WebP are decoded to RGB even when they are grey.
-        if frame.origin.is_picture
+        if frame.origin.is_picture()
             && (from.channel_counts(), channels, depth) == (&[1], 3, Depth::U8)
-            && frame.values.bytes().chunks(3).all(|rgb| rgb[0] == rgb[1] && rgb[1] == rgb[2])
+            && pixels().all(|rgb| rgb[0] == rgb[1] && rgb[1] == rgb[2])
         {
-            return frame.into_grey();
+            let grey = Values::U8(pixels().map(|rgb| rgb[0]).collect());
+            return Ok(Frame::new(frame.desc.with_channels(1), grey, frame.origin));
         }
-        if !frame.origin.is_picture || !from.storage().blue_first {
-            return Ok(frame);
-        }
-        // A refusal must name the user's code, and not the swap's.
-        self.conversion().outputs(&[frame.desc])?;
-        frame.apply(swap(frame.desc))
+        Ok(frame)
     }
 
-    fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
+    fn extend(&self, chain: &mut Chain) -> Result<()> {
         let (from, to) = self.code.spaces();
+        self.settle_order(chain)?;
+        // Any other code only copies alpha, or drops it.
+        if self.keeps_order() || to == Space::Bgr555 {
+            chain.fill_padding()?;
+        }
+        let (input, own, origin) = (chain.shape.desc, chain.shape.channels, chain.shape.origin);
         let is_odd = (input.width | input.height) % 2 == 1;
         let conversion = self.conversion();
         let conversion =
@@ -105,22 +134,31 @@ impl Job for Arguments {
         let is_perceptual = |space| matches!(space, Space::Lab | Space::Luv | Space::Oklab);
         let nanoseconds_per_pixel =
             if is_perceptual(from) || is_perceptual(to) { 6.0 } else { 0.7 };
-        Work::new(conversion, nanoseconds_per_pixel)
+        chain.push(Work::new(conversion, nanoseconds_per_pixel))?;
+
+        let output = chain.shape.desc;
+        chain.shape.channels = Channels {
+            space: Some(if self.keeps_order() && own.is_blue_first() { Space::Bgra } else { to }),
+            alpha: if origin.kind == FileKind::Array {
+                Alpha::None
+            } else {
+                self.alpha_of(output, input, own.alpha)
+            },
+            opaque: if input.channels == 4 { own.opaque } else { full_alpha(output.depth) },
+            is_complex: false,
+            is_converted: true,
+            // True colours from picture to picture would leave such a code nothing to do.
+            swaps_picture: self.is_bare_swap() && origin.is_picture() && !own.is_converted,
+        };
+        Ok(())
     }
 
-    fn adaptations(&self, input: &Shape) -> Vec<Graph> {
-        let is_rgb_picture =
-            input.origin.is_picture && input.last_code.is_none() && input.desc.channels >= 3;
-        let swaps = is_rgb_picture && self.code.spaces().0.storage().blue_first;
-        swaps.then(|| swap(input.desc).into()).into_iter().collect()
+    fn takes(&self) -> Takes {
+        Takes::Colours
     }
 
     fn color_code(&self) -> Option<ColorCode> {
         Some(self.code)
-    }
-
-    fn finish(&self, _: &Shape, result: Frame, format: Format) -> Result<Frame> {
-        in_true_colours(self.code, true, result, format)
     }
 
     fn raw_format(&self) -> Option<RawFormat> {

@@ -8,9 +8,12 @@ use bytemuck::cast_slice;
 use radixel::{Convert, Convolve, ConvolveMode, Depth, Desc};
 use radixel_codegen::convolve::needs_f64;
 
+use crate::alpha::Average;
 use crate::batch::{self, Files};
+use crate::chain::Chain;
+use crate::channels::Alpha;
 use crate::engine::{self, Operand, Work};
-use crate::frame::{Frame, Origin, Shape, Values};
+use crate::frame::{Frame, Origin, Values};
 use crate::pipeline::Job;
 use crate::{files, kernel_text};
 
@@ -98,14 +101,17 @@ fn read_kernel(path: &Path) -> Result<(Frame, bool)> {
         Some(Err(error)) => return as_text().map_err(|_| error),
         Some(Ok(kernel)) => kernel,
     };
-    ensure!(!kernel.is_complex, "a kernel must be real: convolve with each part by itself");
+    ensure!(
+        !kernel.channels.is_complex,
+        "a kernel must be real: convolve with each part by itself"
+    );
     let wide = kernel.apply(Convert::to(Depth::F64))?;
     ensure!(
         taps_of(&wide).iter().all(|&tap| (tap as f32).is_finite()),
         "it holds NaN, infinity or a tap too large for f32"
     );
     Ok((
-        if wide.origin.is_picture { as_it_looks(wide)? } else { wide },
+        if wide.origin.is_picture() { as_it_looks(wide)? } else { wide },
         kernel.desc.depth == Depth::F64,
     ))
 }
@@ -141,30 +147,61 @@ fn normalized(kernel: &Frame) -> Result<Frame> {
     kernel.apply(Convert::to(Depth::F64).scale(&scales))
 }
 
+impl Convolution {
+    fn work_on(&self, image: Desc, depth: Depth, is_blue_first: bool) -> Work {
+        let mut kernel =
+            Arc::clone(&self.kernels[usize::from(needs_f64(depth) || needs_f64(image.depth))]);
+        if is_blue_first && kernel.origin.is_picture() && kernel.desc.channels == 3 {
+            Arc::make_mut(&mut kernel).exchange_red_and_blue();
+        }
+        let convolve = self.convolve.depth(depth);
+        let work = Work::new(convolve.by_spectrum(kernel.desc), 10.0 * image.channels as f64);
+        Work {
+            operands: vec![Operand {
+                frame: kernel,
+                preparation: Some(convolve.kernel_spectrum(image)),
+            }],
+            ..work
+        }
+    }
+}
+
 impl Job for Convolution {
-    fn prepare(&self, frame: Frame) -> Result<Frame> {
-        let (own, needed) = (frame.desc.channels, self.kernels[0].desc.channels);
+    fn extend(&self, chain: &mut Chain) -> Result<()> {
+        let (image, own, kernel) = (chain.shape.desc, chain.shape.channels, &self.kernels[1]);
+        let (channels, needed) = (image.channels, kernel.desc.channels);
         ensure!(
-            needed == 1 || needed == own,
-            "it has {own} channel(s), but the kernel {} has {needed}; a kernel takes 1 channel or as many",
+            needed == 1 || needed == channels,
+            "it has {channels} channel(s), but the kernel {} has {needed}; a kernel takes 1 channel or as many",
             self.path.display()
         );
-        Ok(frame)
-    }
-
-    fn work(&self, input: &Shape) -> Work {
-        let image = input.desc;
         let depth = self.depth.unwrap_or(match image.depth {
-            own if input.origin.is_picture => own,
+            own if chain.shape.origin.is_picture() => own,
             own if needs_f64(own) || self.kernel_was_f64 => Depth::F64,
             _ => Depth::F32,
         });
-        let kernel = &self.kernels[usize::from(needs_f64(depth) || needs_f64(image.depth))];
-        let convolve = self.convolve.depth(depth);
-        let preparation = Some(convolve.kernel_spectrum(image));
-        Work {
-            operands: vec![Operand { frame: Arc::clone(kernel), preparation }],
-            ..Work::new(convolve.by_spectrum(kernel.desc), 10.0 * image.channels as f64)
+        let work = |image, depth| self.work_on(image, depth, own.is_blue_first());
+        let total = || {
+            Some(taps_of(kernel))
+                .filter(|taps| taps.iter().all(|&tap| tap >= 0.0))
+                .map(|taps| taps.iter().sum())
+        };
+        match own.alpha {
+            // A kernel that has a channel for alpha says what becomes of it.
+            Alpha::Opaque | Alpha::Straight if needed > 1 => {
+                chain.shape.channels.alpha = Alpha::Straight;
+                chain.push(work(image, depth))
+            }
+            Alpha::Straight | Alpha::Premultiplied if needed == 1 => {
+                match total().filter(|&total| total > 0.0) {
+                    Some(total) => chain
+                        .push_weighted(Average { total, ..Average::plain(depth) }, |floats| {
+                            work(floats, floats.depth)
+                        }),
+                    None => chain.push_keeping_alpha(work(image, depth)),
+                }
+            }
+            _ => chain.push_keeping_alpha(work(image, depth)),
         }
     }
 

@@ -1,12 +1,13 @@
 //! `radixel dft`.
 
 use anyhow::{Result, ensure};
-use radixel::{ColorCode, Convert, Depth, Desc, Dft, Graph};
+use radixel::{Depth, Dft};
 
+use crate::chain::Chain;
+use crate::channels::Channels;
 use crate::console;
 use crate::engine::Work;
-use crate::files::Format;
-use crate::frame::{Frame, Shape};
+use crate::frame::FileKind;
 use crate::pipeline::Job;
 
 #[derive(clap::Args)]
@@ -44,17 +45,14 @@ pub(crate) struct Arguments {
 }
 
 impl Job for Arguments {
-    fn prepare(&self, frame: Frame) -> Result<Frame> {
-        let frame = as_signal(frame)?;
+    fn extend(&self, chain: &mut Chain) -> Result<()> {
+        make_signal(chain)?;
+        let input = chain.shape.desc;
         ensure!(
-            frame.desc.channels <= 2,
+            input.channels <= 2,
             "dft takes 1 channel (real) or 2 (complex), not {}; if the first axis is frames, add --stack",
-            frame.desc.channels
+            input.channels
         );
-        Ok(frame)
-    }
-
-    fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
         let flags = [
             (self.scale, Dft::scaled as fn(Dft) -> Dft),
             (self.rows, Dft::rows),
@@ -67,54 +65,24 @@ impl Job for Arguments {
         let dft =
             flags.into_iter().fold(plain, |dft, (is_set, set)| if is_set { set(dft) } else { dft });
         let dft = self.height.into_iter().fold(dft, Dft::height);
-        work(
-            self.width.map_or(dft, |width| dft.width(width)).nonzero_rows(self.nonzero_rows),
-            input,
-        )
-    }
-
-    fn adaptations(&self, input: &Shape) -> Vec<Graph> {
-        to_signal(input, input.origin.is_picture)
-    }
-
-    fn reshape(&self, result: &mut Shape) {
-        result.is_complex = result.desc.channels == 2;
-    }
-
-    fn finish(&self, _: &Shape, result: Frame, _: Format) -> Result<Frame> {
-        Ok(Frame { is_complex: result.desc.channels == 2, ..result })
+        let dft = self.width.map_or(dft, |width| dft.width(width)).nonzero_rows(self.nonzero_rows);
+        chain.push(Work::new(dft, input.pixel_bytes() as f64))?;
+        chain.shape.channels = Channels::of_array(chain.shape.desc.channels == 2);
+        Ok(())
     }
 }
 
 /// Floats, and a picture's brightness.
-pub(super) fn as_signal(mut frame: Frame) -> Result<Frame> {
-    if frame.origin.is_picture && frame.desc.channels > 1 && !frame.is_complex {
+pub(super) fn make_signal(chain: &mut Chain) -> Result<()> {
+    let shape = &chain.shape;
+    if shape.origin.kind != FileKind::Array && shape.desc.channels > 1 && !shape.channels.is_complex
+    {
         console::notice("the picture is taken as grey");
-        frame = frame.into_grey()?;
+        chain.make_grey()?;
     }
-    let depth = frame.desc.depth;
-    let frame = frame.into_float()?;
-    if frame.desc.depth != depth {
+    let depth = chain.shape.desc.depth;
+    if !matches!(depth, Depth::F32 | Depth::F64) {
         console::notice(&format!("{depth} values are taken as f32"));
     }
-    Ok(frame)
-}
-
-/// The same as steps of a graph.
-pub(super) fn to_signal(&Shape { desc, last_code, .. }: &Shape, takes_colours: bool) -> Vec<Graph> {
-    let is_blue_first = last_code.is_some_and(|code| code.spaces().1.storage().blue_first);
-    let grey = if is_blue_first { ColorCode::Bgr2Gray } else { ColorCode::Rgb2Gray };
-    let grey = (takes_colours && desc.channels > 2).then(|| {
-        console::notice("the picture is taken as grey");
-        grey.into()
-    });
-    let floats =
-        (!matches!(desc.depth, Depth::F32 | Depth::F64)).then(|| Convert::to(Depth::F32).into());
-    let in_order =
-        if matches!(desc.depth, Depth::U8 | Depth::U16) { [grey, floats] } else { [floats, grey] };
-    in_order.into_iter().flatten().collect()
-}
-
-fn work(dft: Dft, input: Desc) -> Work {
-    Work::new(dft, input.pixel_bytes() as f64)
+    chain.make_float()
 }

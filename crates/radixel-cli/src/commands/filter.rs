@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use radixel::{Border, Convert, Depth, Desc, Filter, Graph};
+use radixel::{Border, Convert, Depth, Desc, Filter};
+use radixel_codegen::filter::Taps;
 
+use crate::alpha::{Average, LEAST_WEIGHT};
+use crate::chain::Chain;
+use crate::channels::{Alpha, per_channel};
 use crate::engine::Work;
-use crate::frame::{Frame, Shape};
 use crate::pipeline::Job;
 use crate::{console, files, kernel_text};
 
@@ -43,7 +46,7 @@ pub(crate) struct Arguments {
     /// The tap that lies over the output pixel [default: the middle one]
     #[arg(long, value_name = "X,Y", value_parser = list::<usize, 2>)]
     anchor: Option<[usize; 2]>,
-    /// u8, u16, i16, i32, f16 or f32 [default: the input's, widened for Sobel to keep the sign]
+    /// u8, u16, i16, i32, f16, f32 or f64 [default: the input's, widened for Sobel to keep the sign]
     #[arg(long, value_name = "D")]
     depth: Option<Depth>,
     /// Multiply each sum
@@ -52,10 +55,10 @@ pub(crate) struct Arguments {
     /// Add to each sum, after scaling
     #[arg(long, value_name = "X", default_value_t = 0.0, allow_hyphen_values = true)]
     delta: f64,
-    /// Let a large --kernel go by FFT even for an integer output
+    /// Let a large --kernel go by FFT throughout, even for an integer output or beside a NaN
     #[arg(long, requires = "kernel")]
     fft: bool,
-    /// Keep it from that even for a float output, so that a NaN reaches only its neighbours
+    /// Sum every pixel directly, even for a float output
     #[arg(long, conflicts_with = "fft")]
     no_fft: bool,
 }
@@ -113,6 +116,10 @@ pub(crate) struct Filtering {
     /// Roughly, for each value.
     products: f64,
     kernel: Option<PathBuf>,
+    /// Of a constant border: one value, or one for each channel.
+    border_value: Vec<f64>,
+    /// Whether it interpolates, though some of its taps are negative.
+    is_shift: bool,
 }
 
 impl Arguments {
@@ -121,7 +128,7 @@ impl Arguments {
             Self { kernel: Some(ref path), .. } => {
                 let (taps, width) =
                     read_kernel(path).with_context(|| path.display().to_string())?;
-                (Filter::filter2d(&taps, width), taps.len() as f64)
+                (Filter::filter2d_f64(&taps, width), taps.len() as f64)
             }
             Self { symm7x7: Some(coefficients), shift: Some(shift), .. } => {
                 (Filter::symm7x7(coefficients, shift), 32.0)
@@ -154,67 +161,114 @@ impl Arguments {
         let filter = self.depth.into_iter().fold(filter, Filter::depth);
         let filter = filter.scale(self.scale).offset(self.delta);
         // What is wrong for every file is said once.
-        filter.output(Desc::new(1, 1, self.border_value.len().max(1), Depth::F32))?;
-        Ok(Filtering { filter, products, kernel: self.kernel.clone() })
+        filter.output(Desc::new(1, 1, self.border_value.len().max(1), Depth::F64))?;
+        Ok(Filtering {
+            filter,
+            products,
+            kernel: self.kernel.clone(),
+            border_value: self.border_value.clone(),
+            is_shift: false,
+        })
     }
 }
 
 /// The taps, and how many make a row.
-fn read_kernel(path: &Path) -> Result<(Vec<f32>, usize)> {
+fn read_kernel(path: &Path) -> Result<(Vec<f64>, usize)> {
     let bytes = files::read_bytes(path)?;
     let Some(array) = files::read_array(&bytes) else {
-        return kernel_text::parse(&bytes)
-            .map(|(taps, width)| (taps.iter().map(|&tap| tap as f32).collect(), width));
+        return kernel_text::parse(&bytes);
     };
     let array = array?;
     if array.desc.channels != 1 {
         bail!("a kernel is a real array of one or two axes, not {}", array.desc);
     }
-    let taps: Vec<f32> =
-        bytemuck::cast_slice(array.apply(Convert::to(Depth::F32))?.values.bytes()).into();
-    ensure!(
-        taps.iter().all(|tap| tap.is_finite()),
-        "it holds NaN, infinity or a tap too large for f32"
-    );
+    let taps: Vec<f64> =
+        bytemuck::cast_slice(array.apply(Convert::to(Depth::F64))?.values.bytes()).into();
+    ensure!(taps.iter().all(|tap| tap.is_finite()), "it holds NaN or infinity");
     Ok((taps, array.desc.width))
 }
 
-/// The depth to take in place of one that filters lack.
-fn stand_in(depth: Depth) -> Option<Depth> {
-    let taken = match depth {
-        Depth::I8 => Depth::I16,
-        Depth::I32 | Depth::I64 | Depth::F64 => Depth::F32,
-        _ => return None,
-    };
-    console::notice(&format!("{depth} values are taken as {taken}"));
-    Some(taken)
-}
+impl Filtering {
+    /// Moves a frame right and down.
+    pub(super) fn shift(dx: f64, dy: f64, border: Border) -> Self {
+        let filter = Filter::shift(dx, dy).border(border);
+        Self { filter, products: 16.0, kernel: None, border_value: Vec::new(), is_shift: true }
+    }
 
-pub(super) fn at_a_filtered_depth(frame: Frame) -> Result<Frame> {
-    match stand_in(frame.desc.depth) {
-        Some(depth) => frame.apply(Convert::to(depth)),
-        None => Ok(frame),
+    fn work_of(&self, filter: Filter, input: Desc) -> Work {
+        let goes_by_fft =
+            filter.resolve(&[input]).is_ok_and(|filtering| filtering.by_fft().is_some());
+        let for_each_value = if goes_by_fft { 10.0 } else { 0.4 + 0.03 * self.products };
+        Work::new(filter, for_each_value * input.channels as f64)
+    }
+
+    /// Adds it as an average that is weighed by alpha, and says whether it is one.
+    fn extend_weighted(&self, chain: &mut Chain) -> Result<bool> {
+        let (input, own) = (chain.shape.desc, chain.shape.channels);
+        let depth = self.filter.output(input)?.depth;
+        // In floats its taps have not been made whole.
+        let filtering = self.filter.resolve(&[input.with_depth(Depth::F64)])?;
+        let unscaled = self.filter.clone().scale(1.0).offset(0.0);
+        let unit = unscaled.resolve(&[input.with_depth(Depth::F64)])?.scale;
+        let (taps, total) = match &filtering.taps {
+            Taps::Full(taps) => (taps.clone(), taps.iter().sum()),
+            Taps::Separable { row, column } => {
+                ([&row[..], column].concat(), row.iter().sum::<f64>() * column.iter().sum::<f64>())
+            }
+            _ => (Vec::new(), (filtering.size[0] * filtering.size[1]) as f64),
+        };
+        if total <= 0.0 || !self.is_shift && taps.iter().any(|&tap| tap < 0.0) {
+            return Ok(false);
+        }
+        let mut border = match self.border_value[..] {
+            [] | [_] => per_channel(input, filtering.border_value[0], own.opaque),
+            ref each => each.to_vec(),
+        };
+        if let (Some((alpha, colours)), false) =
+            (border.split_last_mut(), own.alpha == Alpha::Premultiplied)
+        {
+            *alpha += LEAST_WEIGHT;
+            colours.iter_mut().for_each(|colour| *colour *= *alpha);
+        }
+        let average = Average {
+            total: total * unit,
+            finish: [filtering.scale / unit, filtering.delta],
+            depth,
+        };
+        chain.push_weighted(average, |floats| {
+            self.work_of(
+                unscaled.depth(floats.depth).border_value(&border).border(filtering.border),
+                floats,
+            )
+        })?;
+        Ok(true)
     }
 }
 
 impl Job for Filtering {
-    fn prepare(&self, frame: Frame) -> Result<Frame> {
-        at_a_filtered_depth(frame)
-    }
-
-    fn adaptations(&self, input: &Shape) -> Vec<Graph> {
-        stand_in(input.desc.depth).map(|depth| Convert::to(depth).into()).into_iter().collect()
+    fn extend(&self, chain: &mut Chain) -> Result<()> {
+        let depth = chain.shape.desc.depth;
+        let stand_in = match depth {
+            Depth::I8 => Depth::I16,
+            Depth::I32 | Depth::I64 => Depth::F64,
+            _ => depth,
+        };
+        if stand_in != depth {
+            console::notice(&format!("{depth} values are taken as {stand_in}"));
+            chain.step(Convert::to(stand_in))?;
+        }
+        let may_be_translucent = match chain.shape.channels.alpha {
+            Alpha::None => false,
+            Alpha::Opaque => self.border_value.len() > 1,
+            _ => true,
+        };
+        if may_be_translucent && self.extend_weighted(chain)? {
+            return Ok(());
+        }
+        chain.push_keeping_alpha(self.work_of(self.filter.clone(), chain.shape.desc))
     }
 
     fn other_inputs(&self) -> &[PathBuf] {
         self.kernel.as_slice()
-    }
-
-    fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
-        let goes_by_fft =
-            self.filter.resolve(&[input]).is_ok_and(|filtering| filtering.by_fft().is_some());
-        let for_each_value = if goes_by_fft { 10.0 } else { 0.4 + 0.03 * self.products };
-        let nanoseconds_per_pixel = for_each_value * input.channels as f64;
-        Work::new(self.filter.clone(), nanoseconds_per_pixel)
     }
 }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::cast_slice;
-use radixel::{Convert, Depth, Filter, PhaseCorrelate, Window};
+use radixel::{Convert, Depth, PhaseCorrelate, Window};
 
-use super::filter::{self, Edges};
+use super::filter::{Edges, Filtering};
+use crate::chain::Chain;
 use crate::console;
 use crate::engine::{self, Engine, Operand, Work};
 use crate::files::{self, Draft, Format, ReadOptions};
@@ -34,7 +35,7 @@ pub(crate) struct Arguments {
     #[arg(short, long, value_name = "ALIGNED")]
     output: Option<PathBuf>,
     /// What comes in at the edges of ALIGNED
-    #[arg(long, ignore_case = true, default_value = "wrap", requires = "output")]
+    #[arg(long, ignore_case = true, default_value = "constant", requires = "output")]
     border: Edges,
     #[command(flatten)]
     read: ReadOptions,
@@ -62,8 +63,9 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()
         .transpose()?;
     let (reading, engine) = (arguments.read.settle(None)?, Engine::new(options, 1)?);
     let stills = files::read(still, &reading).context(still_name.clone())?;
-    let mut stills =
-        stills.map(|frame| frame.and_then(as_grey).context(still_name.clone())).peekable();
+    let mut stills = stills
+        .map(|frame| frame.and_then(|frame| as_grey(&frame)).context(still_name.clone()))
+        .peekable();
     let first = stills.next().with_context(|| format!("{still_name} holds no frames"))??;
     let (is_paired, mut still) = (stills.peek().is_some(), first);
     let unequal = || format!("{still_name} must have one frame, or as many as {moved_name}");
@@ -75,7 +77,7 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()
         if is_paired && index > 0 {
             still = stills.next().with_context(unequal)??;
         }
-        let grey = as_grey(frame.clone()).context(moved_name.clone())?;
+        let grey = as_grey(&frame).context(moved_name.clone())?;
         ensure!(
             !still.origin.is_stacked || still.desc.height > 1 || grey.desc.height == 1,
             "with --stack the first axis of {still_name} is frames too: give it the shape (1, H, W)"
@@ -95,12 +97,15 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()
     console::print(&lines)
 }
 
-fn as_grey(frame: Frame) -> Result<Frame> {
+fn as_grey(frame: &Frame) -> Result<Frame> {
     ensure!(
-        !frame.is_complex && frame.chroma.is_empty(),
-        "register takes real images of one plane"
+        !frame.channels.is_complex && !frame.channels.is_packed() && frame.chroma.is_empty(),
+        "register takes real images of one plane, with a value for each channel"
     );
-    let grey = frame.into_grey()?.apply(Convert::to(Depth::F32))?;
+    let mut chain = Chain::new(&frame.shape());
+    chain.make_grey()?;
+    chain.step(Convert::to(Depth::F32))?;
+    let grey = frame.apply(chain.finish()?.0.graph)?;
     let is_finite = cast_slice::<_, f32>(grey.values.bytes()).iter().all(|value| value.is_finite());
     ensure!(is_finite, "it holds NaN, infinity or a value too large for f32");
     Ok(grey)
@@ -132,7 +137,7 @@ impl Arguments {
     }
 
     fn align(&self, engine: &Engine<'_>, frame: Frame, [dx, dy, _]: [f32; 3]) -> Result<Frame> {
-        let back = Filter::shift((-dx).into(), (-dy).into()).border(self.border.into());
-        engine.run(Work::new(back, 1.0), &filter::at_a_filtered_depth(frame)?, &mut None)
+        let back = Filtering::shift((-dx).into(), (-dy).into(), self.border.into());
+        engine.run_job(&back, &frame.noting_opacity(), &mut None)
     }
 }

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use radixel::{Custom, Depth, Desc, Dft, Element, Graph, Pixels, PixelsMut};
 
+use crate::chain::Chain;
 use crate::engine::Work;
-use crate::frame::{Frame, Shape};
 use crate::pipeline::Job;
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
@@ -34,21 +34,18 @@ static DRAWINGS: LazyLock<[Custom; 3]> = LazyLock::new(|| {
 pub(crate) struct Arguments {}
 
 impl Job for Arguments {
-    fn prepare(&self, frame: Frame) -> Result<Frame> {
-        let is_complex = frame.is_complex || (!frame.origin.is_picture && frame.desc.channels == 2);
-        if is_complex { frame } else { frame.into_grey()? }.into_float()
-    }
-
-    fn adaptations(&self, input: &Shape) -> Vec<Graph> {
-        super::dft::to_signal(input, true)
-    }
-
-    fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
+    fn extend(&self, chain: &mut Chain) -> Result<()> {
+        let shape = &chain.shape;
+        if !shape.channels.is_complex && (shape.origin.is_picture() || shape.desc.channels != 2) {
+            chain.make_grey()?;
+        }
+        chain.make_float()?;
+        let input = chain.shape.desc;
         let (dft, drawing) = match input.channels {
             1 => (Dft::forward().half_spectrum(), &DRAWINGS[1 + input.width % 2]),
             _ => (Dft::forward(), &DRAWINGS[0]),
         };
-        Work::new(Graph::from(dft).then(drawing.clone()), input.pixel_bytes() as f64)
+        chain.push(Work::new(Graph::from(dft).then(drawing.clone()), input.pixel_bytes() as f64))
     }
 }
 
@@ -59,6 +56,7 @@ fn draw<T: Element + Into<f64>>(
 ) -> Result<(), Failure> {
     let (Desc { width, height, batch, .. }, bins) = (picture.desc(), spectrum.desc().width);
     let mut levels = Vec::new();
+    levels.try_reserve_exact(bins * height * batch)?;
     for row in 0..height * batch {
         let pairs = spectrum.row::<T>(row / height, row % height)?.chunks_exact(2);
         levels.extend(pairs.map(|bin| bin[0].into().hypot(bin[1].into()).ln_1p() as f32));

@@ -1,10 +1,12 @@
 //! `radixel column-sum` and `radixel integral`.
 
 use anyhow::Result;
-use radixel::{ColumnSum, Convert, Depth, Desc, Graph, Integral};
+use radixel::{ColumnSum, Convert, Depth, Graph, Integral};
 
+use crate::chain::Chain;
+use crate::channels::Alpha;
 use crate::engine::Work;
-use crate::frame::{Frame, Shape, Values};
+use crate::frame::{Frame, Values};
 use crate::pipeline::Job;
 
 #[derive(clap::Args)]
@@ -24,8 +26,10 @@ pub(crate) struct IntegralArguments {
     squared: bool,
 }
 
-fn work(sum: impl Into<Graph>, input: Desc) -> Work {
-    Work::new(sum, 0.7 * input.channels as f64)
+fn push(chain: &mut Chain, sum: impl Into<Graph>) -> Result<()> {
+    // A sum of alphas is no alpha.
+    chain.shape.channels.alpha = Alpha::None;
+    chain.push(Work::new(sum, 0.7 * chain.shape.desc.channels as f64))
 }
 
 /// numpy's integers are i64, whose sums could always overflow. Most arrays need far less.
@@ -43,8 +47,8 @@ impl Job for ColumnSumArguments {
         narrowed(frame)
     }
 
-    fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
-        work(self.depth.into_iter().fold(ColumnSum::new(), ColumnSum::depth), input)
+    fn extend(&self, chain: &mut Chain) -> Result<()> {
+        push(chain, self.depth.into_iter().fold(ColumnSum::new(), ColumnSum::depth))
     }
 }
 
@@ -53,8 +57,8 @@ impl Job for IntegralArguments {
         narrowed(frame)
     }
 
-    fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
+    fn extend(&self, chain: &mut Chain) -> Result<()> {
         let integral = if self.squared { Integral::new().squared() } else { Integral::new() };
-        work(self.depth.into_iter().fold(integral, Integral::depth), input)
+        push(chain, self.depth.into_iter().fold(integral, Integral::depth))
     }
 }

@@ -1,16 +1,21 @@
 //! `radixel transpose`.
 
+use anyhow::Result;
 use radixel::Transpose;
 
+use crate::chain::Chain;
 use crate::engine::Work;
-use crate::frame::Shape;
-use crate::pipeline::Job;
+use crate::pipeline::{Job, Takes};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {}
 
 impl Job for Arguments {
-    fn work(&self, &Shape { desc: input, .. }: &Shape) -> Work {
-        Work::new(Transpose::new(), 0.2 * input.pixel_bytes() as f64)
+    fn extend(&self, chain: &mut Chain) -> Result<()> {
+        chain.push(Work::new(Transpose::new(), 0.2 * chain.shape.desc.pixel_bytes() as f64))
+    }
+
+    fn takes(&self) -> Takes {
+        Takes::Pixels
     }
 }

@@ -92,7 +92,7 @@ impl Comparer<'_> {
         let [first, second] = self.in_strips(paths)?;
         thread::scope(|scope| {
             let mut sources =
-                [Source::start(scope, paths[0], first), Source::start(scope, paths[1], second)];
+                [Source::start(scope, paths[0], first)?, Source::start(scope, paths[1], second)?];
             let mut unequal_frames = None;
             while let (Some(baseline), Some(test)) = (sources[0].next()?, sources[1].next()?) {
                 if baseline.shape() != test.shape() {

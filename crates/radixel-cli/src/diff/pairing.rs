@@ -6,12 +6,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
 use super::{report, text};
 use crate::console;
-use crate::files::{self, Listed};
+use crate::files::{self, Temporary};
 
 /// Some of these cannot be read. That must be an error, and not a picture that nobody compared.
 const EXTENSIONS: [&str; 24] = [
@@ -36,9 +35,8 @@ pub(crate) struct Pairing {
 
 /// A copy of a pipe, which could be read only once.
 struct Spooled {
-    copy: NamedTempFile,
+    copy: Temporary,
     name: String,
-    _listed: Listed,
 }
 
 impl Paired {
@@ -214,9 +212,12 @@ fn rereadable(path: &Path, spooled: &mut Vec<Spooled>) -> io::Result<PathBuf> {
         false if path.is_file() => return Ok(path.into()),
         false => Box::new(File::open(path)?),
     };
-    let mut copy = NamedTempFile::with_prefix("radixel-pipe-")?;
-    let (readable, _listed) = (copy.path().into(), Listed::new(copy.path()));
-    io::copy(&mut pipe, &mut copy)?;
-    spooled.push(Spooled { copy, name: files::name_of(path, "standard input"), _listed });
+    let mut private = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut private, 0o600);
+    let (copy, mut file) = Temporary::file_in(&std::env::temp_dir(), &private)?;
+    io::copy(&mut pipe, &mut file)?;
+    let readable = copy.path().into();
+    spooled.push(Spooled { copy, name: files::name_of(path, "standard input") });
     Ok(readable)
 }

@@ -11,6 +11,7 @@ use radixel::{Depth, Desc};
 
 use crate::files::{self, Draft, Format, Picture};
 use crate::frame::{Frame, Origin, Values};
+use crate::parallel::NO_THREAD;
 
 const CHUNK_BYTES: usize = 256 << 10;
 
@@ -27,7 +28,7 @@ pub(crate) enum Samples {
 pub(crate) struct RowWriter {
     /// Until the first rows, when the size is known.
     waiting: Option<(Draft, Format, Samples)>,
-    running: Option<Encoding>,
+    running: Option<Result<Encoding>>,
 }
 
 type Encoding = (SyncSender<Vec<u8>>, JoinHandle<Result<Draft>>);
@@ -41,10 +42,11 @@ impl RowWriter {
     pub(crate) fn write(&mut self, size: (usize, usize), rows: Vec<u8>) {
         if let Some((draft, format, samples)) = self.waiting.take() {
             let (send, rows) = sync_channel(2);
-            self.running =
-                Some((send, thread::spawn(move || encode(draft, format, samples, size, rows))));
+            let thread =
+                thread::Builder::new().spawn(move || encode(draft, format, samples, size, rows));
+            self.running = Some(thread.map(|thread| (send, thread)).context(NO_THREAD));
         }
-        if let Some((send, _)) = &self.running {
+        if let Some(Ok((send, _))) = &self.running {
             _ = send.send(rows);
         }
     }
@@ -54,8 +56,8 @@ impl RowWriter {
     }
 
     fn stop(&mut self) -> Option<Result<Draft>> {
-        let (_, thread) = self.running.take()?;
-        Some(thread.join().unwrap_or_else(|_| Err(anyhow!("the encoder failed"))))
+        let thread = self.running.take()?.map(|(_, thread)| thread);
+        Some(thread.and_then(|thread| thread.join().map_err(|_| anyhow!("the encoder failed"))?))
     }
 }
 

@@ -7,13 +7,14 @@ use std::thread::Scope;
 use std::{fmt, io};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use radixel::{Depth, Desc};
+use radixel::{Convert, Depth, Desc};
 use radixel_codegen::compare::Strip;
 use serde::Serialize;
 
 use super::text;
 use crate::files::{self, PngRows};
 use crate::frame::{Frame, Origin};
+use crate::parallel;
 
 /// How far a decoder may run ahead, so that it keeps a core busy while a changed passage is measured.
 const BYTES_AHEAD: usize = 8 << 20;
@@ -63,13 +64,13 @@ impl<'a> Source<'a> {
         scope: &'a Scope<'a, '_>,
         path: &'a Path,
         strips: Option<InStrips>,
-    ) -> Self {
+    ) -> Result<Self> {
         let ahead = |(png, strips): &InStrips| {
             BYTES_AHEAD.div_ceil(png.desc.row_bytes() * strips[0].held.len())
         };
         let (send, pieces) = sync_channel(strips.as_ref().map_or(0, ahead));
         let (spent, spare) = channel();
-        scope.spawn(move || {
+        parallel::spawn(scope, move || {
             let deliver = |piece| send.send(Ok(piece)).is_ok();
             let read = || match strips {
                 Some((png, strips)) => read_strips(png, strips, &spare, deliver),
@@ -82,8 +83,8 @@ impl<'a> Source<'a> {
             if let Err(error) = read {
                 _ = send.send(Err(in_plain_words(error)));
             }
-        });
-        Self { path, pieces, spent, shape: None }
+        })?;
+        Ok(Self { path, pieces, spent, shape: None })
     }
 
     pub(super) fn next(&mut self) -> Result<Option<Piece>> {
@@ -114,7 +115,7 @@ pub(crate) fn inspect(path: &Path) -> Result<Shape> {
         let strips = Strip::all(png.desc.height, STRIP_BYTES.div_ceil(png.desc.row_bytes()), 0);
         (png, strips.collect())
     });
-    std::thread::scope(|scope| Source::start(scope, path, strips).finish())
+    std::thread::scope(|scope| Source::start(scope, path, strips)?.finish())
 }
 
 /// One frame of a file, whole.
@@ -180,7 +181,8 @@ fn in_plain_words(error: anyhow::Error) -> anyhow::Error {
 }
 
 fn comparable(frame: Frame) -> Result<Frame> {
-    let frame = if frame.desc.depth == Depth::F16 { frame.into_float()? } else { frame };
+    let frame =
+        if frame.desc.depth == Depth::F16 { frame.apply(Convert::to(Depth::F32))? } else { frame };
     let Desc { depth, .. } = frame.desc;
     ensure!(
         matches!(depth, Depth::U8 | Depth::U16 | Depth::F32),

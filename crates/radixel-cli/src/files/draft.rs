@@ -1,36 +1,28 @@
 //! Outputs that appear whole or not at all.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
-use tempfile::{Builder, NamedTempFile};
+
+use super::{Temporary, unnamed};
 
 const OPEN_FILES: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
 
 /// A temporary file that becomes the output when published, and vanishes if dropped.
 pub(crate) struct Draft {
-    file: NamedTempFile,
+    file: File,
     pub(crate) name: String,
     destination: Destination,
-    _listed: Listed,
+    /// Where the file is meanwhile, if it needs a name.
+    temporary: Option<Temporary>,
 }
 
 enum Destination {
     File(PathBuf),
     /// A pipe or a device, which cannot be replaced by renaming.
     Stream(Box<dyn Write + Send + Sync>),
-}
-
-/// A temporary file's or folder's entry in the list that an interrupt clears up.
-pub(crate) struct Listed(PathBuf);
-
-pub(super) fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    static DRAFTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Draft {
@@ -64,33 +56,32 @@ impl Draft {
             }
             None => Destination::File(std::path::absolute(path)?),
         };
-        let mut builder = Builder::new();
-        builder.prefix(".radixel-");
-        let mut drafts = unfinished();
-        let file = match &destination {
-            Destination::Stream(_) => builder.tempfile()?,
+        let (file, temporary) = match &destination {
+            Destination::Stream(_) => (tempfile::tempfile()?, None),
             Destination::File(path) => {
-                // An ordinary new file's permissions, where a temporary one's would be private.
-                let file = builder
-                    .make_in(path.parent().unwrap_or(path), |draft| File::create_new(draft))?;
-                existing.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
-                file
+                let folder = path.parent().unwrap_or(path);
+                let named = || {
+                    Temporary::file_in(folder, &File::options())
+                        .map(|(name, file)| (file, Some(name)))
+                };
+                let (file, temporary) =
+                    unnamed::create_in(folder).map_or_else(named, |file| Ok((file, None)))?;
+                existing.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+                (file, temporary)
             }
         };
-        drafts.insert(file.path().into());
-        let (name, _listed) = (super::name_of(path, "standard output"), Listed(file.path().into()));
-        Ok(Self { file, name, destination, _listed })
+        Ok(Self { file, name: super::name_of(path, "standard output"), destination, temporary })
     }
 
     pub(crate) fn file(&mut self) -> &mut File {
-        self.file.as_file_mut()
+        &mut self.file
     }
 
     /// For a format that needs no seeking. A pipe gets its bytes at once, and not when published.
     pub(super) fn stream(&mut self) -> &mut dyn Write {
         match &mut self.destination {
             Destination::Stream(stream) => stream,
-            Destination::File(_) => self.file.as_file_mut(),
+            Destination::File(_) => &mut self.file,
         }
     }
 
@@ -101,29 +92,24 @@ impl Draft {
     }
 
     pub(crate) fn publish(self) -> Result<()> {
-        let Self { mut file, name, destination, _listed } = self;
-        match destination {
+        let Self { mut file, name, destination, temporary } = self;
+        let publish = || match destination {
             Destination::File(path) => {
-                file.persist(path).map(drop).map_err(|failure| failure.error)
+                // Otherwise a power cut could leave neither the old file nor the new.
+                if path.exists() {
+                    file.sync_all()?;
+                }
+                match &temporary {
+                    Some(temporary) => fs::rename(temporary.path(), path),
+                    None => unnamed::publish(&file, &path),
+                }
             }
-            Destination::Stream(mut stream) => file
-                .rewind()
-                .and_then(|()| io::copy(&mut file, &mut stream))
-                .and_then(|_| stream.flush()),
-        }
-        .context(name)
-    }
-}
-
-impl Listed {
-    pub(crate) fn new(path: &Path) -> Self {
-        unfinished().insert(path.into());
-        Self(path.into())
-    }
-}
-
-impl Drop for Listed {
-    fn drop(&mut self) {
-        unfinished().remove(&self.0);
+            Destination::Stream(mut stream) => {
+                file.rewind()?;
+                io::copy(&mut file, &mut stream)?;
+                stream.flush()
+            }
+        };
+        publish().context(name)
     }
 }

@@ -1,7 +1,5 @@
 //! Clearing drafts away when the program is told to stop.
 
-use std::fs;
-
 /// What shells report for a program that Ctrl-C stopped.
 const EXIT_INTERRUPTED: i32 = 130;
 
@@ -9,10 +7,9 @@ pub(crate) fn discard_drafts_on_interrupt() {
     keeping_ignored_signals(|| {
         // Without the handler the outputs are still safe, and only a hidden draft may be left.
         let _ = ctrlc::set_handler(|| {
-            let drafts = super::draft::unfinished();
-            drafts.iter().for_each(|draft| {
-                _ = fs::remove_file(draft).or_else(|_| fs::remove_dir_all(draft))
-            });
+            // Holding the lock keeps other threads from making more.
+            let registry = super::temporary::registry();
+            registry.remove_all();
             std::process::exit(EXIT_INTERRUPTED);
         });
     });

@@ -14,8 +14,10 @@ mod raw_format;
 mod raw_layout;
 mod raw_read;
 mod raw_write;
+mod temporary;
 mod tiff_read;
 mod tiff_write;
+mod unnamed;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read, Seek, Write};
@@ -26,13 +28,14 @@ use image::ImageFormat;
 use radixel::Desc;
 
 pub(crate) use self::collisions::{check_collisions, real};
-pub(crate) use self::draft::{Draft, Listed};
+pub(crate) use self::draft::Draft;
 pub(crate) use self::format::{Format, Picture};
 pub(crate) use self::interrupt::discard_drafts_on_interrupt;
 pub(crate) use self::png_rows::PngRows;
 pub(crate) use self::raw_format::RawFormat;
 pub(crate) use self::raw_layout::parse_size;
 use self::raw_layout::{RawLayout, RawOptions};
+pub(crate) use self::temporary::Temporary;
 use crate::frame::Frame;
 
 #[derive(clap::Args)]
@@ -177,7 +180,7 @@ pub(crate) fn write(
             "{}: only .yuv and .raw hold a 4:2:0 frame of odd width or height",
             name()
         );
-        Ok(frame)
+        if format.is_picture() { frame.into_picture() } else { Ok(frame) }
     };
     let mut frames = frames
         .map(check)

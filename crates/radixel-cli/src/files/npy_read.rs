@@ -7,7 +7,8 @@ use npyz::{DType, Endianness, NpyHeader, Order, TypeChar};
 use radixel::{Depth, Desc};
 
 use super::{Frames, Input};
-use crate::frame::{Frame, Origin, Values, zeros};
+use crate::channels::Channels;
+use crate::frame::{FileKind, Frame, Origin, Values, zeros};
 
 /// How the file stores one real value, or one part of a complex one.
 #[derive(Clone, Copy)]
@@ -53,14 +54,14 @@ pub(super) fn frames(mut input: Input, is_stacked: bool) -> Result<Frames> {
     }
     let origin = Origin {
         has_planes: false,
-        is_picture: false,
+        kind: FileKind::Array,
         is_row: frame_shape.len() == 1,
         is_stacked,
         frames,
     };
     Ok(Box::new((0..frames).map(move |_| {
         let frame = Frame::new(desc, stored.read(&mut input.stream, desc)?, origin);
-        Ok(Frame { is_complex: stored.is_complex, ..frame })
+        Ok(Frame { channels: Channels::of_array(stored.is_complex), ..frame })
     })))
 }
 

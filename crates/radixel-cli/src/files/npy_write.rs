@@ -16,7 +16,7 @@ pub(super) fn write(
     first: Frame,
     rest: impl Iterator<Item = Frame>,
 ) -> Result<()> {
-    let Frame { desc, is_complex, origin, .. } = first;
+    let (desc, origin, is_complex) = (first.desc, first.origin, first.is_complex());
     out.write_all(&[0; HEADER_BYTES])?;
     let mut frames = 0;
     for frame in [first].into_iter().chain(rest) {

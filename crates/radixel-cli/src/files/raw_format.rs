@@ -6,17 +6,22 @@ use std::str::FromStr;
 use radixel::{Depth, Desc};
 use radixel_codegen::cvt_color::Space;
 
+use crate::channels::{Alpha, Channels, full_alpha};
+use crate::frame::{FileKind, Origin};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct RawFormat {
     pub(super) depth: Depth,
     pub(super) channels: usize,
-    pub(crate) is_complex: bool,
+    is_complex: bool,
+    /// Whether what would be alpha is unused.
+    is_padded: bool,
     /// If the name tells.
     space: Option<Space>,
 }
 
-const NAMES: &str = "gray, gray16, grayf32, rgb24, bgr24, rgba, bgra, rgb48, rgba64, rgb565, rgb555, \
-                     nv12, nv21, yuv420p, yv12, p010, yuyv422, uyvy422, yvyu422, cf32, cf64, or a \
+const NAMES: &str = "gray, gray16, grayf32, rgb24, bgr24, rgba, bgra, rgb0, bgr0, rgb48, rgba64, \
+                     rgb565, rgb555, nv12, nv21, yuv420p, yv12, p010, yuyv422, uyvy422, yvyu422, cf32, cf64, or a \
                      depth and channels such as f32x3";
 
 impl RawFormat {
@@ -29,8 +34,28 @@ impl RawFormat {
         self.space.is_some()
     }
 
+    pub(crate) fn channels(self) -> Channels {
+        let alpha = match self.space {
+            _ if self.is_padded => Alpha::Padding,
+            Some(Space::Rgba | Space::Bgra | Space::Bgr555) => Alpha::Straight,
+            Some(Space::MRgba) => Alpha::Premultiplied,
+            _ => Alpha::None,
+        };
+        Channels {
+            space: self.space,
+            alpha,
+            opaque: full_alpha(self.depth),
+            ..Channels::of_array(self.is_complex)
+        }
+    }
+
+    pub(crate) fn origin(self, frames: usize) -> Origin {
+        let kind = if self.names_a_space() { FileKind::Video } else { FileKind::Array };
+        Origin { kind, ..Origin::picture(frames) }
+    }
+
     const fn plain(depth: Depth, channels: usize) -> Self {
-        Self { depth, channels, is_complex: false, space: None }
+        Self { depth, channels, is_complex: false, is_padded: false, space: None }
     }
 
     /// Bytes of that space.
@@ -44,6 +69,19 @@ impl RawFormat {
 
     /// Whether a code that takes `wanted` would misread these frames.
     pub(crate) fn contradicts(self, wanted: Self) -> bool {
+        self.video() != wanted.video() || self.is_in_another_order(wanted)
+    }
+
+    pub(crate) fn check_against(self, wanted: Self) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            !self.contradicts(wanted),
+            "--format is {self}, but the code takes {wanted}"
+        );
+        Ok(())
+    }
+
+    /// Whether both are RGB, stored in different ways.
+    pub(crate) fn is_in_another_order(self, wanted: Self) -> bool {
         use Space::{Bgr, Bgr555, Bgr565, Bgra, LBgr, LRgb, Rgb, Rgba};
         let storage = |format: Self| {
             let colours = format.space.filter(|space| {
@@ -51,8 +89,7 @@ impl RawFormat {
             });
             colours.map(Space::storage)
         };
-        self.video() != wanted.video()
-            || storage(self).zip(storage(wanted)).is_some_and(|(own, theirs)| own != theirs)
+        storage(self).zip(storage(wanted)).is_some_and(|(own, theirs)| own != theirs)
     }
 
     pub(super) fn planes(self, (width, height): (usize, usize)) -> Vec<Desc> {
@@ -83,18 +120,21 @@ impl FromStr for RawFormat {
     fn from_str(name: &str) -> Result<Self, String> {
         let name = name.trim().to_lowercase();
         let words = |space| Self { depth: Depth::U16, ..Self::of(space) };
+        let padded = |space| Self { is_padded: true, ..Self::of(space) };
         let complex = |depth| Self { is_complex: true, ..Self::plain(depth, 2) };
         Ok(match name.strip_suffix("le").unwrap_or(&name) {
-            "gray" | "gray8" => Self::plain(Depth::U8, 1),
-            "gray16" => Self::plain(Depth::U16, 1),
-            "grayf32" => Self::plain(Depth::F32, 1),
+            "gray" | "gray8" => Self::of(Space::Gray),
+            "gray16" => words(Space::Gray),
+            "grayf32" => Self { depth: Depth::F32, ..Self::of(Space::Gray) },
             // ffmpeg names these from the high bits, and OpenCV from the low.
             "rgb565" => Self::of(Space::Bgr565),
-            "rgb555" => Self::of(Space::Bgr555),
+            "rgb555" => padded(Space::Bgr555),
             "rgb24" => Self::of(Space::Rgb),
             "bgr24" => Self::of(Space::Bgr),
-            "rgba" | "rgb0" => Self::of(Space::Rgba),
-            "bgra" | "bgr0" => Self::of(Space::Bgra),
+            "rgba" => Self::of(Space::Rgba),
+            "rgb0" => padded(Space::Rgba),
+            "bgra" => Self::of(Space::Bgra),
+            "bgr0" => padded(Space::Bgra),
             "rgb48" => words(Space::Rgb),
             "bgr48" => words(Space::Bgr),
             "rgba64" => words(Space::Rgba),

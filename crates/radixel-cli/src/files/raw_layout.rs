@@ -54,12 +54,7 @@ impl RawOptions {
         let Some(size) = self.size else { return Ok(None) };
         let format =
             self.format.or(implied).context("raw frames need --format, such as gray or rgb24")?;
-        if let Some(implied) = implied {
-            ensure!(
-                !format.contradicts(implied),
-                "--format is {format}, but the code takes {implied}"
-            );
-        }
+        implied.map_or(Ok(()), |implied| format.check_against(implied))?;
         let descs = format.planes(size);
         descs[0].validate().context("--size")?;
         let (luma, chroma_planes) = (descs[0], descs.len() - 1);

@@ -35,13 +35,7 @@ pub(super) fn frames(path: &Path, layout: &RawLayout) -> Result<Frames> {
     let layout = layout.for_input(len)?;
     len.map_or(Ok(()), |len| check_length(len, &layout))?;
     let frames = len.map_or(1, |len| (len / layout.frame_bytes as u64) as usize);
-    let origin = Origin {
-        has_planes: false,
-        is_picture: false,
-        is_row: false,
-        is_stacked: frames > 1,
-        frames,
-    };
+    let origin = layout.format.origin(frames);
     let mut reader = Reader { stream, layout, origin, position: 0 };
     Ok(Box::new(std::iter::from_fn(move || reader.next_frame().transpose())))
 }
@@ -84,7 +78,7 @@ impl Reader {
         drop(images);
         self.skip_to(start + self.layout.frame_bytes as u64)?;
         check_length(self.position, &self.layout)?;
-        Ok(Some(Frame { is_complex: self.layout.format.is_complex, ..frame }))
+        Ok(Some(Frame { channels: self.layout.format.channels(), ..frame }))
     }
 
     /// Like `skip_to`, it stops short at the end of the stream, and leaves `position` there.

@@ -4,9 +4,10 @@ use anyhow::{Context, Result, bail, ensure};
 use radixel::{Depth, Desc};
 use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
-use tiff::tags::Tag;
+use tiff::tags::{ExtraSamples, Tag};
 
 use super::{Frames, Input, Stream, check_plausible};
+use crate::channels::{Alpha, Channels};
 use crate::frame::{Frame, Origin, Values};
 
 type Tiff = Decoder<Box<dyn Stream>>;
@@ -91,9 +92,18 @@ fn read_page(tiff: &mut Tiff, file_len: u64, origin: Origin) -> Result<Frame> {
         values.bytes().len() == desc.bytes(),
         "its samples are laid out in a way that is not supported"
     );
-    // Two float channels are how a spectrum is written; grey with alpha is all but unknown in floats.
-    let is_complex = channels == 2 && depth.bytes() > 2 && depth.is_float();
-    let mut frame = Frame { is_complex, ..Frame::new(desc, values, origin) };
+    let mut frame = Frame::new(desc, values, origin);
+    let extra = tiff.find_tag_unsigned_vec::<u16>(Tag::ExtraSamples)?.unwrap_or_default();
+    match extra.last().copied().and_then(ExtraSamples::from_u16) {
+        // Two float channels are how a spectrum is written; grey with alpha is all but unknown in floats.
+        _ if channels == 2 && depth.bytes() > 2 && depth.is_float() => {
+            frame.channels = Channels::of_array(true)
+        }
+        _ if frame.channels.alpha == Alpha::None => {}
+        Some(ExtraSamples::Unspecified) => frame.channels.alpha = Alpha::None,
+        Some(ExtraSamples::AssociatedAlpha) => frame.channels.alpha = Alpha::Premultiplied,
+        _ => {}
+    }
     if planes > 1 {
         frame.values = interleave(&frame)?;
     }
@@ -142,9 +152,9 @@ fn to_rgb(frame: Frame, convert: impl Fn(&dyn Fn(usize) -> f32) -> [f32; 3]) -> 
     let rgb = pixels.flat_map(|pixel| {
         convert(&|channel| pixel[channel].into()).map(|value| value.round() as u8)
     });
-    Frame {
-        desc: frame.desc.with_channels(3).with_depth(Depth::U8),
-        values: Values::U8(rgb.collect()),
-        ..frame
-    }
+    Frame::new(
+        frame.desc.with_channels(3).with_depth(Depth::U8),
+        Values::U8(rgb.collect()),
+        frame.origin,
+    )
 }

@@ -7,6 +7,7 @@ use radixel::{Depth, Desc};
 use tiff::encoder::TiffEncoder;
 use tiff::tags::{CompressionMethod, ExtraSamples, PhotometricInterpretation, SampleFormat, Tag};
 
+use crate::channels::Alpha;
 use crate::frame::Frame;
 
 /// More than a page's tags take.
@@ -47,10 +48,12 @@ pub(super) fn write(
         page.write_tag(Tag::StripByteCounts, frame.desc.bytes() as u32)?;
         page.write_tag(Tag::SampleFormat, &[format.to_u16(); 4][..channels])?;
         if channels.is_multiple_of(2) {
-            let extra = if frame.is_complex {
-                ExtraSamples::Unspecified
-            } else {
-                ExtraSamples::UnassociatedAlpha
+            let extra = match frame.channels.alpha {
+                Alpha::Premultiplied => ExtraSamples::AssociatedAlpha,
+                Alpha::None if frame.channels.is_complex || frame.origin.is_picture() => {
+                    ExtraSamples::Unspecified
+                }
+                _ => ExtraSamples::UnassociatedAlpha,
             };
             page.write_tag(Tag::ExtraSamples, extra.to_u16())?;
         }

@@ -12,12 +12,21 @@ pub(super) enum Separator {
     Space,
 }
 
-/// Digits, a comma and digits.
-fn around_comma(word: &str) -> Option<(&str, &str)> {
+/// Digits, the mark and digits.
+fn around(word: &str, mark: char) -> Option<(&str, &str)> {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     word.trim_start_matches(['-', '+'])
-        .split_once(',')
+        .split_once(mark)
         .filter(|(whole, part)| is_digits(whole) && is_digits(part))
+}
+
+fn around_comma(word: &str) -> Option<(&str, &str)> {
+    around(word, ',')
+}
+
+fn may_mark_thousands(word: &str, mark: char) -> bool {
+    around(word, mark)
+        .is_some_and(|(whole, part)| part.len() == 3 && whole.len() <= 3 && !whole.starts_with('0'))
 }
 
 /// The line and text of a comma that seems to separate taps, but might be a decimal mark.
@@ -59,8 +68,7 @@ impl Separator {
             () if has('\t') && table.iter().all(|row| !row.text.trim().contains(' ')) => Self::Tab,
             () => Self::Space,
         };
-        if separator == Self::Comma {
-            let Some((line, text)) = doubtful_comma(table) else { return Ok(separator) };
+        if let Some((line, text)) = doubtful_comma(table).filter(|_| separator == Self::Comma) {
             bail!(
                 "line {line}: a comma in `{text}` may be a decimal mark: write a point if so, and otherwise a space after each comma"
             );
@@ -69,22 +77,22 @@ impl Separator {
         let cells = table
             .iter()
             .flat_map(|row| separator.split(&row.text).into_iter().map(|cell| (row.line, cell)));
-        let with_commas: Vec<_> = cells.filter(|(_, cell)| cell.contains(',')).collect();
-        let may_be_thousands = |(whole, part): (&str, &str)| {
-            part.len() == 3 && whole.len() <= 3 && !whole.starts_with('0')
-        };
-        match with_commas.first() {
-            Some((line, cell))
-                if with_commas
-                    .iter()
-                    .all(|(_, cell)| around_comma(cell).is_some_and(may_be_thousands)) =>
-            {
-                bail!(
-                    "line {line}: the comma in `{cell}` may mark thousands: delete it if so, and otherwise write a point"
-                )
-            }
-            _ => Ok(separator),
+        let (with_commas, others): (Vec<_>, Vec<_>) =
+            cells.partition(|(_, cell)| cell.contains(','));
+        let Some((line, cell)) = with_commas.first() else { return Ok(separator) };
+        ensure!(
+            !with_commas.iter().all(|(_, cell)| may_mark_thousands(cell, ',')),
+            "line {line}: the comma in `{cell}` may mark thousands: delete it if so, and otherwise write a point"
+        );
+        // Where the comma is the decimal mark, the point is usually that of thousands.
+        let is_doubtful = |cell: &str| cell.split('/').any(|part| may_mark_thousands(part, '.'));
+        if let Some((line, cell)) = others.iter().find(|(_, cell)| is_doubtful(cell)) {
+            bail!(
+                "line {line}: the point in `{cell}` may mark thousands: delete it if so, and otherwise write a comma as in `{}`",
+                with_commas[0].1
+            );
         }
+        Ok(separator)
     }
 
     /// Empty cells at the end are padding.

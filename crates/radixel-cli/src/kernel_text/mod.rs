@@ -62,11 +62,24 @@ fn is_title(row: &Row) -> bool {
     !row.is_bracketed && (is_name && first.parse::<f64>().is_err() || is_size || is_decoration)
 }
 
+/// Whether it would be a number, but for one slip or for letters that look like digits.
+fn is_mistyped_number(cell: &str) -> bool {
+    let as_digits = cell.replace(['O', 'o'], "0").replace(['l', 'I'], "1");
+    let is_number = |text: &str| number(text).is_ok();
+    // Without its letter a name such as `k1` is a number too, but a whole one.
+    let is_fraction_without = |(at, letter): (usize, char)| {
+        let rest = [&cell[..at], &cell[at + letter.len_utf8()..]].concat();
+        rest.contains(['.', ',', '/']) && is_number(&rest)
+    };
+    !is_number(cell) && (is_number(&as_digits) || cell.char_indices().any(is_fraction_without))
+}
+
 /// A factor, an index, or a row of taps with a slip or a label in it must not pass for a title.
 fn check_title(Row { line, text, .. }: &Row, separator: Separator, width: usize) -> Result<()> {
     let cells = separator.split(text);
     let is_number = |cell: &String| number(cell).is_ok();
     let is_like_a_row = match cells.len().checked_sub(width) {
+        Some(0) if cells.iter().any(|cell| is_mistyped_number(cell)) => true,
         Some(0) => 2 * cells.iter().filter(|cell| is_number(cell)).count() >= width,
         Some(labels) => width > 1 && cells[labels..].iter().all(is_number),
         None => false,
@@ -124,6 +137,12 @@ mod tests {
         assert_eq!(parse(&utf16).unwrap(), (TAPS.into(), 3));
         assert_eq!(parse(b"Sch\xE4rfen\n1,0\n0,-1\n").unwrap(), (vec![1.0, 0.0, 0.0, -1.0], 2));
         assert_eq!(parse(b"array([1., 2.,\n  3., 4.])").unwrap(), (vec![1.0, 2.0, 3.0, 4.0], 4));
+        for title in ["tap", "k1", "Gauss 1.5", "weights:", "Laplace5"] {
+            assert_eq!(
+                parse(format!("{title}\n1\n2").as_bytes()).expect(title),
+                (vec![1.0, 2.0], 1)
+            );
+        }
         assert_eq!(parse(b"[1,2]").unwrap(), (vec![1.0, 2.0], 2));
     }
 
@@ -160,6 +179,12 @@ mod tests {
             ("0,25\n0,5\n0,25\n", "line 1: a comma in `0,25`"),
             ("1,0625,2,125\n", "line 1: `0625` starts with a zero"),
             ("1,000;2\n3;4\n", "line 1: the comma in `1,000`"),
+            ("O.25\n0.5\n0.25\n", "line 1: `O.25` is not a number"),
+            ("Smooth\nl\n2\n1\n", "line 2: `l` is not a number"),
+            ("p.25\n0.5\n0.25\n", "line 1: `p.25` is not a number"),
+            ("O.25 O.5 O.25\n1 2 1\n", "line 1: `O.25` is not a number"),
+            ("0,5;1.000\n2;0,25\n", "line 1: the point in `1.000` may mark thousands"),
+            ("0,5\t2\n-12.500\t0,25\n", "line 2: the point in `-12.500`"),
             ("1 2\n3 4\ndivide by 10\n", "line 3: `divide` is not a number"),
             ("[[1, 2],\n [3, 4]] / 10", "line 2: `/10` beside the brackets"),
             ("1/16 * [[1, 2], [3, 4]]", "line 1: `1/16 *` beside the brackets"),

@@ -106,9 +106,15 @@ fn a_picture_moved_right_and_up_is_found_and_aligned() {
         [7.0, -3.0][..],
         epsilon = 0.01
     );
-    let line = sandbox.prints("register PHOTO moved.png --window none -o back.png", 0);
+    let line =
+        sandbox.prints("register PHOTO moved.png --window none -o back.png --border wrap", 0);
     assert_eq!(line, "dx=7.000 dy=-3.000 response=1.000\n");
     assert!(image::open(sandbox.path("back.png")).unwrap().into_rgb8() == photo);
+
+    sandbox.run("register PHOTO moved.png --window none -o back.png");
+    let back = image::open(sandbox.path("back.png")).unwrap().into_rgb8();
+    let expected = |x, y| if x >= width - 7 || y < 3 { [0; 3].into() } else { photo[(x, y)] };
+    assert!(back.enumerate_pixels().all(|(x, y, &pixel)| pixel == expected(x, y)));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, expect_status, has_opencl, skip};
+use crate::sandbox::{Sandbox, expect_status, has_opencl, has_pocl, skip};
 
 const NO_LIBRARY: (&str, &str) = ("RADIXEL_OPENCL_LIBRARY", "no-such-library");
 
@@ -22,9 +22,9 @@ fn without_opencl_auto_works_and_a_named_device_does_not() {
     let listing = String::from_utf8(run("devices").stdout).unwrap();
     assert!(listing.contains("(default)") && listing.contains("pocl-opencl-icd"), "{listing}");
     assert!(expect_status(run("spectrum PHOTO -o out.png -v"), 0).contains("running on native: "));
-    assert!(
-        expect_status(run("spectrum PHOTO -o x.png --device gpu"), 2).contains("cannot be loaded")
-    );
+    let said = expect_status(run("spectrum PHOTO -o x.png --device gpu"), 2);
+    assert!(said.contains("no-such-library cannot be loaded: "), "{said}");
+    assert!(!cfg!(target_os = "linux") || said.contains("No such file"), "{said}");
     assert_eq!(sandbox.list("."), ["out.png"]);
 }
 
@@ -56,15 +56,15 @@ fn a_device_answers_to_its_index_and_to_part_of_its_name() {
 
 #[test]
 fn a_named_device_refuses_what_it_cannot_do() {
-    if !radixel::Device::all().iter().any(|device| device.platform().starts_with("Portable")) {
-        return skip("only PoCL can be made small", "RADIXEL_REQUIRE_POCL");
+    if !has_pocl() {
+        return;
     }
     let sandbox = Sandbox::new();
     sandbox.write("a.png", crate::pictures::dotted(2, 2, 0));
     sandbox.write("b.png", crate::pictures::dotted(2, 2, 1));
     let mut command = sandbox.command("diff a.png b.png --device portable");
-    let said = expect_status(command.env("POCL_MAX_WORK_GROUP_SIZE", "64").output().unwrap(), 2);
-    assert!(said.contains("groups of 256") && said.contains("--device native"), "{said}");
+    let said = expect_status(command.env("POCL_MAX_WORK_GROUP_SIZE", "16").output().unwrap(), 2);
+    assert!(said.contains("groups of 32") && said.contains("--device native"), "{said}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::fs::File;
 use image::{GrayImage, ImageBuffer, ImageFormat, Luma};
 use tiff::encoder::{TiffEncoder, colortype};
 
-use crate::sandbox::{Sandbox, expect_status, npy};
+use crate::sandbox::{PHOTO, Sandbox, expect_status, npy};
 
 fn values_read(sandbox: &Sandbox, input: &str) -> (Vec<u64>, Vec<f32>) {
     sandbox.run(&format!("dft --rows -o read.npy {input}"));
@@ -203,12 +203,13 @@ fn a_file_that_the_shell_opened_is_appended_to() {
 
 #[test]
 #[cfg(unix)]
-fn a_signal_clears_the_draft_away_under_nohup_too() {
+fn a_signal_clears_temporary_files_away_under_nohup_too() {
     use std::process::{Command, Stdio};
     let sandbox = Sandbox::new();
-    // It waits for input, with its draft open.
+    // It waits for input, with the start of a copy of it open.
     let mut child = Command::new("nohup")
-        .args([env!("CARGO_BIN_EXE_radixel"), "dft", "-", "-o", "out.npy"])
+        .args([env!("CARGO_BIN_EXE_radixel"), "diff", "-", PHOTO])
+        .env("TMPDIR", sandbox.path("."))
         .current_dir(sandbox.path("."))
         .stdin(Stdio::piped())
         .stdout(Stdio::null())

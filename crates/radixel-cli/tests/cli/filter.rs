@@ -48,15 +48,20 @@ fn a_kernel_is_an_array_or_a_table_and_correlates() {
 }
 
 #[test]
-fn doubles_are_filtered_as_floats_with_a_notice() {
+fn doubles_and_wide_integers_keep_their_values() {
     let sandbox = Sandbox::new();
-    sandbox.write_npy("in.npy", "<f8", &[3], &[1.0, 2.0, 6.0]);
-    assert!(
-        sandbox
-            .run("filter in.npy -o out.npy --box 3x1 --border wrap")
-            .contains("f64 values are taken as f32")
+    sandbox.write_npy("in.npy", "<f8", &[3], &[1e300, 1.0 + f64::EPSILON, -1e-300]);
+    sandbox.write("tenth.txt", "0.1");
+    sandbox.run("filter in.npy -o out.npy --kernel tenth.txt");
+    assert_eq!(
+        sandbox.read_npy::<f64>("out.npy").1,
+        [1e300 * 0.1, (1.0 + f64::EPSILON) * 0.1, -1e-300 * 0.1]
     );
-    assert_eq!(sandbox.read_npy::<f32>("out.npy"), (vec![3], vec![3.0; 3]));
+    sandbox.write_npy("in.npy", "<i4", &[2], &[i32::MAX, i32::MAX - 2]);
+    assert!(
+        sandbox.run("filter in.npy -o out.npy --box 2x1").contains("i32 values are taken as f64")
+    );
+    assert_eq!(sandbox.read_npy::<f64>("out.npy").1, [f64::from(i32::MAX - 1); 2]);
 }
 
 #[test]

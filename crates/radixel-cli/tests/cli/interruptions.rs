@@ -1,4 +1,4 @@
-//! Files that lie about their size, a full disk, a closed pipe and Ctrl-C.
+//! Files that lie about their size, too little memory, a full disk, a closed pipe, Ctrl-C and a kill.
 #![cfg(unix)]
 
 use std::io::{Read, Write};
@@ -102,7 +102,62 @@ fn a_closed_pipe_is_an_error_and_no_panic() {
 }
 
 #[test]
+fn too_little_memory_is_an_error_wherever_it_runs_out() {
+    let sandbox = Sandbox::new();
+    for (name, dots) in [("a.png", 0), ("b.png", 9)] {
+        sandbox.write(name, crate::pictures::dotted(1500, 1000, dots));
+    }
+    // With less than this, the program cannot even be loaded.
+    let starts = |&megabytes: &u64| {
+        limited(sandbox.command("--version"), libc::RLIMIT_AS as _, megabytes << 20)
+            .output()
+            .is_ok_and(|output| output.status.success())
+    };
+    let program = (1..).map(|step| 4 * step).find(starts).unwrap();
+    for job in [
+        "register a.png b.png -o out.png",
+        "spectrum a.png -o out.png",
+        "diff a.png b.png -o out.webp --max-diff 100%",
+    ] {
+        let mut failures = 0;
+        for megabytes in (0..200).step_by(7).map(|more| program + more) {
+            let output = limited(sandbox.command(job), libc::RLIMIT_AS as _, megabytes << 20)
+                .output()
+                .unwrap();
+            let said = String::from_utf8_lossy(&output.stderr);
+            if output.status.success() {
+                break;
+            }
+            failures += 1;
+            let is_clear = output.status.code() == Some(2)
+                && said.contains("error: ")
+                && !said.contains("panicked");
+            assert!(is_clear, "{job} in {megabytes} MB: {}: {said}", output.status);
+            assert!(sandbox.list(".").iter().all(|name| !name.starts_with('.')));
+        }
+        assert!(failures > 0, "{job}");
+    }
+}
+
+#[test]
 fn ctrl_c_leaves_no_part_of_an_output() {
+    interrupt_a_write(libc::SIGINT);
+}
+
+#[test]
+fn nor_does_a_kill() {
+    interrupt_a_write(libc::SIGKILL);
+}
+
+#[test]
+fn the_next_report_clears_up_after_one_that_was_killed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("report/.radixel-unfinished-a1B2c3/radixel-pictures/0-test.png", "part");
+    sandbox.run("diff PHOTO PHOTO --report report");
+    assert_eq!(sandbox.list("report"), ["index.html", "radixel-pictures"]);
+}
+
+fn interrupt_a_write(signal: i32) {
     let sandbox = Sandbox::new();
     sandbox.write("out.npy", "precious");
     let mut command = sandbox.command("transpose - --size 1024x1024 --format gray -o out.npy");
@@ -113,10 +168,15 @@ fn ctrl_c_leaves_no_part_of_an_output() {
     let mut frames = child.stdin.take().unwrap();
     std::io::copy(&mut std::io::repeat(7).take(10 << 20), &mut frames).unwrap();
     frames.flush().unwrap();
-    assert_eq!(sandbox.list(".").len(), 2);
     // SAFETY: the child has not been waited for, so the id is still its own.
-    assert_eq!(unsafe { libc::kill(child.id() as i32, libc::SIGINT) }, 0);
-    expect_status(child.wait_with_output().unwrap(), 130);
+    assert_eq!(unsafe { libc::kill(child.id() as i32, signal) }, 0);
+    let output = child.wait_with_output().unwrap();
+    if signal == libc::SIGINT {
+        expect_status(output, 130);
+    } else if !cfg!(target_os = "linux") {
+        // Elsewhere a draft has a name, and it is the next run that removes it.
+        sandbox.fails("transpose missing.png -o out.npy", &["missing.png"]);
+    }
     assert_eq!(
         (sandbox.list("."), sandbox.read("out.npy")),
         (vec!["out.npy".into()], b"precious".into())

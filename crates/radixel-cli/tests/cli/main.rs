@@ -1,6 +1,7 @@
 //! The `radixel` command, run as users run it.
 
 mod batches;
+mod channels;
 mod color;
 mod convolve;
 mod devices;
@@ -9,6 +10,7 @@ mod diff;
 mod diff_files;
 mod diff_folders;
 mod diff_report;
+mod drivers;
 mod files;
 mod filter;
 mod gen_kernels;

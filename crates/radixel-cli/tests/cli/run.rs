@@ -6,7 +6,7 @@ use radixel::f16;
 
 use crate::sandbox::{Sandbox, expect_status, has_opencl, skip};
 
-fn run(sandbox: &Sandbox, pipeline: &str, rest: &str, status: i32) -> (String, String) {
+pub(crate) fn run(sandbox: &Sandbox, pipeline: &str, rest: &str, status: i32) -> (String, String) {
     let mut output = sandbox
         .command("run")
         .arg(pipeline)

@@ -123,14 +123,28 @@ pub(crate) fn has_opencl() -> bool {
     found
 }
 
-/// A folder of outside test data. Without it, says that the test is skipped.
-pub(crate) fn test_data(name: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("RADIXEL_TEST_DATA").map(|data| PathBuf::from(data).join(name));
-    let found = folder.and_then(|folder| folder.canonicalize().ok());
-    if found.is_none() {
-        skip(&format!("RADIXEL_TEST_DATA has no {name}"), "RADIXEL_REQUIRE_TEST_DATA");
+/// The same for PoCL, which variables can make small.
+pub(crate) fn has_pocl() -> bool {
+    let found =
+        radixel::Device::all().iter().any(|device| device.platform().starts_with("Portable"));
+    if !found {
+        skip("only PoCL can be made small", "RADIXEL_REQUIRE_POCL");
     }
     found
+}
+
+/// A folder of outside test data. If none is named, says that the test is skipped.
+pub(crate) fn test_data(name: &str) -> Option<PathBuf> {
+    let Some(data) = std::env::var_os("RADIXEL_TEST_DATA").filter(|data| !data.is_empty()) else {
+        skip("RADIXEL_TEST_DATA names no outside data", "RADIXEL_REQUIRE_TEST_DATA");
+        return None;
+    };
+    let folder = PathBuf::from(data).join(name);
+    Some(
+        folder
+            .canonicalize()
+            .unwrap_or_else(|error| panic!("RADIXEL_TEST_DATA: {}: {error}", folder.display())),
+    )
 }
 
 /// Reports that this test is skipped, or fails it if the variable `forbidden_by` is set.

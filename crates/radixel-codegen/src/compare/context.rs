@@ -6,13 +6,16 @@ use serde::Serialize;
 use super::{Comparison, FLOAT_LIMIT, Kind, PixelFormat, full_scale, perceptual, pixelmatch, ssim};
 use crate::render::ValueType;
 
-/// SSIM's group loads this many columns, and takes `SSIM_RUN` rows at a time.
-pub(super) const SSIM_LANES: usize = 128;
+/// SSIM's group takes this many rows at a time.
 pub(super) const SSIM_RUN: usize = 9;
-pub(super) const SSIM_COLUMNS: usize = (SSIM_LANES - 2 * ssim::RADIUS) / SSIM_RUN * SSIM_RUN;
 pub(super) const SSIM_ROWS: usize = 24 * SSIM_RUN;
 /// For each work-item of a blur.
 pub(super) const BLUR_ROWS: usize = 8;
+
+/// The columns at which a group takes SSIM, when it loads one for each of its `lanes`.
+pub(super) fn ssim_columns(lanes: usize) -> usize {
+    (lanes - 2 * ssim::RADIUS) / SSIM_RUN * SSIM_RUN
+}
 
 /// The pixels that a work-item of `compare_pixels` takes from a row.
 pub(super) fn run(comparison: &Comparison) -> usize {
@@ -85,7 +88,7 @@ struct SsimContext {
 }
 
 impl PairContext {
-    pub(super) fn new(comparison: &Comparison) -> Self {
+    pub(super) fn new(comparison: &Comparison, ssim_lanes: usize) -> Self {
         let (full, run) = (full_scale(comparison.depth), run(comparison));
         let side = |index: usize| {
             let super::Side { desc, format } = comparison.sides[index];
@@ -113,7 +116,7 @@ impl PairContext {
                 window: ssim::window(),
                 stabilisers: ssim::stabilisers(full),
                 run: SSIM_RUN,
-                columns: SSIM_COLUMNS,
+                columns: ssim_columns(ssim_lanes),
                 rows: SSIM_ROWS,
                 channels: ssim::channels(comparison.sides).collect(),
             },

@@ -5,17 +5,20 @@
 
 use std::ops::Range;
 
-use radixel_plan::{Argument, Constant, Depth, Desc};
+use radixel_plan::{Argument, Constant, Depth, Desc, Target};
 
 use super::context::{
-    BLUR_ROWS, BlurContext, PairContext, SSIM_COLUMNS, SSIM_LANES, SSIM_ROWS, SSIM_RUN, run,
-    variants,
+    BLUR_ROWS, BlurContext, PairContext, SSIM_ROWS, SSIM_RUN, run, ssim_columns, variants,
 };
 use super::{Comparison, Kind, Strip, Tally, perceptual, pixelmatch, ssim, widened};
 use crate::Error;
 use crate::plan_builder::{Bound, Draft, PlanBuilder, arguments_of, int4};
 
-const GROUP: [usize; 3] = [64, 4, 1];
+/// Where a device allows them.
+const GROUP: [usize; 2] = [64, 4];
+const SSIM_LANES: usize = 128;
+/// SSIM's windows need this many.
+const LEAST_ITEMS: usize = 32;
 /// The groups that stride over an image. More would only make more tallies to merge.
 const SCANNING_GROUPS: usize = 2048;
 /// For `exact`, whose groups all take as long: as many as an H100 runs at once.
@@ -23,12 +26,27 @@ const EVEN_GROUPS: usize = 660;
 /// Yee's levels are made for as many rows at a time as fit in about this.
 const LEVELS_BYTES: usize = 256 << 20;
 
-pub(crate) fn launch(comparison: &Comparison, builder: &mut PlanBuilder) -> Result<(), Error> {
+pub(crate) fn launch(
+    comparison: &Comparison,
+    builder: &mut PlanBuilder,
+    target: &Target,
+) -> Result<(), Error> {
     let (pair, outputs) = (arguments_of(builder.inputs.clone()), builder.outputs.clone());
     // Its height is set once the launches are known.
     let partial = builder.scratch(Tally::DESC);
-    let mut planner =
-        Planner { comparison, builder, pair, mask: outputs.get(1).copied(), partial, tallies: 0 };
+    let items = target.group_size_up_to(GROUP[0] * GROUP[1]).max(LEAST_ITEMS);
+    let (group, ssim_lanes) =
+        ([items.min(GROUP[0]), items.div_ceil(GROUP[0]), 1], items.min(SSIM_LANES));
+    let mut planner = Planner {
+        comparison,
+        builder,
+        group,
+        ssim_lanes,
+        pair,
+        mask: outputs.get(1).copied(),
+        partial,
+        tallies: 0,
+    };
     let judged = &comparison.strip.judged;
     match comparison.metric.kind {
         Kind::Exact | Kind::Psnr => planner.scan(judged, Vec::new())?,
@@ -42,6 +60,8 @@ pub(crate) fn launch(comparison: &Comparison, builder: &mut PlanBuilder) -> Resu
 struct Planner<'a> {
     comparison: &'a Comparison,
     builder: &'a mut PlanBuilder,
+    group: [usize; 3],
+    ssim_lanes: usize,
     /// The inputs, as `compare/parameters.cl` declares them.
     pair: Vec<Argument>,
     mask: Option<Bound>,
@@ -82,16 +102,18 @@ impl Planner<'_> {
     fn level(&mut self, levels: Bound, part: &Strip, level: usize) -> Result<(), Error> {
         let reach = perceptual::BLUR_RADIUS * (levels.desc.batch - 1 - level);
         let rows = widened(&part.judged, reach, part.height);
-        let (across, place) =
-            (levels.desc.width.div_ceil(GROUP[0]), [rows.start, rows.end, part.held.start, level]);
+        let (across, place) = (
+            levels.desc.width.div_ceil(self.group[0]),
+            [rows.start, rows.end, part.held.start, level],
+        );
         let own = [arguments_of([levels]), vec![int4(place)]].concat();
         if level == 0 {
-            let groups = [across, rows.len().div_ceil(GROUP[1]), 1];
+            let groups = [across, rows.len().div_ceil(self.group[1]), 1];
             return self.on_pair(
                 "compare_lightness",
                 "compare/lightness.cl",
                 groups,
-                (GROUP, 0),
+                (self.group, 0),
                 own,
             );
         }
@@ -103,8 +125,8 @@ impl Planner<'_> {
             variants: &[],
             images: [levels.desc; 2],
             local_memory: 0,
-            groups: [across, rows.len().div_ceil(GROUP[1] * BLUR_ROWS), 1],
-            group_size: GROUP,
+            groups: [across, rows.len().div_ceil(self.group[1] * BLUR_ROWS), 1],
+            group_size: self.group,
         };
         self.builder.launch(draft.render()?, [own, vec![self.size()]].concat());
         Ok(())
@@ -118,11 +140,14 @@ impl Planner<'_> {
             return Ok(());
         }
         let channels = ssim::channels(self.comparison.sides).count();
-        let groups =
-            [columns.len().div_ceil(SSIM_COLUMNS) * channels, rows.len().div_ceil(SSIM_ROWS), 1];
+        let groups = [
+            columns.len().div_ceil(ssim_columns(self.ssim_lanes)) * channels,
+            rows.len().div_ceil(SSIM_ROWS),
+            1,
+        ];
         let centres = int4([columns.start, rows.start, columns.end, rows.end]);
         let own = [self.tallies_for(groups), vec![centres]].concat();
-        let group = ([SSIM_LANES, 1, 1], SSIM_LANES * SSIM_RUN * size_of::<[f32; 4]>());
+        let group = ([self.ssim_lanes, 1, 1], self.ssim_lanes * SSIM_RUN * size_of::<[f32; 4]>());
         self.on_pair("compare_ssim", "compare/ssim.cl", groups, group, own)
     }
 
@@ -130,15 +155,15 @@ impl Planner<'_> {
     fn scan(&mut self, rows: &Range<usize>, judging: Vec<Argument>) -> Result<(), Error> {
         let most =
             if self.comparison.metric.kind == Kind::Exact { EVEN_GROUPS } else { SCANNING_GROUPS };
-        let across = self.comparison.width.div_ceil(GROUP[0] * run(self.comparison));
-        let groups = [across, rows.len().div_ceil(GROUP[1]).min((most / across).max(1)), 1];
+        let across = self.comparison.width.div_ceil(self.group[0] * run(self.comparison));
+        let groups = [across, rows.len().div_ceil(self.group[1]).min((most / across).max(1)), 1];
         let rows = int4([rows.start, rows.end, self.comparison.strip.judged.start, 0]);
         let own = [self.tallies_for(groups), arguments_of(self.mask), judging, vec![rows]].concat();
-        self.on_pair("compare_pixels", "compare/pixels.cl", groups, (GROUP, 0), own)
+        self.on_pair("compare_pixels", "compare/pixels.cl", groups, (self.group, 0), own)
     }
 
     fn total(mut self, output: Bound) -> Result<(), Error> {
-        let group_size = [GROUP.iter().product(), 1, 1];
+        let group_size = [self.group.iter().product(), 1, 1];
         let draft = Draft {
             name: "compare_total",
             label: String::new(),
@@ -195,7 +220,7 @@ impl Planner<'_> {
                 .collect::<Vec<_>>()
                 .join(" "),
             template,
-            context: PairContext::new(comparison),
+            context: PairContext::new(comparison, self.ssim_lanes),
             variants: &variants,
             images: comparison.sides.map(|side| side.desc),
             local_memory: own_local_bytes

@@ -31,7 +31,7 @@ impl BuiltIn {
     pub const PIXELMATCH: Self = Self::new(Kind::Pixelmatch);
     /// Counts as pixelmatch 7 does: by distance in YIQ, leaving out anti-aliasing.
     pub const PIXELMATCH_YIQ: Self = Self::new(Kind::PixelmatchYiq);
-    /// Counts the changes that an eye would see, by Yee's model (2004). It takes no note of alpha.
+    /// Counts the changes that an eye would see, by Yee's model (2004), over white or over black.
     pub const PERCEPTUAL: Self = Self::new(Kind::Perceptual);
     /// Structural similarity (Wang, 2004), which is 1 for equal images.
     pub const SSIM: Self = Self::new(Kind::Ssim);

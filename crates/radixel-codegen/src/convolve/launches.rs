@@ -4,7 +4,7 @@ use radixel_plan::{Argument, Constant, Desc, Slot};
 
 use super::{Convolution, Work};
 use crate::dft::{Edge, Launcher, Load, Pass, Place, Store, Wiring};
-use crate::plan_builder::{Bound, arguments_of, float4, int4, signed_int4};
+use crate::plan_builder::{Bound, arguments_of, int4, real4, signed_int4};
 use crate::{Border, Dft, Error};
 
 pub(crate) fn launch(convolution: &Convolution, launcher: &mut Launcher<'_>) -> Result<(), Error> {
@@ -57,7 +57,7 @@ impl Passes<'_, '_> {
             int4([0; 4]),
             int4([width, height, 0, 0]),
             signed_int4([1, direction, start, 0]),
-            float4([0.0; 4]),
+            real4([0.0; 4], self.convolution.depth),
         ];
         self.launcher.pass(rows, Wiring { load, ..Wiring::new(kernel, strips) })?;
 
@@ -116,7 +116,7 @@ impl Passes<'_, '_> {
                     -(across.lead as isize),
                     rows.start,
                 ]),
-                float4(convolution.border_value),
+                real4(convolution.border_value, convolution.depth),
             ];
         }
         self.launcher.pass(pass, wiring).map(|()| pass)
@@ -132,7 +132,7 @@ impl Passes<'_, '_> {
             pass.store = Store::Tile;
             wiring.store = vec![
                 int4([across.count, across.step, output.width, 0]),
-                float4([delta, 0.0, 0.0, 0.0]),
+                real4([delta, 0.0, 0.0, 0.0], convolution.depth),
             ];
         }
         self.launcher.pass(pass, wiring)

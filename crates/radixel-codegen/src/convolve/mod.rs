@@ -41,11 +41,11 @@ pub struct Convolution {
     /// A convolution does, and a correlation does not.
     pub turns_kernel: bool,
     pub border: Border,
-    pub border_value: [f32; 4],
+    pub border_value: [f64; 4],
     /// Whether a view's parent is read beyond its edges.
     pub reads_parent: bool,
     pub scale: f64,
-    pub delta: f32,
+    pub delta: f64,
 }
 
 /// What the operation is given, and what it makes.

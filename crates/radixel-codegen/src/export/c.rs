@@ -1,6 +1,8 @@
 //! Plans as a header and a source file of C.
 
-use radixel_plan::{Argument, Constant, Launch, Layout, Plan, PlanFile, Program, Slot, probe};
+use radixel_plan::{
+    Argument, Constant, Launch, Layout, Plan, PlanFile, Program, ScratchBuffers, Slot, probe,
+};
 use serde::Serialize;
 
 use super::literals::{c_bytes, c_lines, c_string};
@@ -8,6 +10,9 @@ use super::{Interface, is_identifier};
 use crate::Error;
 use crate::plan_builder::intern;
 use crate::render::render;
+
+/// What OpenCL promises that one buffer can hold.
+const LARGEST_BUFFER: usize = 128 << 20;
 
 /// C99 that needs nothing but OpenCL 1.2. The header documents it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,11 +34,15 @@ pub fn c(file: &PlanFile, prefix: &str) -> Result<CFiles, Error> {
     }
     let (plans, mut arrays) = (file.plans(), Arrays::default());
     let variants = plans.iter().map(|plan| Variant::of(plan, &mut arrays)).collect();
+    let own_bytes = |plan: &Plan| {
+        let sizes = plan.scratch_buffers(LARGEST_BUFFER).sizes;
+        sizes.into_iter().fold(plan.table_bytes(), usize::saturating_add)
+    };
     let export = Export {
         interface: Interface::of(file),
         prefix,
         upper: prefix.to_uppercase(),
-        scratch_bytes: plans.iter().map(Plan::scratch_bytes).max().unwrap_or(0),
+        scratch_bytes: plans.iter().map(own_bytes).max().unwrap_or(0),
         in_place: plans.iter().all(|plan| plan.in_place),
         buffer_alignment: Layout::BUFFER_ALIGNMENT,
         probe_source: c_lines(&probe::program(0).source),
@@ -82,7 +91,7 @@ struct Variant {
     fp64: bool,
     inline_ptx: bool,
     probe_options: String,
-    arena_bytes: usize,
+    scratch_sizes: Vec<usize>,
     /// The name, the number of the source and the options of each.
     programs: Vec<(String, usize, String)>,
     /// The numbers of their blobs, as are those of `binaries`.
@@ -135,13 +144,18 @@ impl Variant {
             (text(&built.driver), built.programs.iter().map(|bytes| arrays.blob(bytes)).collect())
         });
         let binaries = binaries.collect();
+        let scratch = plan.scratch_buffers(LARGEST_BUFFER);
         let call = |launch: &Launch| Call {
             program: launch.program,
             kernel: text(&launch.kernel),
             dimensions: launch.global_size.iter().rposition(|&size| size != 1).unwrap_or(0) + 1,
             global_size: launch.global_size,
             group_size: launch.group_size,
-            arguments: launch.arguments.iter().map(|&a| Source::of(a, plan, arrays)).collect(),
+            arguments: launch
+                .arguments
+                .iter()
+                .map(|&a| Source::of(a, plan, &scratch, arrays))
+                .collect(),
         };
         Self {
             architecture: text(plan.architecture()),
@@ -151,7 +165,7 @@ impl Variant {
             fp64: plan.requirements.fp64,
             inline_ptx: plan.requirements.inline_ptx,
             probe_options: text(&probe::program(plan.requirements.local_memory).options),
-            arena_bytes: plan.arena_bytes(),
+            scratch_sizes: scratch.sizes.clone(),
             programs,
             tables,
             binaries,
@@ -161,7 +175,7 @@ impl Variant {
 }
 
 impl Source {
-    fn of(argument: Argument, plan: &Plan, arrays: &mut Arrays) -> Self {
+    fn of(argument: Argument, plan: &Plan, scratch: &ScratchBuffers, arrays: &mut Arrays) -> Self {
         let number = |slot: usize| {
             let kind = std::mem::discriminant(&plan.slots[slot]);
             let like = plan.slots[..slot].iter().filter(|s| std::mem::discriminant(*s) == kind);
@@ -170,16 +184,14 @@ impl Source {
         };
         let mut value = |constant: Constant| Self::Value(arrays.blob(constant.bytes()));
         match argument {
-            Argument::Buffer(slot) => match plan.slots[slot] {
-                Slot::Table(_) => Self::Table(number(slot)),
-                Slot::Scratch { .. } => Self::Scratch(0),
+            Argument::Buffer(slot) => match (&plan.slots[slot], scratch.places[slot]) {
+                (_, Some((buffer, _))) => Self::Scratch(buffer),
+                (Slot::Table(_), _) => Self::Table(number(slot)),
                 _ => Self::ImageBuffer(number(slot)),
             },
-            Argument::Layout(slot) => match plan.slots[slot] {
-                Slot::Scratch { desc, row_pitch, offset } => {
-                    value(Constant::of_layout(Layout::strided(desc, row_pitch).with_offset(offset)))
-                }
-                _ => Self::ImageLayout(number(slot)),
+            Argument::Layout(slot) => match scratch.places[slot] {
+                Some((_, layout)) => value(Constant::of_layout(layout)),
+                None => Self::ImageLayout(number(slot)),
             },
             // In C an image is never part of a larger one.
             Argument::Margins(_) => value(Constant::Int4([0; 4])),

@@ -2,7 +2,7 @@
 
 use radixel_plan::{Depth, Desc};
 
-use super::{Filtering, NAME, Taps};
+use super::{FftUse, Filtering, NAME, Taps};
 use crate::convolve::{Beyond, Convolution, Work};
 
 /// Transforming a value there and back costs about as much as this many taps.
@@ -12,11 +12,19 @@ impl Filtering {
     /// The convolution that stands in for this filter, if one may and is less work.
     pub fn by_fft(&self) -> Option<Convolution> {
         let Self {
-            input, output, size: [across, down], anchor, border, border_value, delta, ..
+            input,
+            output,
+            size: [across, down],
+            anchor,
+            border,
+            border_value,
+            scale,
+            delta,
+            ..
         } = *self;
         let taps = (across * down) as f64;
         let work = match &self.taps {
-            _ if !self.allows_fft || taps < TAPS_PER_TRANSFORM => return None,
+            _ if self.fft == FftUse::Never || taps < TAPS_PER_TRANSFORM => return None,
             Taps::Full(taps) => Work::ByTaps(taps.clone()),
             Taps::Input => Work::Whole,
             Taps::Separable { .. } | Taps::Ones => return None,
@@ -29,10 +37,9 @@ impl Filtering {
             .map(|tiles| tiles.count as f64 * tiles.period as f64);
         let direct = taps * output.width as f64 * output.height as f64;
         let is_quicker = TAPS_PER_TRANSFORM * padded_width * padded_height < direct;
-        let scale = self.scale.into();
         is_quicker.then_some(Convolution {
             work,
-            depth: Depth::F32,
+            depth: self.arithmetic.float(),
             border,
             border_value,
             scale,

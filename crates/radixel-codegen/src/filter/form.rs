@@ -23,8 +23,8 @@ impl Taps {
         }
     }
 
-    /// A row and a column, if their product is `taps` to an f32's precision and they are less work.
-    pub(super) fn separated(taps: Vec<f64>, width: usize) -> Self {
+    /// A row and a column, if their product is `taps` to that `precision` and they are less work.
+    pub(super) fn separated(taps: Vec<f64>, width: usize, precision: f64) -> Self {
         let by_size = |a: &usize, b: &usize| taps[*a].abs().total_cmp(&taps[*b].abs());
         let top = (0..taps.len()).max_by(by_size).unwrap_or(0) / width * width;
         // Dividing by the row's least tap keeps binomials whole.
@@ -40,7 +40,7 @@ impl Taps {
         let is_worth_it =
             used(&taps) > used(&row) + used(&column) && row.iter().all(|tap| tap.abs() < 1e12);
         let full = Self::Full(taps);
-        match is_product && is_worth_it && error <= full.gain() * 2e-7 {
+        match is_product && is_worth_it && error <= full.gain() * precision {
             true => Self::Separable { row, column },
             false => full,
         }

@@ -3,6 +3,7 @@
 mod border;
 mod by_fft;
 mod form;
+mod guard;
 mod operation;
 mod resolve;
 mod stencil;
@@ -12,20 +13,23 @@ mod window_sum;
 
 pub use border::Border;
 pub use form::Taps;
+pub use guard::Guard;
 pub use operation::Filter;
-use radixel_plan::{Argument, Constant, Depth, Desc};
-pub use resolve::{Arithmetic, Filtering};
+use radixel_plan::{Argument, Desc};
+pub use resolve::{Arithmetic, FftUse, Filtering};
 pub use stencil::{Product, Stencil, Term};
 
 use self::tiled::Weights;
 use crate::dft::Launcher;
 use crate::fusion::Openings;
-use crate::plan_builder::{Bound, PlanBuilder, float4, int4, signed_int4};
+use crate::plan_builder::{Bound, PlanBuilder, int4, real4, signed_int4};
 use crate::{Error, convolve};
 
 const NAME: &str = "filter";
 /// A larger separable filter takes two passes, unless f32 cannot carry its sums between them.
 const ONE_PASS_SIZE: usize = 21;
+/// A larger tile of f64 would not fit 32 KB.
+const ONE_PASS_SIZE_IN_F64: usize = 15;
 
 /// One launch's images, and how it reads and finishes them.
 #[derive(Clone, Copy)]
@@ -36,26 +40,29 @@ struct Pass<'a> {
     anchor: [isize; 2],
     /// Whether it scales, adds the delta and rounds.
     is_last: bool,
+    /// If an FFT has written its results, and it only mends those that cannot be trusted.
+    peaks: Option<guard::Peaks>,
 }
 
 impl Pass<'_> {
     /// The parameters that end both kernels' lists.
     fn arguments(self, outputs: usize, [across, down]: [usize; 2]) -> [Argument; 5] {
-        let Filtering { border, border_value, scale, delta, .. } = *self.filtering;
+        let Filtering { border, border_value, scale, delta, arithmetic, .. } = *self.filtering;
         let finish = if self.is_last { [scale, delta, 0.0, 0.0] } else { [1.0, 0.0, 0.0, 0.0] };
         [
             self.from.margins(),
             int4([self.from.desc.width, self.from.desc.height, outputs, border as usize]),
             signed_int4([across as isize, down as isize, self.anchor[0], self.anchor[1]]),
-            float4(border_value),
-            Argument::Constant(Constant::Float4(finish)),
+            real4(border_value, arithmetic.float()),
+            real4(finish, arithmetic.float()),
         ]
     }
 
     /// Two passes, by way of floats of that size. The first reads all that lies beyond the edges.
     fn split(self, builder: &mut PlanBuilder, width: usize, height: usize) -> [Self; 2] {
-        let between =
-            builder.scratch(self.from.desc.with_size(width, height).with_depth(Depth::F32));
+        let between = builder.scratch(
+            self.from.desc.with_size(width, height).with_depth(self.filtering.arithmetic.float()),
+        );
         [
             Self { to: between, is_last: false, ..self },
             Self { from: between, anchor: [0, 0], ..self },
@@ -65,7 +72,12 @@ impl Pass<'_> {
 
 impl Filtering {
     fn takes_one_pass(&self) -> bool {
-        self.size[0].max(self.size[1]) <= ONE_PASS_SIZE || self.arithmetic.is_whole()
+        let most = if self.arithmetic == Arithmetic::Double {
+            ONE_PASS_SIZE_IN_F64
+        } else {
+            ONE_PASS_SIZE
+        };
+        self.size[0].max(self.size[1]) <= most || self.arithmetic.is_whole()
     }
 }
 
@@ -77,15 +89,20 @@ pub(crate) fn openings(filtering: &Filtering) -> Openings {
 }
 
 pub(crate) fn launch(filtering: &Filtering, launcher: &mut Launcher<'_>) -> Result<(), Error> {
+    let guard = filtering.guard();
     if let Some(convolution) = filtering.by_fft() {
-        return convolve::launch(&convolution, launcher);
+        convolve::launch(&convolution, launcher)?;
+        if guard.is_none() {
+            return Ok(());
+        }
     }
     let Filtering {
         input: Desc { width, height, .. }, size: size @ [across, down], anchor, ..
     } = *filtering;
     let (builder, target) = (&mut launcher.builder, launcher.target);
     let (from, to) = (builder.inputs[0], builder.outputs[0]);
-    let pass = Pass { filtering, from, to, anchor, is_last: true };
+    let mut pass = Pass { filtering, from, to, anchor, is_last: true, peaks: None };
+    pass.peaks = guard.map(|guard| guard.launch(builder, pass, target)).transpose()?;
     let takes_one_pass = filtering.takes_one_pass();
     match &filtering.taps {
         Taps::Full(taps) => tiled::launch(builder, pass, size, Weights::Full(taps), target)?,

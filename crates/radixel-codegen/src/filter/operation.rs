@@ -66,6 +66,11 @@ impl Filter {
         Self::of(Kind::Taps { taps: Number::all(taps), width })
     }
 
+    /// The same with taps that keep their precision on f64 images.
+    pub fn filter2d_f64(taps: &[f64], width: usize) -> Self {
+        Self::of(Kind::Taps { taps: Number::all(taps), width })
+    }
+
     /// The same, with the taps as a second input: one frame of one f32 channel. They can change from
     /// run to run at no cost.
     pub fn filter2d_of_input() -> Self {
@@ -74,6 +79,11 @@ impl Filter {
 
     /// OpenCV's `sepFilter2D`: `row` along each row, then `column` down each column.
     pub fn sep_filter2d(row: &[f32], column: &[f32]) -> Self {
+        Self::of(Kind::Separable { row: Number::all(row), column: Number::all(column) })
+    }
+
+    /// The same with taps that keep their precision on f64 images.
+    pub fn sep_filter2d_f64(row: &[f64], column: &[f64]) -> Self {
         Self::of(Kind::Separable { row: Number::all(row), column: Number::all(column) })
     }
 
@@ -134,15 +144,16 @@ impl Filter {
         Self { border: Border::Constant, border_value: values.into().0, ..self }
     }
 
-    /// The output's depth: u8, u16, i16, i32, f16 or f32. The default is the input's.
+    /// The output's depth: u8, u16, i16, i32, f16, f32 or f64. The default is the input's.
     pub fn depth(self, depth: Depth) -> Self {
         Self { depth: Some(depth), ..self }
     }
 
-    /// Whether a large `filter2d` may go by FFT where that is quicker. By default it may for a float
-    /// output, and not for an integer one.
+    /// Whether a large `filter2d` may go by FFT throughout, where that is quicker. Its rounding errors
+    /// then follow the largest values in the image, and a NaN can spoil all of it.
     ///
-    /// Its rounding errors then follow the largest values nearby, and a NaN spoils a whole tile.
+    /// By default a float output goes by FFT wherever that is as good as a direct sum, and an
+    /// integer one nowhere.
     pub fn allow_fft(self, allow: bool) -> Self {
         Self { allows_fft: Some(allow), ..self }
     }

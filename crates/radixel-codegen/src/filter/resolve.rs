@@ -23,11 +23,21 @@ pub struct Filtering {
     /// Only a shift's can lie outside the kernel.
     pub anchor: [isize; 2],
     pub border: Border,
-    pub border_value: [f32; 4],
-    pub scale: f32,
-    pub delta: f32,
+    /// These three are rounded to the [arithmetic's float](Arithmetic::float).
+    pub border_value: [f64; 4],
+    pub scale: f64,
+    pub delta: f64,
     pub arithmetic: Arithmetic,
-    pub allows_fft: bool,
+    pub fft: FftUse,
+}
+
+/// Whether a large kernel may go by FFT.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FftUse {
+    Never,
+    /// With a [`Guard`](super::Guard).
+    Guarded,
+    Unguarded,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,11 +50,18 @@ pub enum Arithmetic {
     Whole,
     /// i64 sums, which are scaled as floats.
     WholeThenFloat,
+    /// f64, where either image is.
+    Double,
 }
 
 impl Arithmetic {
     pub fn is_whole(self) -> bool {
         matches!(self, Self::Whole | Self::WholeThenFloat)
+    }
+
+    /// What values are read as, and sums are scaled in.
+    pub fn float(self) -> Depth {
+        if self == Self::Double { Depth::F64 } else { Depth::F32 }
     }
 }
 
@@ -75,30 +92,35 @@ impl Filter {
         }
         let (input, output) = (inputs[0], self.describe(inputs[0])?);
         let (mut scale, mut delta) = (self.scale.get(), self.offset.get());
-        if !(scale as f32).is_finite() || !(delta as f32).is_finite() {
+        let is_f64 = [input.depth, output.depth].contains(&Depth::F64);
+        let narrowed = |value: f64| if is_f64 { value } else { f64::from(value as f32) };
+        if !narrowed(scale).is_finite() || !narrowed(delta).is_finite() {
             return refuse("the scale and the delta must be finite");
         }
-        let (mut taps, size) = self.taps(inputs)?;
-        let mut arithmetic = Arithmetic::Float;
+        let (mut taps, size) = self.taps(inputs, is_f64)?;
+        let mut arithmetic = if is_f64 { Arithmetic::Double } else { Arithmetic::Float };
         match (&self.kind, &mut taps) {
             (Kind::Box { .. }, _) => scale /= (size[0] * size[1]) as f64,
             (Kind::Symm7x7 { shift, .. }, _) => scale /= 2_f64.powi(*shift as i32),
-            // OpenCV's fixed point, which rounds half up.
+            // OpenCV's fixed point, which has as many bits as the depth and rounds half up.
             (Kind::Gaussian { .. }, Taps::Separable { row, column })
-                if (input.depth, output.depth, scale, delta)
-                    == (Depth::U8, Depth::U8, 1.0, 0.0) =>
+                if matches!(input.depth, Depth::U8 | Depth::U16)
+                    && (output.depth, scale, delta) == (input.depth, 1.0, 0.0) =>
             {
-                (*row, *column) = (taps::in_256ths(row), taps::in_256ths(column));
-                (scale, delta, arithmetic) = (1.0 / 65536.0, 0.5, Arithmetic::FloatRoundedDown);
+                let one = if input.depth == Depth::U8 { 256.0 } else { 65536.0 };
+                (*row, *column) =
+                    (taps::in_fixed_point(row, one), taps::in_fixed_point(column, one));
+                (scale, delta, arithmetic) = (1.0 / (one * one), 0.5, Arithmetic::FloatRoundedDown);
             }
             _ => {}
         }
         let largest_sum = taps.gain() * if input.depth == Depth::U8 { 255.0 } else { 65535.0 };
-        if !(largest_sum as f32).is_finite() {
+        if !narrowed(largest_sum).is_finite() {
             return refuse("the taps must be finite, and small enough for their sums to be");
         }
         let is_whole = matches!(self.kind, Kind::Symm7x7 { .. } | Kind::Sobel { .. })
-            && !input.depth.is_float();
+            && !input.depth.is_float()
+            && !is_f64;
         if is_whole && largest_sum > 2_f64.powi(61) {
             return refuse(format!(
                 "Sobel's sums of {} values could overflow at this size: take a smaller one, or floats",
@@ -115,8 +137,8 @@ impl Filter {
             arithmetic = Arithmetic::WholeThenFloat;
         }
         let anchor = self.anchor_in(size)?;
-        let (border, border_value) = (self.border, self.border_values(input)?);
-        let (scale, delta) = (scale as f32, delta as f32);
+        let (border, border_value) = (self.border, self.border_values(input)?.map(narrowed));
+        let (scale, delta) = (narrowed(scale), narrowed(delta));
         Ok(Filtering {
             input,
             output,
@@ -128,7 +150,11 @@ impl Filter {
             scale,
             delta,
             arithmetic,
-            allows_fft: self.allows_fft.unwrap_or(output.depth.is_float()),
+            fft: match self.allows_fft {
+                Some(true) => FftUse::Unguarded,
+                None if output.depth.is_float() => FftUse::Guarded,
+                _ => FftUse::Never,
+            },
         })
     }
 
@@ -144,7 +170,7 @@ impl Filter {
     }
 
     fn describe(&self, input: Desc) -> Result<Desc, Error> {
-        use Depth::{F16, F32, I16, I32, U8, U16};
+        use Depth::{F16, F32, F64, I16, I32, U8, U16};
         let output = input.with_depth(self.depth.unwrap_or(match (&self.kind, input.depth) {
             (Kind::Sobel { .. }, U8) => I16,
             (Kind::Sobel { .. }, U16 | I16) => F32,
@@ -154,20 +180,20 @@ impl Filter {
             .validate()
             .and(output.validate())
             .map_err(|problem| Error::Shape { operation: NAME, problem })?;
-        if !matches!(input.depth, U8 | U16 | I16 | F16 | F32) {
-            let needs = "u8, u16, i16, f16 or f32 values".into();
+        if !matches!(input.depth, U8 | U16 | I16 | F16 | F32 | F64) {
+            let needs = "u8, u16, i16 or float values".into();
             return Err(Error::Input { operation: NAME, got: input, needs });
         }
-        if !matches!(output.depth, U8 | U16 | I16 | I32 | F16 | F32) {
+        if !matches!(output.depth, U8 | U16 | I16 | I32 | F16 | F32 | F64) {
             return refuse(format!(
-                "the output can be u8, u16, i16, i32, f16 or f32, not {}",
+                "the output can be u8, u16, i16, i32 or a float, not {}",
                 output.depth
             ));
         }
         Ok(output)
     }
 
-    fn border_values(&self, input: Desc) -> Result<[f32; 4], Error> {
+    fn border_values(&self, input: Desc) -> Result<[f64; 4], Error> {
         let given = Number::per_channel(&self.border_value, "border values", NAME, input)?;
         Ok(given.map(|value| {
             let whole = value.round_ties_even();
@@ -175,12 +201,13 @@ impl Filter {
                 Depth::U8 => (whole as u8).into(),
                 Depth::U16 => (whole as u16).into(),
                 Depth::I16 => (whole as i16).into(),
-                _ => value as f32,
+                Depth::F64 => value,
+                _ => (value as f32).into(),
             }
         }))
     }
 
-    fn taps(&self, inputs: &[Desc]) -> Result<(Taps, [usize; 2]), Error> {
+    fn taps(&self, inputs: &[Desc], is_f64: bool) -> Result<(Taps, [usize; 2]), Error> {
         let separable = |[row, column]: [Vec<f64>; 2]| {
             let size = check_size([row.len(), column.len()])?;
             Ok((Taps::Separable { row, column }, size))
@@ -194,7 +221,7 @@ impl Filter {
                         taps.len()
                     ));
                 }
-                Ok((Taps::separated(values(taps), width), size))
+                Ok((Taps::separated(values(taps), width, if is_f64 { 4e-16 } else { 2e-7 }), size))
             }
             Kind::TapsInput => {
                 let got @ Desc { width, height, .. } = inputs[1];

@@ -36,15 +36,15 @@ pub(super) fn gaussian(size: usize, sigma: f64) -> Vec<f64> {
     bell.map(|height| height / total).collect()
 }
 
-/// In whole 256ths: rounded from the outside in, carrying the error. The centre takes what is left.
-pub(super) fn in_256ths(taps: &[f64]) -> Vec<f64> {
+/// As whole numbers that sum to `one`: rounded from the outside in, carrying the error. The centre takes what is left.
+pub(super) fn in_fixed_point(taps: &[f64], one: f64) -> Vec<f64> {
     let round = |error: &mut f64, tap: &f64| {
-        let wanted = 256.0 * tap + *error;
+        let wanted = one * tap + *error;
         *error = wanted - wanted.round_ties_even();
         Some(wanted.round_ties_even())
     };
     let side: Vec<f64> = taps[..taps.len() / 2].iter().scan(0.0, round).collect();
-    let centre = 256.0 - 2.0 * side.iter().sum::<f64>();
+    let centre = one - 2.0 * side.iter().sum::<f64>();
     side.iter().chain([&centre]).chain(side.iter().rev()).copied().collect()
 }
 

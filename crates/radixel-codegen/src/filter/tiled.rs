@@ -1,10 +1,12 @@
 //! A launch of `filter/kernel.cl`.
 
-use radixel_plan::{Desc, Target};
+use radixel_plan::{Depth, Desc, Target};
 use serde::Serialize;
 
-use super::{Arithmetic, NAME, Pass, Stencil};
+use super::guard::Peaks;
+use super::{Arithmetic, Guard, NAME, Pass, Stencil};
 use crate::Error;
+use crate::fusion::work_type;
 use crate::plan_builder::{Bound, Draft, PlanBuilder, arguments_of};
 
 const GROUP_WIDTH: usize = 32;
@@ -25,6 +27,8 @@ pub(super) enum Weights<'a> {
 
 #[derive(Serialize)]
 struct Context {
+    real: &'static str,
+    guard: Option<Guard>,
     rows: usize,
     chunk: [usize; 2],
     skew: usize,
@@ -55,10 +59,12 @@ pub(super) fn launch(
 ) -> Result<(), Error> {
     let Desc { width, height, channels, batch, .. } = pass.to.desc;
     let arithmetic = if pass.is_last { pass.filtering.arithmetic } else { Arithmetic::Float };
-    let is_whole = arithmetic.is_whole();
+    let (is_whole, float) = (arithmetic.is_whole(), pass.filtering.arithmetic.float());
+    let is_f64 = float == Depth::F64;
     let mut table = |taps: &[f64]| {
         let bytes = match is_whole {
             true => taps.iter().flat_map(|&tap| (tap as i64).to_le_bytes()).collect(),
+            false if is_f64 => taps.iter().flat_map(|tap| tap.to_le_bytes()).collect(),
             false => taps.iter().flat_map(|&tap| (tap as f32).to_le_bytes()).collect(),
         };
         vec![builder.table(bytes)]
@@ -75,20 +81,26 @@ pub(super) fn launch(
     };
 
     let skew = (-pass.anchor[0] * channels as isize).rem_euclid(QUAD as isize) as usize;
-    let rows = if is_whole { ROWS / 2 } else { ROWS };
+    let rows = if is_whole || is_f64 { ROWS / 2 } else { ROWS };
     let tile_of = |group_height: usize| {
         let halo = (skew + (chunk[0] - 1) * channels).div_ceil(QUAD);
         [GROUP_WIDTH + halo, group_height * rows + chunk[1] - 1]
     };
-    let bytes_of = |[quads, rows]: [usize; 2]| quads * rows * size_of::<[f32; QUAD]>();
+    // A guard's findings are padded to a quad.
+    let local_memory = |[quads, rows]: [usize; 2]| {
+        (quads * rows + usize::from(pass.peaks.is_some())) * QUAD * float.bytes()
+    };
     let fits = |&items: &usize| {
-        bytes_of(tile_of(items)) <= target.local_memory
+        local_memory(tile_of(items)) <= target.local_memory
             && GROUP_WIDTH * items <= target.max_group_size
     };
     let group_height = [GROUP_HEIGHT, 2].into_iter().find(fits).unwrap_or(1);
     let tile = tile_of(group_height);
 
-    let kind = if chunk != size {
+    let guard = pass.peaks.map(|peaks| peaks.guard);
+    let kind = if guard.is_some() {
+        "guarded"
+    } else if chunk != size {
         "chunks"
     } else if is_separable {
         "separable"
@@ -100,16 +112,26 @@ pub(super) fn launch(
         name: NAME,
         label: format!("{kind} {}x{}", chunk[0], chunk[1]),
         template: "filter/kernel.cl",
-        context: Context { rows, chunk, skew, tile, tap_count, stencil },
+        context: Context {
+            real: work_type(is_f64),
+            guard,
+            rows,
+            chunk,
+            skew,
+            tile,
+            tap_count,
+            stencil,
+        },
         variants: &[
             ("CHUNKED", chunk != size),
+            ("GUARDED", guard.is_some()),
             ("TAPS_INPUT", matches!(weights, Weights::Input(_))),
             ("WHOLE_NUMBERS", is_whole),
             ("ROUNDS_EXACTLY", arithmetic == Arithmetic::Whole),
             ("ROUNDS_DOWN", arithmetic == Arithmetic::FloatRoundedDown),
         ],
         images: [pass.from.desc, pass.to.desc],
-        local_memory: bytes_of(tile),
+        local_memory: local_memory(tile),
         groups: [
             (width * channels).div_ceil(GROUP_WIDTH * QUAD),
             height.div_ceil(group_height * rows),
@@ -117,7 +139,9 @@ pub(super) fn launch(
         ],
         group_size: [GROUP_WIDTH, group_height, 1],
     };
-    let arguments = [arguments_of([pass.from, pass.to]), taps, pass.arguments(height, size).into()];
+    let peaks = pass.peaks.map(Peaks::arguments).unwrap_or_default();
+    let arguments =
+        [arguments_of([pass.from, pass.to]), taps, peaks, pass.arguments(height, size).into()];
     builder.launch(draft.render_fusing(builder.fusing(pass.from, pass.to))?, arguments.concat());
     Ok(())
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Pass;
 use crate::Error;
+use crate::fusion::work_type;
 use crate::plan_builder::{Bound, Draft, PlanBuilder, arguments_of};
 use crate::render::ValueType;
 
@@ -14,7 +15,9 @@ const GROUP_SIZE: usize = 128;
 #[derive(Serialize)]
 struct Context {
     run: usize,
-    float: ValueType,
+    across: usize,
+    real: &'static str,
+    sums: ValueType,
 }
 
 /// Sums `window` rows of `pass.from` into each column of `pass.to`.
@@ -25,24 +28,33 @@ pub(super) fn launch(
     target: &Target,
 ) -> Result<(), Error> {
     let Desc { width: outputs, height: columns, channels, batch, .. } = pass.to.desc;
+    let float = pass.filtering.arithmetic.float();
     let block_sums = (window >= 2 * BLOCK).then(|| {
         let rows = outputs.div_ceil(BLOCK) + window / BLOCK;
-        builder.scratch(pass.to.desc.with_size(columns, rows).with_depth(Depth::F32))
+        builder.scratch(pass.to.desc.with_size(columns, rows).with_depth(float))
     });
     let run = (1 << window.ilog2()).min(BLOCK);
-    let blocks = (GROUP_SIZE.min(target.max_group_size) / (BLOCK * channels)).max(1);
+    // Half as many of f64 fill the same tile.
+    let items = target.group_size_up_to(GROUP_SIZE * size_of::<f32>() / float.bytes());
+    let across = 1 << (items / channels).clamp(1, BLOCK).ilog2();
+    let blocks = (items / (across * channels)).max(1);
     let mut launch = |to: Bound, outputs: usize, reads: Option<Bound>, label: String| {
         let is_first = block_sums.is_some() && reads.is_none();
         let draft = Draft {
             name: "window_sum",
             label,
             template: "filter/window_sum.cl",
-            context: Context { run, float: ValueType::of(Depth::F32) },
+            context: Context {
+                run,
+                across,
+                real: work_type(float == Depth::F64),
+                sums: ValueType::of(float),
+            },
             variants: &[("BLOCK_SUMS", is_first), ("READS_BLOCK_SUMS", reads.is_some())],
             images: [pass.from.desc, to.desc],
-            local_memory: BLOCK * channels * (BLOCK * blocks + 1) * size_of::<f32>(),
-            groups: [columns.div_ceil(BLOCK), outputs.div_ceil(BLOCK * blocks), batch],
-            group_size: [BLOCK * channels, blocks, 1],
+            local_memory: across * channels * (BLOCK * blocks + 1) * float.bytes(),
+            groups: [columns.div_ceil(across), outputs.div_ceil(BLOCK * blocks), batch],
+            group_size: [across * channels, blocks, 1],
         };
         let images = arguments_of([pass.from, to].into_iter().chain(reads));
         builder.launch(

@@ -93,11 +93,7 @@ pub(crate) fn work_type(is_f64: bool) -> &'static str {
 
 /// Four values of that type.
 pub(crate) fn work_constant(values: [f64; 4], is_f64: bool) -> Parameter {
-    Parameter::Constant(if is_f64 {
-        Constant::Double4(values)
-    } else {
-        Constant::Float4(values.map(|value| value as f32))
-    })
+    Parameter::Constant(crate::plan_builder::real_constants(values, is_f64))
 }
 
 /// One value of that type.

@@ -3,6 +3,7 @@
 use radixel_plan::Desc;
 
 use super::Operation;
+use crate::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BackEnd {
@@ -48,6 +49,30 @@ impl Flat {
 
     pub fn output_descs(&self) -> Vec<Desc> {
         self.descs(&self.outputs)
+    }
+
+    /// The same nodes on inputs of other sizes.
+    pub fn with_inputs(&self, inputs: &[Desc]) -> Result<Self, Error> {
+        let mut flat = self.clone();
+        self.inputs.iter().zip(inputs).for_each(|(&image, &desc)| flat.images[image] = desc);
+        for node in &self.nodes {
+            let descs = node.operation.outputs(&flat.descs(&node.inputs))?;
+            node.outputs.iter().zip(descs).for_each(|(&image, desc)| flat.images[image] = desc);
+        }
+        Ok(flat)
+    }
+
+    /// One of its nodes as a graph of its own.
+    pub fn only(&self, node: &Node) -> Self {
+        let mut inputs = node.inputs.clone();
+        inputs.sort_unstable();
+        inputs.dedup();
+        Self { inputs, nodes: vec![node.clone()], outputs: node.outputs.clone(), ..self.clone() }
+    }
+
+    /// Whether any node is a user's own.
+    pub fn has_custom_nodes(&self) -> bool {
+        self.nodes.iter().any(|node| matches!(node.operation, Operation::Custom(_)))
     }
 
     /// The nodes that read `image`, each with the input that it is.

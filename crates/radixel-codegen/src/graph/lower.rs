@@ -18,14 +18,7 @@ impl Flat {
         choose: Choose<'_>,
         explanation: &mut Explanation,
     ) -> Result<Plan, Error> {
-        let mut nodes = Nodes { flat: self, steps: Vec::new(), openings: Vec::new() };
-        for node in &self.nodes {
-            let [inputs, outputs] = [&node.inputs, &node.outputs].map(|images| self.descs(images));
-            let at_node = |error: Error| error.at(&node.path);
-            nodes.steps.push(node.operation.step(&inputs, &outputs).map_err(at_node)?);
-            nodes.openings.push(node.operation.openings(&inputs).map_err(at_node)?);
-        }
-
+        let nodes = self.fusion_nodes()?;
         let mut launcher = Launcher::new(target, choose);
         let builder = &mut launcher.builder;
         let mut images: HashMap<_, _> = self
@@ -57,6 +50,29 @@ impl Flat {
             explanation.launched(members, [reads, writes], launcher.builder.since(start));
         }
         Ok(launcher.builder.finish(target, self.runs_in_place()))
+    }
+
+    /// Each group of nodes that is launched together, as a graph of its own.
+    pub fn fused_groups(&self) -> Result<Vec<Self>, Error> {
+        let nodes = self.fusion_nodes()?;
+        let alone = |group: &Group| Self {
+            inputs: nodes.reads(group),
+            nodes: group.members().map(|node| self.nodes[node].clone()).collect(),
+            outputs: nodes.writes(group),
+            ..self.clone()
+        };
+        Ok(nodes.groups().iter().map(alone).collect())
+    }
+
+    fn fusion_nodes(&self) -> Result<Nodes<'_>, Error> {
+        let mut nodes = Nodes { flat: self, steps: Vec::new(), openings: Vec::new() };
+        for node in &self.nodes {
+            let [inputs, outputs] = [&node.inputs, &node.outputs].map(|images| self.descs(images));
+            let at_node = |error: Error| error.at(&node.path);
+            nodes.steps.push(node.operation.step(&inputs, &outputs).map_err(at_node)?);
+            nodes.openings.push(node.operation.openings(&inputs).map_err(at_node)?);
+        }
+        Ok(nodes)
     }
 
     /// Only a lone operation does, so that fusing never decides it.

@@ -190,7 +190,7 @@ impl Operation {
         let inputs: &Vec<_> = &builder.inputs.iter().map(|image| image.desc).collect();
         match self {
             Self::ColumnSum(op) => sums::launch(op.resolve(from.desc)?, builder, target),
-            Self::Compare(op) => compare::launch(&op.resolve(inputs)?, builder),
+            Self::Compare(op) => compare::launch(&op.resolve(inputs)?, builder, target),
             Self::Convolve(op) => convolve::launch(&op.resolve(inputs)?, launcher),
             Self::Custom(op) => op.launch(builder, target),
             Self::Dct(op) => op.launch(launcher),

@@ -3,16 +3,18 @@
 use radixel_plan::{Argument, Depth, Desc};
 use serde::Serialize;
 
-use super::{DAMPING, Registering, SAMPLES, UPSAMPLING};
+use super::{
+    DAMPING, DEFECT_MARGIN, DEFECT_REMAINDER, RESPONSE_MARGIN, Registering, SAMPLES, UPSAMPLING,
+};
 use crate::Error;
 use crate::dft::Launcher;
 use crate::plan_builder::{Bound, Draft, arguments_of, int4};
 use crate::spectrum::grid;
 
-/// The most partial results of a reduction, and a group's size.
-const GROUP: usize = 4 * UPSAMPLING * UPSAMPLING;
+/// A side of the fine grid, with its spare point. A group has a work-item for each point, if it may.
+const SIDE: usize = 2 * UPSAMPLING;
 /// What `upsample.cl` declares, which is the most.
-const LOCAL_MEMORY: usize = 14 << 10;
+const LOCAL_MEMORY: usize = 25 << 10;
 
 /// A kernel's name and its template.
 #[derive(Clone, Copy)]
@@ -30,6 +32,9 @@ struct Context {
     real: &'static str,
     upsampling: usize,
     damping: f32,
+    response_margin: f32,
+    defect_margin: f32,
+    defect_remainder: f32,
     samples: usize,
 }
 
@@ -51,6 +56,9 @@ impl Stage {
                 real: "float",
                 upsampling: UPSAMPLING,
                 damping: DAMPING,
+                response_margin: RESPONSE_MARGIN,
+                defect_margin: DEFECT_MARGIN,
+                defect_remainder: DEFECT_REMAINDER,
                 samples: SAMPLES,
             },
             variants: &[],
@@ -73,18 +81,26 @@ impl Registering {
         let (first, second, output) = (builder.inputs[0], builder.inputs[1], builder.outputs[0]);
         let [windowed, spectra, cross_power] =
             [forward.input, forward.output, inverse.input].map(|desc| builder.scratch(desc));
-        let parts = (forward.height * forward.width.div_ceil(2048)).min(GROUP);
-        let partial = Desc::new(GROUP, parts, 2, Depth::F32).with_batch(second.desc.batch);
+        let group = target.group_size_up_to(SIDE * SIDE).max(SIDE);
+        // One group merges the partial results of a reduction.
+        let parts = (forward.height * forward.width.div_ceil(2048)).min(group);
+        let partial = Desc::new(SIDE * SIDE, parts, 4, Depth::F32).with_batch(second.desc.batch);
         let [peaks, sums] =
-            [partial.with_size(2 * parts, 1), partial].map(|desc| builder.scratch(desc));
+            [partial.with_size(parts, 1), partial].map(|desc| builder.scratch(desc));
         let weights = builder.table(bytemuck::cast_slice(&self.weights()).to_vec());
         let levels = builder.scratch(forward.input.with_size(1, 1));
         let lowest = int4([self.lowest_frequency(), 0, 0, 0]);
-        let size = int4([forward.width, forward.height, first.desc.batch, parts]);
+        let size = int4([forward.width, forward.height, second.desc.batch, parts]);
 
         let each_pixel = |image: Bound| grid(image.desc.width, image.desc, target);
-        let reducing = |groups, to: Bound| [[groups, 1, to.desc.batch], [GROUP, 1, 1]];
-        WINDOW.launch(to, &[first, second, windowed], &[size, weights], each_pixel(windowed))?;
+        let reducing = |groups, to: Bound| [[groups, 1, to.desc.batch], [group, 1, 1]];
+        let first_frames = int4([first.desc.batch, 0, 0, 0]);
+        WINDOW.launch(
+            to,
+            &[first, second, windowed],
+            &[size, first_frames, weights],
+            each_pixel(second),
+        )?;
         to.transform(forward, windowed, spectra)?;
         LEVEL.launch(to, &[spectra, levels], &[size], reducing(1, levels))?;
         let images = [spectra, levels, cross_power];

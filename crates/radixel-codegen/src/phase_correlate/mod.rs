@@ -1,5 +1,10 @@
 //! Finding the shift between two images.
 //!
+//! That is done under two weightings. The steep one, which the spectrum is stored with, hardly counts
+//! the weak bins, since those are noise in a soft or dim picture. The gentle one is more precise where they are not.
+//!
+//! Hot and dead pixels are mended first: they stand still, and would outweigh a dim scene.
+//!
 //! The inverse of their nearly whitened cross-power spectrum peaks at the whole shift. Around that peak the
 //! same inverse is then summed directly on a finer grid, and a parabola finds the top between its points.
 
@@ -19,10 +24,18 @@ pub const UPSAMPLING: usize = 8;
 /// Along each side of it. The whole shift is the middle one.
 pub const POINTS: usize = 2 * UPSAMPLING - 1;
 /// A bin has half its weight where the cross-power is this many times its geometric mean. That mean is
-/// the noise's in a soft or compressed picture, which full whitening would weigh as much as the signal.
+/// the noise's in a soft, dim or compressed picture. With k for that level over the bin's, the gentle weight is
+/// 1 / (1 + k) and the steep one 1 / (1 + k²). Under the first, a sensor's fixed pattern can outvote the scene.
 pub const DAMPING: f32 = 30.0;
+/// The gentle weighting's result stands, unless its response is this much below the steep one's.
+pub const RESPONSE_MARGIN: f32 = 0.03;
 /// The mean is taken over a grid of this many bins each way.
 pub const SAMPLES: usize = 64;
+/// A pixel is a defect if, in both images, it lies beyond its middle six neighbours by this many
+/// times their range. A star that moves is no defect, however sharp.
+pub const DEFECT_MARGIN: f32 = 2.0;
+/// What a defect keeps of its excess, so that a lone dot on a flat ground is still seen.
+pub const DEFECT_REMAINDER: f32 = 1.0 / (1 << 20) as f32;
 
 /// What both images are multiplied by before they are compared.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -64,7 +77,7 @@ pub struct Registering {
     pub inputs: [Desc; 2],
     pub output: Desc,
     pub window: Window,
-    /// Of the first input's frames and then the second's.
+    /// Of the first image of each pair, and then the second of each.
     pub forward: Transform,
     pub inverse: Transform,
 }
@@ -94,7 +107,7 @@ impl PhaseCorrelate {
             return needs(second, format!("the size of the first image, which is {first}"));
         }
         check_length(NAME, first.width.max(first.height))?;
-        let both = first.with_depth(Depth::F32).with_batch(first.batch + second.batch);
+        let both = first.with_depth(Depth::F32).with_batch(2 * second.batch);
         let forward = Dft::forward().half_spectrum().resolve(both)?;
         let cross_power = forward.output.with_batch(second.batch);
         let inverse = Dft::inverse().half_spectrum().width(first.width).resolve(cross_power)?;

@@ -33,6 +33,12 @@ fn in_floats<W: Real + PartialOrd>(
         Rule::Add => each_value(combining, move |a: W, b| (a + b) * factor),
         Rule::Subtract => each_value(combining, move |a: W, b| (a - b) * factor),
         Rule::Multiply => each_value(combining, move |a: W, b| factor * a * b),
+        Rule::Divide if combining.output.depth.is_float() => {
+            each_value(combining, move |a: W, b| factor * a / b)
+        }
+        Rule::Divide => {
+            each_value(combining, move |a: W, b| if b == zero { zero } else { factor * a / b })
+        }
         Rule::Absdiff => each_value(combining, move |a: W, b| (a - b).abs() * factor),
         Rule::Binary => each_value(combining, move |a: W, b| if a > b { factor } else { zero }),
         Rule::BinaryInv => each_value(combining, move |a: W, b| if a <= b { factor } else { zero }),

@@ -12,7 +12,7 @@ use crate::Border;
 pub(super) unsafe fn read<W: Work>(
     image: RawImage<'_>,
     [left, y]: [isize; 2],
-    (border, border_value): (Border, [f32; 4]),
+    (border, border_value): (Border, [f64; 4]),
     line: &mut [W],
 ) {
     let desc = image.desc();
@@ -34,10 +34,9 @@ pub(super) unsafe fn read<W: Work>(
         let pixel = &mut line[i * channels..][..channels];
         match row.zip(border.locate(left + i as isize, desc.width)) {
             Some((row, x)) => W::load(desc.depth, &row[bytes(x, 1)], pixel),
-            None => pixel
-                .iter_mut()
-                .zip(border_value)
-                .for_each(|(to, fill)| *to = W::narrowed(fill.into())),
+            None => {
+                pixel.iter_mut().zip(border_value).for_each(|(to, fill)| *to = W::narrowed(fill))
+            }
         }
     }
 }

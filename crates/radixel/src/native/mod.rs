@@ -33,9 +33,11 @@ pub(crate) use compare::to_rgba;
 use radixel_codegen::graph::{self, Flat, Node};
 use radixel_codegen::spectrum::Polar;
 pub(crate) use raw_image::RawImage;
+pub(crate) use workers::threads;
 
 use self::sequence::{Place, Steps};
-use crate::{Error, Explanation};
+use self::work::Work;
+use crate::{Depth, Error, Explanation};
 
 /// An operation compiled for inputs of fixed descriptions.
 pub(crate) trait Operation: Send + Sync {
@@ -54,6 +56,16 @@ pub(crate) trait Operation: Send + Sync {
     /// 2. The outputs are writable, and nothing else uses their pixels until this returns, except
     ///    as [`Self::runs_in_place`] allows.
     unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error>;
+}
+
+/// Fills `values` from as many of `depth`.
+pub(crate) fn load_values(depth: Depth, bytes: &[u8], values: &mut [f64]) {
+    f64::load(depth, bytes, values);
+}
+
+/// Rounds and saturates `values` to `depth`.
+pub(crate) fn store_values(depth: Depth, values: &[f64], bytes: &mut [u8]) {
+    f64::store(depth, values, bytes);
 }
 
 /// The nodes run one after another.

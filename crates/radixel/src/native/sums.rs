@@ -41,7 +41,7 @@ fn share(length: usize, parts: usize, index: usize) -> Range<usize> {
 impl<W: Work> Sums<W> {
     fn boxed(sum: Summation) -> Result<Box<dyn Operation>, Error> {
         let Desc { width, channels, batch, .. } = sum.input;
-        let (columns, threads) = (width * channels, rayon::current_num_threads().div_ceil(batch));
+        let (columns, threads) = (width * channels, super::threads().div_ceil(batch));
         let (parts, running) = match sum.is_integral {
             true => (threads.min(MAX_BANDS).min(sum.output.bytes() >> 18).max(1), columns),
             false => {

@@ -1,5 +1,7 @@
 //! Spreading jobs over cores, each with working memory that outlives the run.
 
+use std::error::Error as _;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bytemuck::Pod;
@@ -11,6 +13,22 @@ use crate::Error;
 /// Below this much data for each, waking another thread costs more than it saves.
 const BYTES_PER_WORKER: usize = 128 << 10;
 
+/// How many threads share work. It is 1 if the system grants rayon none, which would make that panic.
+pub(crate) fn threads() -> usize {
+    // An error without a cause says that the pool is there already.
+    static HAS_POOL: LazyLock<bool> = LazyLock::new(|| {
+        rayon::ThreadPoolBuilder::new()
+            .build_global()
+            .err()
+            .is_none_or(|error| error.source().is_none())
+    });
+    if rayon::current_thread_index().is_some() || *HAS_POOL {
+        rayon::current_num_threads()
+    } else {
+        1
+    }
+}
+
 /// A fixed list of jobs, and the workspaces to do them in.
 pub(super) struct Workers<T> {
     jobs: usize,
@@ -21,7 +39,7 @@ pub(super) struct Workers<T> {
 impl<T: Pod + Send> Workers<T> {
     /// For `jobs` jobs that touch `bytes` in all, and each need `workspace_len` values to work in.
     pub(super) fn new(jobs: usize, bytes: usize, workspace_len: usize) -> Result<Self, Error> {
-        let workers = (bytes / BYTES_PER_WORKER).min(jobs).clamp(1, rayon::current_num_threads());
+        let workers = (bytes / BYTES_PER_WORKER).min(jobs).clamp(1, threads());
         Ok(Self { jobs, workers, workspaces: Pool::new(workers, workspace_len)? })
     }
 
@@ -45,7 +63,15 @@ impl<T: Pod + Send> Workers<T> {
         };
         match self.workers {
             1 => worker(0),
-            workers => (0..workers).into_par_iter().try_for_each(worker),
+            workers => side_by_side(workers, &worker),
         }
     }
+}
+
+/// It is not generic, so that rayon's code is compiled once and not for every operation.
+fn side_by_side(
+    workers: usize,
+    worker: &(dyn Fn(usize) -> Result<(), Error> + Sync),
+) -> Result<(), Error> {
+    (0..workers).into_par_iter().try_for_each(worker)
 }

@@ -191,28 +191,3 @@ fn relative_error(found: &[f64], reference: &[f64]) -> f64 {
         });
     if error.is_nan() { f64::INFINITY } else { (error / size).sqrt() }
 }
-
-#[cfg(test)]
-mod tests {
-    use std::io::Write;
-
-    use super::*;
-    use crate::Dft;
-
-    #[test]
-    fn a_wrong_result_is_rejected() {
-        let Some(device) = Device::best() else {
-            assert!(std::env::var_os("RADIXEL_REQUIRE_OPENCL").is_none(), "no OpenCL device");
-            return std::io::stderr().write_all(b"skipped the tuner: no OpenCL device\n").unwrap();
-        };
-        let (line, target) = ([Desc::new(8, 1, 2, Depth::F32)], Target::portable());
-        let graph = Dft::forward().into();
-        let (mut bench, right) = Bench::new(device, &target, &graph, &line, &[]).unwrap();
-        // The same program, with another factor as its argument.
-        let scaled = Graph::from(Dft::forward().scaled()).plan(&line, &target).unwrap();
-        // SAFETY: the plan comes unaltered from `radixel-codegen`.
-        let wrong = unsafe { bench.opencl.load(&scaled) }.unwrap();
-        assert_eq!([bench.is_right(&right), bench.is_right(&wrong)], [true, false]);
-        assert_eq!(relative_error(&[f64::NAN, 1.0], &[1.0, 1.0]), f64::INFINITY);
-    }
-}

@@ -7,13 +7,12 @@ use anyhow::{Context, Result, ensure};
 use image::ImageFormat;
 use radixel::{Convert, Depth};
 use serde::Serialize;
-use tempfile::TempDir;
 
 use super::entry::{Entry, Status};
 use super::pairing::Paired;
 use super::run::PNG;
 use super::{source, text};
-use crate::files::{self, Draft, Listed};
+use crate::files::{self, Draft, Temporary};
 
 pub(crate) const PAGE: &str = "index.html";
 pub(super) const PICTURES: &str = "radixel-pictures";
@@ -23,9 +22,8 @@ const SIGNATURE: &str = r#"<meta name="generator" content="radixel">"#;
 /// A report in the making. An earlier one stays whole until this is published.
 pub(crate) struct Report {
     folder: PathBuf,
-    staged: TempDir,
+    staged: Temporary,
     page: Draft,
-    _listed: Listed,
 }
 
 /// A pair's files within the folder of pictures. They are numbered, so no name needs escaping.
@@ -64,10 +62,9 @@ impl Report {
             text::of(&page)
         );
         let page = Draft::with_folders(&page)?;
-        let staged =
-            TempDir::with_prefix_in(".radixel-", folder).with_context(|| text::of(folder))?;
+        let staged = Temporary::folder_in(folder).with_context(|| text::of(folder))?;
         fs::create_dir(staged.path().join(PICTURES)).with_context(|| text::of(folder))?;
-        Ok(Self { folder: folder.into(), _listed: Listed::new(staged.path()), staged, page })
+        Ok(Self { folder: folder.into(), staged, page })
     }
 
     pub(super) fn highlight_path(&self, index: usize) -> PathBuf {

@@ -19,6 +19,9 @@ use crate::{Border, Depth};
 /// The baseline's lightness, and the test's.
 type Both = [f32; 2];
 
+const WHITE: f32 = 255.0;
+const BLACK: f32 = 0.0;
+
 static LIGHT_OF_BYTES: LazyLock<[f32; 256]> =
     LazyLock::new(|| from_fn(|byte| light_of(byte as f32)));
 
@@ -80,30 +83,44 @@ impl Yee {
 
 impl Levels<'_> {
     pub(super) fn is_visible(&mut self, x: usize, y: usize, [a, b]: [Pixel; 2]) -> bool {
-        let (a, b) = (self.roots_of(a), self.roots_of(b));
-        let [dx, dy, dz] = each!([0, 1, 2], |i| a[i] - b[i]);
+        let [_, mut chroma] = self.distances([a, b], WHITE);
+        // The levels are over white, where opaque white looks like nothing at all.
+        let mut over_black = [0.0; 2];
+        if a[3] != self.pair.full || b[3] != self.pair.full {
+            over_black = self.distances([a, b], BLACK);
+            chroma = chroma.max(over_black[1]);
+        }
         let Tile { columns, rows } = &self.area;
         let level = |n: usize| {
             self.values[(n * rows.len() + y - rows.start) * columns.len() + x - columns.start]
         };
         let (lightness, surround) = (level(0), level(self.yee.count - 1));
         let adaptation = (0.5 * (surround[0] + surround[1])).max(FLOOR);
-        let chroma = (500.0 * (dx - dy)).powi(2) + (200.0 * (dy - dz)).powi(2);
         // In thresholds. The other levels matter only between the least elevation and the most.
         let colour = chroma * (0.1 * adaptation).min(1.0).powi(2);
         if colour > MAX_ELEVATION {
             return true;
         }
-        let change = colour.max((lightness[0] - lightness[1]).abs() / threshold_at(adaptation));
+        let change = colour
+            .max((lightness[0] - lightness[1]).abs().max(over_black[0]) / threshold_at(adaptation));
         change > MAX_ELEVATION || change > 1.0 && change > self.elevation(level, adaptation)
+    }
+
+    /// In L*, and squared in a* and b*.
+    #[inline(always)]
+    fn distances(&mut self, [a, b]: [Pixel; 2], background: f32) -> [f32; 2] {
+        let (a, b) = (self.roots_of(a, background), self.roots_of(b, background));
+        let [dx, dy, dz] = each!([0, 1, 2], |i| a[i] - b[i]);
+        [116.0 * dy.abs(), (500.0 * (dx - dy)).powi(2) + (200.0 * (dy - dz)).powi(2)]
     }
 
     /// X, Y and Z as CIELAB compresses them.
     #[inline(always)]
-    fn roots_of(&mut self, pixel: Pixel) -> Triple {
+    fn roots_of(&mut self, pixel: Pixel, background: f32) -> Triple {
         let pair = self.pair;
-        self.memo.get(pair.shown(pixel), || {
-            each!(transform(TO_XYZ, light(pair, pixel)), |value| compress(value))
+        let [red, green, blue] = blended(pair.shown(pixel), background);
+        self.memo.get([red, green, blue, WHITE], || {
+            each!(transform(TO_XYZ, light(pair, pixel, background)), |value| compress(value))
         })
     }
 
@@ -129,7 +146,7 @@ fn load_lightness(pair: Pair<'_>, left: usize, y: usize, row: &mut [Both]) {
     for (x, run) in (left..).step_by(RUN).zip(row.chunks_mut(RUN)) {
         pair.read_heeded(x, y, [&mut baseline[..run.len()], &mut test[..run.len()]]);
         for ((both, &a), &b) in run.iter_mut().zip(&baseline).zip(&test) {
-            *both = [dot(TO_XYZ[1], light(pair, a)), dot(TO_XYZ[1], light(pair, b))];
+            *both = [dot(TO_XYZ[1], light(pair, a, WHITE)), dot(TO_XYZ[1], light(pair, b, WHITE))];
         }
     }
     for value in row.as_flattened_mut() {
@@ -167,13 +184,19 @@ fn weigh(taps: [&[Both]; 2 * BLUR_RADIUS + 1], to: &mut [Both]) {
 }
 
 #[inline(always)]
-fn light(pair: Pair<'_>, pixel: Pixel) -> Triple {
-    if pair.comparison.depth == Depth::U8 {
+fn light(pair: Pair<'_>, pixel: Pixel, background: f32) -> Triple {
+    if pair.comparison.depth == Depth::U8 && (pixel[3] == 255.0 || pixel[3] == 0.0) {
         let table = &*LIGHT_OF_BYTES;
-        return each!([0, 1, 2], |c| table[usize::from(pixel[c] as u8)]);
+        return each!([0, 1, 2], |c| table
+            [usize::from(if pixel[3] == 0.0 { background } else { pixel[c] } as u8)]);
     }
-    let shown = pair.shown(pixel);
-    each!([0, 1, 2], |c| light_of(shown[c]))
+    each!(blended(pair.shown(pixel), background), |shown| light_of(shown))
+}
+
+#[inline(always)]
+fn blended(shown: Pixel, background: f32) -> Triple {
+    let transparency = (255.0 - shown[3]) * (1.0 / 255.0);
+    each!([0, 1, 2], |c| (shown[c] + (background - shown[c]) * transparency).max(0.0))
 }
 
 fn light_of(shown: f32) -> f32 {

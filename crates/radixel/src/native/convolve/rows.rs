@@ -109,7 +109,7 @@ fn transform<T: Real>(
 
 pub(super) fn inverse<T: Real>(convolution: &Convolution) -> Result<Box<dyn Operation>, Error> {
     let Convolution { across, output, delta, .. } = *convolution;
-    let [scale, delta] = [convolution.final_scale(), delta.into()].map(T::narrowed);
+    let [scale, delta] = [convolution.final_scale(), delta].map(T::narrowed);
     let (channels, period) = (output.channels, across.period);
     let fft = RealFftPlanner::<T>::new().plan_fft_inverse(period);
     let workspace_len = (channels + 1) * period + 2 * (across.bins() + fft.get_scratch_len());

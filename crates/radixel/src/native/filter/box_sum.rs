@@ -15,14 +15,14 @@ use crate::native::{Operation, RawImage};
 
 const STRIP_VALUES: usize = 1024;
 
-pub(super) struct BoxSum {
+pub(super) struct BoxSum<W> {
     filtering: Filtering,
     pieces: Pieces,
     line_len: usize,
-    workers: Workers<f32>,
+    workers: Workers<W>,
 }
 
-impl BoxSum {
+impl<W: Sum> BoxSum<W> {
     pub(super) fn boxed(filtering: Filtering) -> Result<Box<dyn Operation>, Error> {
         let (input, [across, down]) = (filtering.input, filtering.size);
         let pieces = Pieces::new(input, (STRIP_VALUES / input.channels).max(4 * across), down);
@@ -36,12 +36,12 @@ impl BoxSum {
     }
 
     #[inline(always)]
-    fn filter(&self, mut rows: Rows<'_>, workspace: &mut [f32]) {
+    fn filter(&self, mut rows: Rows<'_>, workspace: &mut [W]) {
         let (len, down, outputs) = (self.line_len, self.filtering.size[1], rows.piece.rows.len());
         let (line, workspace) = workspace.split_at_mut(len);
         let (running, workspace) = workspace.split_at_mut(len);
         let (results, suffixes) = workspace.split_at_mut(len);
-        running.fill(0.0);
+        running.fill(W::zeroed());
         for index in (0..down).rev() {
             rows.read(index, line);
             add(running, line);
@@ -49,7 +49,7 @@ impl BoxSum {
                 suffixes[index * len..][..len].copy_from_slice(running);
             }
         }
-        running.fill(0.0);
+        running.fill(W::zeroed());
         for (index, window) in suffixes.chunks_exact_mut(len).take(outputs).enumerate() {
             if index > 0 {
                 rows.read(down + index - 1, line);
@@ -63,14 +63,9 @@ impl BoxSum {
 
     /// Overwrites both `sums` and `spare`.
     #[inline(always)]
-    fn sum_along<'a>(
-        &self,
-        results: &mut [f32],
-        mut sums: &'a mut [f32],
-        mut spare: &'a mut [f32],
-    ) {
+    fn sum_along<'a>(&self, results: &mut [W], mut sums: &'a mut [W], mut spare: &'a mut [W]) {
         let (across, channels) = (self.filtering.size[0], self.filtering.input.channels);
-        results.fill(0.0);
+        results.fill(W::zeroed());
         for width in (0..=across.ilog2()).map(|bit| 1 << bit) {
             if across & width != 0 {
                 add(results, &sums[across % width * channels..]);
@@ -78,24 +73,24 @@ impl BoxSum {
             if 2 * width <= across {
                 for (to, (a, b)) in spare.iter_mut().zip(sums.iter().zip(&sums[width * channels..]))
                 {
-                    *to = a + b;
+                    *to = *a + *b;
                 }
                 (sums, spare) = (spare, sums);
             }
         }
-        let finish = f32::finisher(&self.filtering);
+        let finish = W::finisher(&self.filtering);
         results.iter_mut().for_each(|result| *result = finish(*result));
     }
 }
 
 #[inline(always)]
-fn add(sums: &mut [f32], values: &[f32]) {
+fn add<W: Sum>(sums: &mut [W], values: &[W]) {
     for (sum, value) in sums.iter_mut().zip(values) {
-        *sum += value;
+        *sum = *sum + *value;
     }
 }
 
-impl Operation for BoxSum {
+impl<W: Sum> Operation for BoxSum<W> {
     unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
         self.workers.run(|job, workspace| {
             // SAFETY: the input is borrowed to read, and each job has a piece of its own.

@@ -10,10 +10,15 @@ pub(super) trait Sum: Work {
     fn finisher(filtering: &Filtering) -> impl Fn(Self) -> Self + Copy;
 }
 
+/// The scale and the delta.
+fn in_f32(filtering: &Filtering) -> [f32; 2] {
+    [filtering.scale as f32, filtering.delta as f32]
+}
+
 impl Sum for f32 {
     #[inline(always)]
     fn finisher(filtering: &Filtering) -> impl Fn(Self) -> Self + Copy {
-        let Filtering { scale, delta, arithmetic, .. } = *filtering;
+        let ([scale, delta], arithmetic) = (in_f32(filtering), filtering.arithmetic);
         move |sum| match arithmetic {
             Arithmetic::FloatRoundedDown => sum.mul_add(scale, delta).floor(),
             _ => sum.mul_add(scale, delta),
@@ -21,11 +26,19 @@ impl Sum for f32 {
     }
 }
 
+impl Sum for f64 {
+    #[inline(always)]
+    fn finisher(filtering: &Filtering) -> impl Fn(Self) -> Self + Copy {
+        let Filtering { scale, delta, .. } = *filtering;
+        move |sum| sum.mul_add(scale, delta)
+    }
+}
+
 /// For small whole sums, which an f32 would hold exactly too, at half the speed.
 impl Sum for i16 {
     #[inline(always)]
     fn finisher(filtering: &Filtering) -> impl Fn(Self) -> Self + Copy {
-        let Filtering { scale, delta, .. } = *filtering;
+        let [scale, delta] = in_f32(filtering);
         let is_plain = (scale, delta) == (1.0, 0.0);
         move |sum| match is_plain {
             true => sum,
@@ -40,7 +53,7 @@ impl Sum for i64 {
         // Twice the sum has a bit for the half even where the scale is 1.
         let (shift, delta) =
             (1 + (filtering.scale.recip() as u64).max(1).ilog2(), filtering.delta as Self);
-        let Filtering { arithmetic, scale, delta: offset, .. } = *filtering;
+        let ([scale, offset], arithmetic) = (in_f32(filtering), filtering.arithmetic);
         move |sum| {
             if arithmetic == Arithmetic::WholeThenFloat {
                 return f64::from((sum as f32).mul_add(scale, offset)).to_bits() as Self;

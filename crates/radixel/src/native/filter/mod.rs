@@ -2,6 +2,7 @@
 
 mod box_sum;
 mod finish;
+mod guard;
 mod source;
 mod stencil;
 
@@ -18,9 +19,13 @@ use crate::{Depth, Desc, Error};
 const SMALL_BOX: usize = 22;
 
 pub(super) fn compile(filtering: Filtering) -> Result<Box<dyn Operation>, Error> {
-    if let Some(convolution) = filtering.by_fft() {
-        return super::convolve::compile(&convolution);
-    }
+    let is_f64 = filtering.arithmetic == Arithmetic::Double;
+    let (convolution, guard) = (filtering.by_fft(), filtering.guard());
+    let by_fft = convolution.as_ref().map(super::convolve::compile).transpose()?;
+    let guarded = match (by_fft, guard) {
+        (Some(by_fft), None) => return Ok(by_fft),
+        (by_fft, guard) => by_fft.zip(guard),
+    };
     let [across, down] = filtering.size;
     let separable =
         |row: &[f64], column: &[f64]| (Stencil::separable(row, column), [row, column].concat());
@@ -28,9 +33,14 @@ pub(super) fn compile(filtering: Filtering) -> Result<Box<dyn Operation>, Error>
         Taps::Full(taps) => (Stencil::of(taps, across), taps.clone()),
         Taps::Separable { row, column } => separable(row, column),
         Taps::Ones if across + down <= SMALL_BOX => separable(&vec![1.0; across], &vec![1.0; down]),
-        Taps::Ones => return BoxSum::boxed(filtering),
+        Taps::Ones if is_f64 => return BoxSum::<f64>::boxed(filtering),
+        Taps::Ones => return BoxSum::<f32>::boxed(filtering),
         Taps::Input => (Stencil::dense([across, 0]), Vec::new()),
     };
+    if let Some(guarded) = guarded {
+        let compile = if is_f64 { guard::compile::<f64> } else { guard::compile::<f32> };
+        return compile(guarded, filtering, &stencil, &taps);
+    }
     let gain =
         if filtering.taps == Taps::Ones { (across * down) as f64 } else { filtering.taps.gain() };
     let is_small = matches!(
@@ -44,6 +54,7 @@ pub(super) fn compile(filtering: Filtering) -> Result<Box<dyn Operation>, Error>
         Arithmetic::Whole | Arithmetic::WholeThenFloat => {
             Correlation::<i64>::boxed(filtering, &stencil, &taps)
         }
+        Arithmetic::Double => Correlation::<f64>::boxed(filtering, &stencil, &taps),
         _ => Correlation::<f32>::boxed(filtering, &stencil, &taps),
     }
 }

@@ -2,9 +2,9 @@
 
 use radixel_codegen::filter::{Arithmetic, Filtering, Product, Stencil, Taps, Term};
 
-use super::Pieces;
 use super::finish::Sum;
 use super::source::Rows;
+use super::{Piece, Pieces};
 use crate::Error;
 use crate::native::simd::vectorised;
 use crate::native::work::Work;
@@ -42,11 +42,21 @@ impl<W: Sum> Correlation<W> {
         taps: &[f64],
     ) -> Result<Box<dyn Operation>, Error> {
         let (input, [across, down]) = (filtering.input, filtering.size);
-        let channels = input.channels;
         let is_pair = |term: &&Term| matches!(term, Term::Sum { .. } | Term::Difference { .. });
         let arrays = down * (1 + stencil.terms.iter().filter(is_pair).count());
-        let widest = (RING_BYTES / (arrays * size_of::<W>())).max(NARROWEST) / channels;
+        let widest = (RING_BYTES / (arrays * size_of::<W>())).max(NARROWEST) / input.channels;
         let pieces = Pieces::new(input, widest.max(across), 128.max(8 * down));
+        Ok(Box::new(Self::new(filtering, stencil, taps, pieces)?))
+    }
+
+    pub(super) fn new(
+        filtering: Filtering,
+        stencil: &Stencil,
+        taps: &[f64],
+        pieces: Pieces,
+    ) -> Result<Self, Error> {
+        let (input, [across, down]) = (filtering.input, filtering.size);
+        let channels = input.channels;
         let stride = (pieces.width * channels).next_multiple_of(BLOCK);
         let line_len = stride + ((across - 1) * channels).next_multiple_of(16);
 
@@ -76,17 +86,7 @@ impl<W: Sum> Correlation<W> {
         let workspace_len = slot_len.saturating_mul(down).saturating_add(line_len);
         let workers =
             Workers::new(pieces.len(), input.bytes().saturating_mul(across + down), workspace_len)?;
-        Ok(Box::new(Self {
-            filtering,
-            pieces,
-            stride,
-            line_len,
-            along,
-            pairs,
-            slot_len,
-            rows,
-            workers,
-        }))
+        Ok(Self { filtering, pieces, stride, line_len, along, pairs, slot_len, rows, workers })
     }
 
     #[inline(always)]
@@ -164,11 +164,42 @@ fn add_products<W: Work>(
 
 impl<W: Sum> Operation for Correlation<W> {
     unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
+        // SAFETY: the conditions are the same.
+        unsafe { self.run_where(inputs, outputs, |_| Need::Sums) }
+    }
+}
+
+/// What must be written to a piece.
+pub(super) enum Need {
+    Nothing,
+    /// The result of a sum of zero.
+    Zeros,
+    Sums,
+}
+
+impl<W: Sum> Correlation<W> {
+    /// # Safety
+    /// As for [`Operation::run`].
+    pub(super) unsafe fn run_where(
+        &self,
+        inputs: &[RawImage<'_>],
+        outputs: &[RawImage<'_>],
+        need_of: impl Fn(&Piece) -> Need + Sync,
+    ) -> Result<(), Error> {
         let (across, channels) = (self.filtering.size[0], self.filtering.input.channels);
         self.workers.run(|job, workspace| {
             // SAFETY: the inputs are borrowed to read, and each job has a piece of its own.
-            let rows =
+            let mut rows =
                 unsafe { Rows::new(&self.filtering, self.pieces.get(job), inputs[0], outputs[0]) };
+            match need_of(&rows.piece) {
+                Need::Nothing => return,
+                Need::Zeros => {
+                    let line = &mut workspace[..self.line_len];
+                    line.fill(W::finisher(&self.filtering)(W::zeroed()));
+                    return (0..rows.piece.rows.len()).for_each(|index| rows.write(index, line));
+                }
+                Need::Sums => {}
+            }
             if self.filtering.taps != Taps::Input {
                 return vectorised(
                     #[inline(always)]

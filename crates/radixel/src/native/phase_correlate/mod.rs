@@ -1,14 +1,17 @@
 //! Finding the shift between two images, in the same steps as on a device.
 
+mod window;
+
 use std::f64::consts::TAU;
 
-use radixel_codegen::phase_correlate::{DAMPING, POINTS, Registering, SAMPLES, UPSAMPLING};
+use radixel_codegen::phase_correlate::{
+    DAMPING, POINTS, RESPONSE_MARGIN, Registering, SAMPLES, UPSAMPLING,
+};
 
-use super::gather::{by_pixels, by_stretches};
-use super::sequence::{Place, Steps};
-use super::simd::vectorised;
-use super::work::Work;
-use super::{Operation, dft};
+use crate::native::gather::{by_pixels, by_stretches};
+use crate::native::sequence::{Place, Steps};
+use crate::native::simd::vectorised;
+use crate::native::{Operation, dft};
 use crate::{Complex, Depth, Desc, Dft, Error};
 
 const MIDDLE: usize = POINTS / 2;
@@ -25,19 +28,14 @@ pub(super) fn compile(registering: &Registering) -> Step {
     let (mut steps, mut spectra) = (Steps::default(), Vec::new());
     let (bins, surface) = (registering.inverse.input, registering.inverse.output);
     let plane = steps.scratch(surface)?;
-    for (index, &input) in registering.inputs.iter().enumerate() {
-        let floats = input.with_depth(Depth::F32);
-        let forward = Dft::forward().half_spectrum().resolve(floats)?;
+    let forward = Dft::forward().half_spectrum().resolve(surface)?;
+    for index in 0..2 {
         steps.push(
-            window(input, registering.weights())?,
-            &[Place::Input(index)],
-            plane.as_image(floats),
+            window::of_input(registering, index)?,
+            &[Place::Input(0), Place::Input(1)],
+            plane,
         );
-        spectra.push(steps.then(
-            dft::compile(forward)?,
-            &[plane.as_image(floats)],
-            forward.output,
-        )?);
+        spectra.push(steps.then(dft::compile(forward)?, &[plane], forward.output)?);
     }
     let table = |width, height| surface.with_size(width, height).with_depth(Depth::F64);
     spectra.push(steps.then(level(table(1, 1), bins)?, &spectra, table(1, 1))?);
@@ -53,27 +51,13 @@ pub(super) fn compile(registering: &Registering) -> Step {
     let of_rows = steps.then(peak_of_each_row(peaks, surface)?, &[plane], peaks)?;
     let whole = steps.then(highest_row(peak, surface.height)?, &[of_rows], peak)?;
     let down = steps.then(waves_down(waves)?, &[whole], waves)?;
-    let fine = steps.then(upsample(grids, surface)?, &[cross_power, whole, down], grids)?;
-    steps.push(
-        finish(registering.output, grids.height, surface)?,
-        &[fine, whole],
-        Place::Output(0),
-    );
+    let (output, mut results) = (registering.output, Vec::new());
+    for weighting in [upsample::<false>, upsample::<true>] {
+        let fine = steps.then(weighting(grids, surface)?, &[cross_power, whole, down], grids)?;
+        results.push(steps.then(finish(output, grids.height, surface)?, &[fine, whole], output)?);
+    }
+    steps.push(choose(output)?, &results, Place::Output(0));
     steps.finish()
-}
-
-fn window(input: Desc, weights: Vec<f32>) -> Step {
-    by_pixels(input.with_depth(Depth::F32), move |stretch, values: &mut [f32]| {
-        let (columns, down) = (stretch.columns.clone(), weights[input.width + stretch.y]);
-        f32::load(input.depth, stretch.pixels(0, stretch.y, columns.clone()), values);
-        // Taken from its middle pixel, a flat image is exactly zero.
-        let (mut middle, x) = ([0.0], input.width / 2);
-        f32::load(input.depth, stretch.pixels(0, input.height / 2, x..x + 1), &mut middle);
-        values
-            .iter_mut()
-            .zip(&weights[columns])
-            .for_each(|(value, across)| *value = (*value - middle[0]) * (across * down));
-    })
 }
 
 fn wide(bin: &Complex<f32>) -> Complex<f64> {
@@ -110,7 +94,7 @@ fn cross_power(bins: Desc, lowest: usize) -> Step {
                 {
                     let size = product.norm_sqr().sqrt();
                     let weighted = if size < f64::INFINITY {
-                        product * (size + damping).recip()
+                        product * (size / (size * size + damping * damping))
                     } else {
                         Complex::ZERO
                     };
@@ -168,7 +152,7 @@ fn waves_down(table: Desc) -> Step {
 }
 
 /// Each block of columns' share of the fine grid.
-fn upsample(grids: Desc, surface: Desc) -> Step {
+fn upsample<const IS_GENTLE: bool>(grids: Desc, surface: Desc) -> Step {
     by_stretches(
         grids,
         grids.width,
@@ -176,7 +160,7 @@ fn upsample(grids: Desc, surface: Desc) -> Step {
         move |stretch, grid: &mut [Grid], sums: &mut [[Complex<f32>; BLOCK]]| {
             let columns = stretch.y * BLOCK..(surface.width / 2 + 1).min((stretch.y + 1) * BLOCK);
             sums.fill([Complex::ZERO; BLOCK]);
-            let mut sizes = [0.0_f32; BLOCK];
+            let (mut sizes, mut weighted) = ([0.0_f32; BLOCK], [Complex::ZERO; BLOCK]);
             for y in 0..surface.height {
                 let (bins, down) = (
                     &stretch.row::<Complex<f32>>(0, y)[columns.clone()],
@@ -185,10 +169,13 @@ fn upsample(grids: Desc, surface: Desc) -> Step {
                 vectorised(
                     #[inline(always)]
                     || {
-                        sizes
-                            .iter_mut()
-                            .zip(bins)
-                            .for_each(|(sum, bin)| *sum += bin.norm_sqr().sqrt());
+                        for ((size, weighted), bin) in sizes.iter_mut().zip(&mut weighted).zip(bins)
+                        {
+                            let steep = bin.norm_sqr().sqrt();
+                            let gain = if IS_GENTLE { gentle_over_steep(steep) } else { 1.0 };
+                            (*size, *weighted) = (*size + steep * gain, bin * gain);
+                        }
+                        let bins = &weighted[..bins.len()];
                         for (sums, wave) in sums.iter_mut().zip(down) {
                             sums.iter_mut().zip(bins).for_each(|(sum, bin)| *sum += bin * wave);
                         }
@@ -211,6 +198,23 @@ fn upsample(grids: Desc, surface: Desc) -> Step {
             }
         },
     )
+}
+
+#[inline(always)]
+fn gentle_over_steep(steep: f32) -> f32 {
+    if steep > 0.0 { (steep + (steep * (1.0 - steep).max(0.0)).sqrt()).recip() } else { 0.0 }
+}
+
+/// Between the results under the steep weighting and the gentle one.
+fn choose(output: Desc) -> Step {
+    by_pixels(output, |stretch, result: &mut [f32]| {
+        let [steep, gentle] = [0, 1].map(|input| stretch.row::<f32>(input, 0));
+        result.copy_from_slice(if gentle[2] >= steep[2] - RESPONSE_MARGIN {
+            gentle
+        } else {
+            steep
+        });
+    })
 }
 
 fn finish(output: Desc, shares: usize, Desc { width, height, .. }: Desc) -> Step {

@@ -1,5 +1,8 @@
 //! `radixel devices`.
 
+mod check;
+mod families;
+
 use anyhow::Result;
 use radixel::{Context, Device, DeviceKind};
 use serde::Serialize;
@@ -14,6 +17,12 @@ pub(crate) struct Arguments {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Hold every family of kernels on the OpenCL device against the native code
+    #[arg(long)]
+    check: bool,
+    /// Check only this family, and in this process, as a debugger needs
+    #[arg(long, value_name = "NAME", requires = "check", value_parser = families::names())]
+    family: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -34,9 +43,15 @@ struct Entry {
     platform: Option<&'static str>,
     driver: Option<&'static str>,
     memory_bytes: Option<u64>,
+    /// If not, each kernel is checked before its first use.
+    tested_driver: Option<bool>,
 }
 
-pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()> {
+/// Returns false if a check has failed.
+pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<bool> {
+    if arguments.check {
+        return check::run(arguments, options);
+    }
     let default = options.named_context()?.unwrap_or_else(Context::auto).device();
     let entry = |(index, device): (usize, &'static Device)| Entry {
         index: Some(index),
@@ -51,6 +66,7 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()
         platform: Some(device.platform()),
         driver: Some(device.driver_version()),
         memory_bytes: Some(device.memory()),
+        tested_driver: Some(device.has_tested_driver()),
     };
     let native = Entry {
         name: "native",
@@ -66,7 +82,7 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()
     };
     let text =
         if arguments.json { serde_json::to_string_pretty(&listing)? } else { listing.text() };
-    console::print(&format!("{text}\n"))
+    console::print(&format!("{text}\n")).map(|()| true)
 }
 
 impl Listing {

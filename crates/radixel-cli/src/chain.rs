@@ -1,0 +1,165 @@
+//! A graph that grows stage by stage, and knows what its latest result is.
+
+use anyhow::{Context, Result, ensure};
+use radixel::{
+    Arithmetic, ColorCode, Convert, Depth, Desc, Graph, GraphBuilder, GraphValue, Split,
+};
+
+use crate::channels::Channels;
+use crate::engine::{Operand, Work};
+use crate::frame::Shape;
+use crate::pipeline::{Job, Takes};
+
+/// What a core spends on a pixel of a step that only adapts an image to a stage.
+const NANOSECONDS_PER_STEP: f64 = 0.5;
+
+/// An image in the graph.
+pub(crate) type Value = (GraphValue, Desc);
+
+pub(crate) struct Chain {
+    builder: GraphBuilder,
+    /// The latest result's planes.
+    planes: Vec<GraphValue>,
+    pub(crate) shape: Shape,
+    /// What errors call the present stage. A lone command's is empty.
+    stage: String,
+    operands: Vec<Operand>,
+    nanoseconds: f64,
+    input_pixels: f64,
+}
+
+impl Chain {
+    pub(crate) fn new(input: &Shape) -> Self {
+        let mut builder = GraphBuilder::new();
+        Self {
+            planes: input.descs().iter().map(|_| builder.input()).collect(),
+            builder,
+            shape: input.clone(),
+            stage: String::new(),
+            operands: Vec::new(),
+            nanoseconds: 0.0,
+            input_pixels: pixels(input.desc),
+        }
+    }
+
+    /// The whole graph of `job` for such an `input`, and what its result is.
+    pub(crate) fn of(job: &impl Job, input: &Shape) -> Result<(Work, Shape)> {
+        let mut chain = Self::new(input);
+        chain.add_stage("", job)?;
+        chain.finish()
+    }
+
+    /// Adds what `job` does, once the latest result is what it takes.
+    pub(crate) fn add_stage(&mut self, name: &str, job: &dyn Job) -> Result<()> {
+        self.stage = name.into();
+        let mut add = || {
+            ensure!(
+                job.takes() != Takes::Values || !self.shape.channels.is_packed(),
+                "packed colours are no image until they are decoded: put them through `color` first"
+            );
+            if job.takes() != Takes::Colours {
+                self.fill_padding()?;
+            }
+            job.extend(self)
+        };
+        if name.is_empty() { add() } else { add().context(name.to_owned()) }
+    }
+
+    /// The whole graph, and what its result is.
+    pub(crate) fn finish(mut self) -> Result<(Work, Shape)> {
+        self.fill_padding()?;
+        let work =
+            Work::new(self.builder.finish(self.planes), self.nanoseconds / self.input_pixels);
+        Ok((Work { operands: self.operands, ..work }, self.shape))
+    }
+
+    /// The latest result, if it has one plane.
+    pub(crate) fn image(&self) -> Value {
+        (self.planes[0], self.shape.desc)
+    }
+
+    /// Adds `work` on the latest result.
+    pub(crate) fn push(&mut self, work: Work) -> Result<()> {
+        let planes: Vec<_> = self.planes.iter().copied().zip(self.shape.descs()).collect();
+        let outputs = self.add(work, &planes)?;
+        self.continue_from(&outputs);
+        Ok(())
+    }
+
+    /// The same for a light step.
+    pub(crate) fn step(&mut self, graph: impl Into<Graph>) -> Result<()> {
+        self.push(Work::new(graph, NANOSECONDS_PER_STEP))
+    }
+
+    /// A light step on any images, which leaves the latest result as it is.
+    pub(crate) fn node(&mut self, graph: impl Into<Graph>, inputs: &[Value]) -> Result<Value> {
+        Ok(self.add(Work::new(graph, NANOSECONDS_PER_STEP), inputs)?[0])
+    }
+
+    /// Each channel of `image`. Those that nothing reads cost nothing.
+    pub(crate) fn split(&mut self, image: Value) -> Result<Vec<Value>> {
+        self.add(Work::new(Split::new(), NANOSECONDS_PER_STEP), &[image])
+    }
+
+    pub(crate) fn continue_from(&mut self, planes: &[Value]) {
+        let descs: Vec<_>;
+        (self.planes, descs) = planes.iter().copied().unzip();
+        self.shape.follow(&descs);
+    }
+
+    fn add(&mut self, work: Work, inputs: &[Value]) -> Result<Vec<Value>> {
+        let (mut values, descs): (Vec<_>, Vec<_>) = inputs.iter().copied().unzip();
+        let outputs = work.outputs(&descs)?;
+        self.nanoseconds += work.nanoseconds_per_pixel * pixels(descs[0]);
+        values.extend(work.operands.iter().map(|_| self.builder.input()));
+        self.operands.extend(work.operands);
+        let values =
+            self.builder.add_counted(work.graph.placed(&self.stage), values, outputs.len());
+        Ok(values.into_iter().zip(outputs).collect())
+    }
+
+    /// f32, unless it is f32 or f64 already.
+    pub(crate) fn make_float(&mut self) -> Result<()> {
+        match self.shape.desc.depth {
+            Depth::F32 | Depth::F64 => Ok(()),
+            _ => self.step(Convert::to(Depth::F32)),
+        }
+    }
+
+    /// One channel: the brightness of RGB, with any alpha dropped.
+    pub(crate) fn make_grey(&mut self) -> Result<()> {
+        let (Desc { channels, depth, .. }, is_blue_first) =
+            (self.shape.desc, self.shape.channels.is_blue_first());
+        let grey = match (channels, depth) {
+            (1, _) => self.image(),
+            (2, _) => self.split(self.image())?[0],
+            // `cvt_color` has no f64, as OpenCV's has none.
+            (_, Depth::F64) => {
+                let weights = if is_blue_first {
+                    [0.114, 0.587, 0.299, 0.0]
+                } else {
+                    [0.299, 0.587, 0.114, 0.0]
+                };
+                let weighted =
+                    self.node(Convert::to(depth).scale(&weights[..channels]), &[self.image()])?;
+                let parts = self.split(weighted)?;
+                let two = self.node(Arithmetic::add(), &parts[..2])?;
+                self.node(Arithmetic::add(), &[two, parts[2]])?
+            }
+            _ => {
+                if !matches!(depth, Depth::U8 | Depth::U16) {
+                    self.make_float()?;
+                }
+                let code = if is_blue_first { ColorCode::Bgr2Gray } else { ColorCode::Rgb2Gray };
+                self.node(code, &[self.image()])?
+            }
+        };
+        self.continue_from(&[grey]);
+        self.shape.channels = Channels::default();
+        Ok(())
+    }
+}
+
+fn pixels(image: Desc) -> f64 {
+    image.width as f64 * image.height as f64 * image.batch as f64
+}

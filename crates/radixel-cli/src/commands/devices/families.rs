@@ -1,0 +1,70 @@
+//! One job of each family of kernels.
+
+use radixel::diff::BuiltIn;
+use radixel::{
+    Arithmetic, ColorCode, ColumnSum, Convert, Convolve, Dct, Depth, Desc, Dft, DivSpectrums,
+    FftShift, Filter, Flip, Graph, Integral, Interpolation, Magnitude, MulSpectrums,
+    PhaseCorrelate, Planar, Resize, Threshold, Transpose,
+};
+
+pub(super) struct Family {
+    pub(super) name: &'static str,
+    pub(super) graph: Graph,
+    pub(super) inputs: Vec<Desc>,
+}
+
+pub(super) fn names() -> Vec<&'static str> {
+    all().iter().map(|family| family.name).collect()
+}
+
+pub(super) fn all() -> Vec<Family> {
+    let family =
+        |name, graph: Graph, inputs: &[Desc]| Family { name, graph, inputs: inputs.into() };
+    let bytes = |channels| Desc::new(120, 64, channels, Depth::U8);
+    let floats = |channels| bytes(channels).with_depth(Depth::F32);
+    let row = |length| floats(2).with_size(length, 2);
+    let taps: Vec<_> = (0..21 * 21).map(|i| (i % 13) as f32 / 2600.0).collect();
+    let to_tensor = Graph::from(ColorCode::Yuv2RgbNv12)
+        .then(Resize::to(50, 30))
+        .then(Convert::to(Depth::F16).scale(1.0 / 255.0))
+        .then(Planar::new());
+    let centred_magnitude = Graph::from(FftShift::forward()).then(Magnitude::new());
+    let mut families = vec![
+        family(
+            "arithmetic",
+            Graph::from(Arithmetic::absdiff()).then(Threshold::to_zero(9.0)),
+            &[bytes(3); 2],
+        ),
+        family("color", ColorCode::Rgb2YCrCb.into(), &[bytes(3)]),
+        family("color-hue", ColorCode::Rgb2Hsv.into(), &[bytes(3)]),
+        family("color-lab", ColorCode::Rgb2Lab.into(), &[floats(3)]),
+        family("bayer", ColorCode::BayerRggb2Rgb.into(), &[bytes(1)]),
+        family("video-encode", ColorCode::Rgb2YuvI420.into(), &[bytes(3)]),
+        family("video-to-tensor", to_tensor, &[bytes(1).with_size(120, 96)]),
+        family(
+            "resize",
+            Graph::from(Flip::both()).then(Resize::to(50, 30).interpolation(Interpolation::Area)),
+            &[bytes(4)],
+        ),
+        family("transpose", Transpose::new().into(), &[bytes(3)]),
+        family("filter", Filter::gaussian_blur(5, 5, 0.0, 0.0).into(), &[bytes(3)]),
+        family("filter-f64", Filter::sobel(1, 0, 3).into(), &[bytes(1).with_depth(Depth::F64)]),
+        family("filter-box", Filter::box_filter(70, 25).into(), &[bytes(3)]),
+        family("filter-by-fft", Filter::filter2d(&taps, 21).into(), &[floats(1)]),
+        family("column-sum", ColumnSum::new().into(), &[floats(1)]),
+        family("integral", Integral::new().into(), &[bytes(1)]),
+        family("dft", Dft::forward().into(), &[floats(1)]),
+        family("dft-long", Dft::forward().rows().into(), &[row(1 << 16)]),
+        family("dft-prime", Dft::inverse().rows().into(), &[row(67)]),
+        family("dct", Dct::forward().rows().into(), &[floats(1)]),
+        family("spectrum", centred_magnitude, &[floats(2)]),
+        family("mul-spectrums", MulSpectrums::new().into(), &[floats(1); 2]),
+        family("div-spectrums", DivSpectrums::new().into(), &[floats(2); 2]),
+        family("convolve", Convolve::new().into(), &[bytes(1), floats(1).with_size(9, 9)]),
+        family("register", PhaseCorrelate::new().into(), &[bytes(1); 2]),
+    ];
+    families.extend(
+        BuiltIn::ALL.iter().map(|&metric| family(metric.name(), metric.into(), &[bytes(4); 2])),
+    );
+    families
+}

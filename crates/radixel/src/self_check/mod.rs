@@ -1,0 +1,121 @@
+//! Holding new kernels against the native code, on drivers that radixel has not been tested with.
+//!
+//! Each group of fused nodes is tried by itself, so that a failure names its kernels.
+
+mod agreement;
+mod samples;
+mod trial;
+
+use radixel_codegen::graph::Flat;
+use radixel_plan::Program;
+
+use self::trial::Trial;
+use crate::planner::Planner;
+use crate::{Desc, Error, Explanation, Plan, Target};
+
+/// It has tiles that touch no edge and rows that end in part of a vector, and it is a valid 4:2:0 frame.
+const TRIAL_SIZE: (usize, usize) = (330, 78);
+/// A trial on this much data takes about as long as a build.
+const BYTES_PER_BUILD: usize = 32 << 20;
+
+/// Tries every program of `plan` that has no verdict. It was made from `flat`, for `target`.
+pub(crate) fn check(
+    planner: &Planner<'_>,
+    flat: &Flat,
+    plan: &Plan,
+    target: &Target,
+) -> Result<(), Error> {
+    let mut unchecked = planner.opencl.unchecked_programs(plan);
+    if unchecked.is_empty() {
+        return Ok(());
+    }
+    let checker = Checker { planner, target, plan };
+    // The whole graph comes last, in case a group is planned differently by itself.
+    for group in flat.fused_groups()?.iter().chain([flat]).filter(|group| !group.has_custom_nodes())
+    {
+        if unchecked.is_empty() {
+            break;
+        }
+        let own = checker.plan_of(group)?;
+        while unchecked.iter().any(|program| own.programs.contains(program)) {
+            let trial = checker.cheapest_trial(group, &own, &unchecked)?;
+            let tried: Vec<_> = unchecked.extract_if(.., |program| trial.runs(program)).collect();
+            let verdict = trial.verdict(&checker, &tried)?;
+            planner.opencl.record_verdict(&tried, verdict)?;
+        }
+    }
+    Ok(())
+}
+
+struct Checker<'a> {
+    planner: &'a Planner<'a>,
+    target: &'a Target,
+    /// The one to check, whose programs have been built.
+    plan: &'a Plan,
+}
+
+impl Checker<'_> {
+    fn plan_of(&self, flat: &Flat) -> Result<Plan, Error> {
+        self.planner.plan_for(self.target, flat, &mut Explanation::of(flat))
+    }
+
+    /// Of those that run any of `unchecked`. Most programs serve every size, but an FFT's has one length.
+    fn cheapest_trial(
+        &self,
+        group: &Flat,
+        own: &Plan,
+        unchecked: &[&Program],
+    ) -> Result<Trial, Error> {
+        // A trial must not win by being tiny: its verdict stands for every size.
+        let data_cost = |flat: &Flat| {
+            let images =
+                flat.inputs.iter().chain(&flat.outputs).map(|&image| flat.images[image].bytes());
+            images.fold(0, usize::saturating_add).max(BYTES_PER_BUILD / 8)
+        };
+        let mut resized: Vec<_> = trial_inputs(&group.descs(&group.inputs))
+            .filter_map(|inputs| group.with_inputs(&inputs).ok())
+            .collect();
+        resized.sort_by_key(data_cost);
+        let (mut least, mut best) = (data_cost(group).saturating_add(1), None);
+        for flat in resized {
+            if data_cost(&flat) >= least {
+                break;
+            }
+            let Ok(plan) = self.plan_of(&flat) else { continue };
+            let builds =
+                plan.programs.iter().filter(|new| !self.plan.programs.contains(new)).count();
+            let cost = data_cost(&flat).saturating_add(builds * BYTES_PER_BUILD);
+            if cost < least && unchecked.iter().any(|program| plan.programs.contains(program)) {
+                (least, best) = (cost, Some((flat, plan)));
+            }
+        }
+        let smaller = best.and_then(|(flat, plan)| Trial::new(self, flat, plan).ok());
+        smaller.map_or_else(|| Trial::new(self, group.clone(), own.clone()), Ok)
+    }
+}
+
+/// Other sizes for `inputs`, the most telling first. Taps and scalars keep their own.
+fn trial_inputs(inputs: &[Desc]) -> impl Iterator<Item = Vec<Desc>> {
+    let (main, (width, height)) = (inputs[0], TRIAL_SIZE);
+    let sizes = [
+        (width, height, 2),
+        (main.width, height, 1),
+        (width, main.height, 1),
+        (main.width, main.height.min(6), 1),
+        (main.width, main.height, 1),
+    ];
+    sizes.into_iter().map(move |(width, height, frames)| {
+        let resized = |input: &Desc| {
+            // Chroma planes are half the size.
+            let is_main_over = |&divisor: &usize| {
+                input.width == main.width.div_ceil(divisor)
+                    && input.height == main.height.div_ceil(divisor)
+            };
+            let divisor = [1, 2].into_iter().find(is_main_over);
+            let image = divisor
+                .map_or(*input, |by| input.with_size(width.div_ceil(by), height.div_ceil(by)));
+            image.with_batch(input.batch.min(frames))
+        };
+        inputs.iter().map(resized).collect()
+    })
+}

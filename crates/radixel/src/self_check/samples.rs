@@ -1,0 +1,67 @@
+//! Seeded inputs for a trial.
+
+use radixel_codegen::graph::{Flat, Operation};
+
+use super::trial::Images;
+use crate::host_memory::Aligned;
+use crate::native::store_values;
+use crate::{Depth, Desc, Error};
+
+/// Values that are made at a time.
+const RUN: usize = 48;
+
+pub(super) fn inputs_of(flat: &Flat) -> Result<Images, Error> {
+    let sample = |(index, &image): (usize, &usize)| {
+        let (desc, seed) = (flat.images[image], index as u64);
+        let reader = flat.nodes.iter().find(|node| node.inputs.contains(&image));
+        let role =
+            reader.map(|node| (&node.operation, node.inputs.iter().position(|&own| own == image)));
+        let bytes = match role {
+            // Unrelated images would differ everywhere, and a mask of noise would hide them.
+            Some((Operation::Compare(_), Some(1))) => with_changes(noise(desc, 0)?, desc)?,
+            Some((Operation::Compare(_), Some(2))) => {
+                with_changes(Aligned::zeros(desc.bytes())?, desc)?
+            }
+            // They would also have no peak for both back ends to agree on.
+            Some((Operation::PhaseCorrelate(_), _)) => rolled_frames(desc, index)?,
+            _ => noise(desc, seed)?,
+        };
+        Ok((image, bytes))
+    };
+    flat.inputs.iter().enumerate().map(sample).collect()
+}
+
+/// Floats lie between 0 and 1, as colours do. Wide integers are small enough to sum exactly.
+fn noise(desc: Desc, seed: u64) -> Result<Aligned<u8>, Error> {
+    let (least, span) = match desc.depth {
+        Depth::U8 => (0.0, 255.0),
+        Depth::I8 => (-128.0, 255.0),
+        Depth::U16 => (0.0, 65535.0),
+        depth if depth.is_float() => (0.0, 1.0),
+        _ => (-32768.0, 65535.0),
+    };
+    let (mut random, mut bytes) = (fastrand::Rng::with_seed(seed), Aligned::zeros(desc.bytes())?);
+    for run in bytes.chunks_mut(RUN * desc.depth.bytes()) {
+        let values: [_; RUN] = std::array::from_fn(|_| least + span * random.f64());
+        store_values(desc.depth, &values[..run.len() / desc.depth.bytes()], run);
+    }
+    Ok(bytes)
+}
+
+/// With other noise in one run of seven.
+fn with_changes(mut bytes: Aligned<u8>, desc: Desc) -> Result<Aligned<u8>, Error> {
+    let (other, run) = (noise(desc, u64::MAX)?, RUN * desc.depth.bytes());
+    let runs = bytes.chunks_mut(run).zip(other.chunks(run)).skip(3).step_by(7);
+    runs.for_each(|(run, other)| run.copy_from_slice(other));
+    Ok(bytes)
+}
+
+/// The same noise in each frame, moved by `eighths` of the width and of the height.
+fn rolled_frames(desc: Desc, eighths: usize) -> Result<Aligned<u8>, Error> {
+    let (mut frame, mut bytes) = (noise(desc.with_batch(1), 0)?, Aligned::zeros(desc.bytes())?);
+    frame.rotate_left(
+        eighths * (desc.height / 8 * desc.row_bytes() + desc.width / 8 * desc.pixel_bytes()),
+    );
+    bytes.chunks_mut(frame.len()).for_each(|own| own.copy_from_slice(&frame));
+    Ok(bytes)
+}
