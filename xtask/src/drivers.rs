@@ -3,8 +3,7 @@
 use std::process::Command;
 
 use anyhow::Result;
-
-use crate::{execute, output_of};
+use xtask::{execute, output_of};
 
 const PACKAGES: [&str; 7] = [
     "ocl-icd-libopencl1",
@@ -27,11 +26,15 @@ pub(crate) fn install() -> Result<bool> {
         );
         return Ok(false);
     }
-    if !PACKAGES.into_iter().all(is_installed) {
+    install_packages(&PACKAGES).map(|()| true)
+}
+
+pub(crate) fn install_packages(packages: &[&str]) -> Result<()> {
+    if !packages.iter().all(|package| is_installed(package)) {
         execute(apt_get().arg("update"))?;
-        execute(apt_get().args(["install", "--yes", "--no-install-recommends"]).args(PACKAGES))?;
+        execute(apt_get().args(["install", "--yes", "--no-install-recommends"]).args(packages))?;
     }
-    Ok(true)
+    Ok(())
 }
 
 fn is_installed(package: &str) -> bool {

@@ -1,19 +1,16 @@
 //! The project's chores: `cargo xtask --help` lists them.
 
-mod api;
-mod chart;
 mod drivers;
-mod gen_kernels;
-mod generated;
+mod other_drivers;
 mod outside;
-mod snapshots;
 mod test;
 
-use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::ffi::OsString;
+use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::Parser;
+use xtask::{built, execute, exit_code};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "radixel's chores")]
@@ -23,7 +20,13 @@ enum Chore {
     /// Draw the README's chart from the tables of docs/performance.md
     Chart(Check),
     /// As `radixel gen-kernels`. Alone it refreshes the snapshots, and with just --check it checks them
-    GenKernels(gen_kernels::Arguments),
+    #[command(disable_help_flag = true)]
+    GenKernels {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        words: Vec<OsString>,
+    },
+    /// Fetch Intel's and Mesa's OpenCL for the processor, and run the conformance suite on each
+    OtherDrivers(other_drivers::Arguments),
     /// Install the command line and build the embedding example, as users do, outside the workspace
     Outside,
     /// Run the tests, with a missing OpenCL device counted as a failure
@@ -38,43 +41,26 @@ struct Check {
 }
 
 fn main() -> ExitCode {
-    let result = match Chore::parse() {
-        Chore::Api(Check { check }) => api::run(check),
-        Chore::Chart(Check { check }) => chart::run(check),
-        Chore::GenKernels(arguments) => gen_kernels::run(&arguments),
+    let flag = |check: bool| Vec::from_iter(check.then(|| "--check".into()));
+    exit_code(match Chore::parse() {
+        Chore::Api(Check { check }) => generate("api", &flag(check)),
+        Chore::Chart(Check { check }) => generate("chart", &flag(check)),
+        Chore::GenKernels { words } => gen_kernels(&words),
+        Chore::OtherDrivers(arguments) => other_drivers::run(&arguments),
         Chore::Outside => outside::run(),
         Chore::Test(arguments) => test::run(&arguments),
-    };
-    result.map_or_else(
-        |error| {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    })
 }
 
-fn cargo() -> Command {
-    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+fn generate(what: &str, words: &[OsString]) -> Result<()> {
+    execute(built("bin", "xtask-generate")?.arg(what).args(words))
 }
 
-fn workspace_root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the workspace")
-}
-
-/// Runs `command` to its end, and fails if it does.
-fn execute(command: &mut Command) -> Result<()> {
-    let words = std::iter::once(command.get_program()).chain(command.get_args());
-    let line = words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
-    eprintln!("$ {line}");
-    let status = command.status().with_context(|| format!("cannot start `{line}`"))?;
-    ensure!(status.success(), "`{line}` ended with {status}");
-    Ok(())
-}
-
-/// Runs `command` to its end, and returns its standard output.
-fn output_of(command: &mut Command) -> Result<String> {
-    let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
-    ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    Ok(String::from_utf8(output.stdout)?)
+fn gen_kernels(words: &[OsString]) -> Result<()> {
+    match words {
+        [] => generate("snapshots", words),
+        [flag] if flag == "--check" => generate("snapshots", words),
+        [flag, _] if flag == "--out" => generate("snapshots", words),
+        _ => execute(built("bin", "radixel")?.arg("gen-kernels").args(words)),
+    }
 }

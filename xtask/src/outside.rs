@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-
-use crate::{cargo, execute, output_of, workspace_root};
+use xtask::{cargo, execute, output_of, workspace_root};
 
 const PUBLISHED: [&str; 7] = [
     "radixel-kernel-templates",
@@ -20,27 +19,49 @@ const PUBLISHED: [&str; 7] = [
 const NOT_AT_RUN_TIME: [&str; 4] = ["radixel-codegen", "tera", "rayon", "rustfft"];
 
 pub(crate) fn run() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let outside = Outside(folder.path());
+    // Under the workspace, Cargo would take these projects for its members.
+    let folder = std::env::temp_dir().join(format!("radixel-outside-{}", std::process::id()));
+    fs::create_dir(&folder)?;
+    let result = check(&Outside(&folder));
+    result.and(Ok(fs::remove_dir_all(folder)?))
+}
+
+fn check(outside: &Outside<'_>) -> Result<()> {
     outside.unpack_packages()?;
     outside.install("from-packages", |install| {
         install.arg("--path").arg(outside.unpacked("radixel-cli")).args(outside.patches())
     })?;
     outside.embed()?;
     let url = format!("file://{}", outside.commit_working_tree()?.display());
-    outside.install("from-git", |install| install.args(["--locked", "--git", &url, "radixel-cli"]))
+    outside.install("from-git", |install| {
+        install.args([
+            "--locked",
+            "--git",
+            &url,
+            "radixel-cli",
+            "--config=profile.dev.package.radixel.opt-level=0",
+        ])
+    })
 }
 
 struct Outside<'a>(&'a Path);
 
 impl Outside<'_> {
-    /// All builds share their dependencies, and none is optimised.
+    /// The builds share the tests' dependencies, and none is optimised.
     fn cargo(&self) -> Command {
         let mut cargo = cargo();
-        cargo.current_dir(self.0).env("CARGO_TARGET_DIR", self.0.join("target"));
-        cargo.envs([("CARGO_PROFILE_DEV_OPT_LEVEL", "0"), ("CARGO_PROFILE_DEV_DEBUG", "false")]);
+        cargo.current_dir(self.0).env("CARGO_TARGET_DIR", self.target());
+        cargo.env(
+            "CARGO_PROFILE_DEV_DEBUG",
+            std::env::var_os("CARGO_PROFILE_DEV_DEBUG").unwrap_or("line-tables-only".into()),
+        );
         cargo.env("RADIXEL_CACHE_DIR", self.0.join("cache")).arg("--quiet");
         cargo
+    }
+
+    fn target(&self) -> PathBuf {
+        std::env::var_os("CARGO_TARGET_DIR")
+            .map_or(workspace_root().join("target"), |folder| workspace_root().join(folder))
     }
 
     /// Installing the command line builds every one of them, so Cargo need not verify them too.
@@ -49,8 +70,9 @@ impl Outside<'_> {
         package.current_dir(workspace_root()).args(["package", "--allow-dirty", "--no-verify"]);
         execute(package.args(PUBLISHED.iter().flat_map(|name| ["--package", name])))?;
         for name in PUBLISHED {
-            let archive = format!("target/package/{name}-{}.crate", env!("CARGO_PKG_VERSION"));
-            execute(Command::new("tar").current_dir(self.0).args(["-xzf", &archive]))?;
+            let archive =
+                self.target().join(format!("package/{name}-{}.crate", env!("CARGO_PKG_VERSION")));
+            execute(Command::new("tar").current_dir(self.0).arg("-xzf").arg(archive))?;
             for file in ["README.md", "LICENSE-MIT", "LICENSE-APACHE"] {
                 ensure!(self.unpacked(name).join(file).is_file(), "{name} has no {file}");
             }
@@ -101,7 +123,7 @@ impl Outside<'_> {
             cargo
         };
         execute(cargo(&["build"]).env("RADIXEL_OPENCL_LIBRARY", "none"))?;
-        execute(Command::new(self.0.join("target/debug/embed")).env("RADIXEL_CACHE_MB", "0"))?;
+        execute(Command::new(self.target().join("debug/embed")).env("RADIXEL_CACHE_MB", "0"))?;
         let tree = output_of(&mut cargo(&["tree", "--edges=normal", "--prefix=none"]))?;
         let has = |name| tree.lines().any(|line| line.split(' ').next() == Some(name));
         ensure!(

@@ -1,16 +1,30 @@
 //! `cargo xtask test`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
+use std::sync::Mutex;
 use std::thread;
 
 use anyhow::{Result, ensure};
+use xtask::{cargo, execute, workspace_root};
 
-use crate::{cargo, drivers, execute, workspace_root};
+use crate::drivers;
 
-/// The tests whose names hold these make about half of the builds.
-const SECOND_PROCESS: [&str; 3] = ["dft_", "convolve::", "spectra"];
+/// Parts of tests' names, the slowest first. PoCL builds one kernel at a time in a process, so each
+/// share gets its own. The tests in one build many of the same kernels.
+const SHARES: [&[&str]; 6] = [
+    &["dft_", "convolve::", "spectra"],
+    &["graph_", "small_operations::", "properties::"],
+    &["filter"],
+    &["diff", "phase_correlate::"],
+    &["color", "convert::"],
+    &["oclgrind::"],
+];
+
+/// Examples open their contexts as users do, and should not fill the user's own cache.
+pub(crate) const VARIABLES: [(&str, &str); 2] =
+    [("RADIXEL_REQUIRE_OPENCL", "1"), ("RADIXEL_CACHE_MB", "0")];
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -29,41 +43,88 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let has_drivers = arguments.install_drivers && drivers::install()?;
-    let folder = tempfile::tempdir()?;
-    let shim = arguments.small_device.then(|| small_device_shim(folder.path())).transpose()?;
-    let tests = || {
+    let shim = arguments.small_device.then(small_device_shim).transpose()?;
+    let tests = |targets: &[&str]| {
         let mut cargo = cargo();
-        cargo.current_dir(workspace_root()).env("RADIXEL_REQUIRE_OPENCL", "1");
-        // Examples open their contexts as users do, and should not fill the user's own cache.
-        cargo.env("RADIXEL_CACHE_MB", "0");
+        cargo.current_dir(workspace_root()).envs(VARIABLES);
+        cargo
+            .args(["test", "--quiet", "--workspace", "--locked", "--no-fail-fast"])
+            .args(targets)
+            .arg("--");
         if has_drivers {
             let tools = ["POCL", "HEADERS", "OCLGRIND", "CHROMIUM", "FFMPEG"];
             cargo.envs(tools.map(|name| (format!("RADIXEL_REQUIRE_{name}"), "1")));
         }
-        cargo.args(["test", "--workspace", "--locked", "--no-fail-fast"]);
-        if let Some(shim) = &shim {
-            cargo.env("RADIXEL_OPENCL_LIBRARY", shim).args(["--test", "suite"]);
-        }
-        cargo.arg("--").args(arguments.exhaustive.then_some("--include-ignored"));
+        cargo.envs(shim.iter().map(|shim| ("RADIXEL_OPENCL_LIBRARY", shim)));
+        cargo.args(arguments.exhaustive.then_some("--include-ignored"));
         cargo
     };
-    if !arguments.filters.is_empty() {
-        return execute(tests().args(&arguments.filters));
-    }
-    // PoCL builds one kernel at a time in a process, so two processes take half as long.
-    thread::scope(|scope| {
-        let aside = scope.spawn(|| tests().args(SECOND_PROCESS).output());
-        let others = execute(tests().args(SECOND_PROCESS.iter().flat_map(|name| ["--skip", name])));
-        let aside = aside.join().expect("it only waits for a process")?;
-        io::stderr().write_all(&aside.stderr)?;
-        io::stdout().write_all(&aside.stdout)?;
-        ensure!(aside.status.success(), "tests of {} failed", SECOND_PROCESS.join(" or "));
-        others
-    })
+    let targets: &[_] = if shim.is_some() { &["--test", "suite"] } else { &["--all-targets"] };
+    let doctests = || shim.is_none().then(|| tests(&["--doc"]).args(&arguments.filters).status());
+    execute(&mut build(targets))?;
+    in_shares(|| tests(targets), &arguments.filters)?;
+    ensure!(doctests().transpose()?.is_none_or(|status| status.success()), "doctests failed");
+    Ok(())
 }
 
-fn small_device_shim(folder: &Path) -> Result<PathBuf> {
-    let (source, shim) = (workspace_root().join("tests/c/shim.c"), folder.join("small.so"));
+/// Builds tests, and shows its progress.
+pub(crate) fn build(targets: &[&str]) -> Command {
+    let mut cargo = cargo();
+    cargo
+        .current_dir(workspace_root())
+        .args(["test", "--workspace", "--locked", "--no-run"])
+        .args(targets);
+    cargo
+}
+
+/// Runs `tests` in a process for each core. With `filters`, one will do.
+pub(crate) fn in_shares(tests: impl Fn() -> Command + Sync, filters: &[String]) -> Result<()> {
+    if !filters.is_empty() {
+        return execute(tests().args(filters));
+    }
+    // A test that matches several shares runs in the first, and the last share is all the rest.
+    let run_share = |index: usize| -> Result<bool> {
+        let own = SHARES.get(index).copied().unwrap_or_default();
+        let earlier = SHARES[..index].concat().into_iter().flat_map(|name| ["--skip", name]);
+        let name = if own.is_empty() { "the others".into() } else { own.join(" ") };
+        eprintln!("testing {name}");
+        let (start, output) =
+            (std::time::Instant::now(), tests().args(own).args(earlier).output()?);
+        let mut stdout = io::stdout().lock();
+        writeln!(stdout, "tested {name} in {} s", start.elapsed().as_secs())?;
+        io::stderr().write_all(&output.stderr)?;
+        stdout
+            .write_all(without_empty_runs(&String::from_utf8_lossy(&output.stdout)).as_bytes())?;
+        Ok(output.status.success())
+    };
+    let waiting = Mutex::new([SHARES.len()].into_iter().chain(0..SHARES.len()));
+    let next = || waiting.lock().ok()?.next();
+    let work = || std::iter::from_fn(next).map(run_share).collect::<Result<Vec<_>>>();
+    let passed = thread::scope(|scope| {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        workers
+            .into_iter()
+            .map(|worker| worker.join().expect("it only waits for processes"))
+            .collect::<Result<Vec<_>>>()
+    })?;
+    ensure!(!passed.concat().contains(&false), "tests failed");
+    Ok(())
+}
+
+fn without_empty_runs(report: &str) -> String {
+    let is_telling = |line: &&str| {
+        !["running 0 tests", ""].contains(&line.trim())
+            && !line.starts_with("test result: ok. 0 passed")
+    };
+    report.split_inclusive('\n').filter(is_telling).collect()
+}
+
+fn small_device_shim() -> Result<PathBuf> {
+    let (source, shim) = (
+        workspace_root().join("tests/c/shim.c"),
+        std::env::current_exe()?.with_file_name("small-device.so"),
+    );
     let mut cc = Command::new("cc");
     execute(
         cc.args(["-shared", "-fPIC", "-DSMALL_DEVICE"]).arg(source).args(["-ldl", "-o"]).arg(&shim),

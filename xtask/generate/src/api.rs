@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result};
 use radixel_codegen::{Depth, Desc, Graph, Target, Transpose, export};
+use xtask::{built, cargo, execute, output_of, workspace_root};
 
-use crate::{cargo, execute, generated, output_of, workspace_root};
+use crate::generated;
 
 const LIBRARIES: [&str; 6] = [
     "radixel",
@@ -66,12 +66,7 @@ fn without_hidden_items(json: &Path) -> Result<PathBuf> {
 }
 
 fn command_line() -> Result<String> {
-    // For the whole workspace, it has the tests' features and so needs no second build.
-    let build = ["build", "--quiet", "--locked", "--workspace", "--example", "grammar"];
-    execute(cargo().current_dir(workspace_root()).args(build))?;
-    output_of(&mut Command::new(
-        std::env::current_exe()?.with_file_name("examples").join("grammar"),
-    ))
+    output_of(&mut built("example", "grammar")?)
 }
 
 fn c_header() -> Result<String> {

@@ -4,8 +4,9 @@ use std::fmt::Write;
 use std::fs;
 
 use anyhow::{Context, Result};
+use xtask::workspace_root;
 
-use crate::{generated, workspace_root};
+use crate::generated;
 
 const FFTS: &[&str] = &["cuFFT", "VkFFT"];
 const IMAGING: &[&str] = &["NPP", "OpenCV on OpenCL"];

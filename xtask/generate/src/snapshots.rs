@@ -11,8 +11,7 @@ use radixel_codegen::{
     Planar, Resize, Transpose,
 };
 use radixel_plan::{Depth, Desc, Target};
-
-use crate::workspace_root;
+use xtask::workspace_root;
 
 const FOLDER: &str = "kernel-snapshots";
 

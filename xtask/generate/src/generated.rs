@@ -3,8 +3,7 @@
 use std::fs;
 
 use anyhow::{Result, bail};
-
-use crate::workspace_root;
+use xtask::workspace_root;
 
 /// Makes the workspace's file at `path` hold `text`. With `check` it fails instead, and shows the difference.
 pub(crate) fn keep(path: &str, text: &str, check: bool) -> Result<()> {
