@@ -17,20 +17,24 @@ INLINE float shift(int whole, int length, float point)
     return (2 * whole > length ? whole - length : whole) + (point - MIDDLE) / UPSAMPLING;
 }
 
-// Where the top of a `grid` lies in it, and the response. Every work-item must call this, and only the first gets them.
-INLINE float3 top_of(__local const float *grid, __local const float *weights, __local peak_t *shared)
+// The highest point in column `u` of a `grid`.
+INLINE peak_t top_of_column(__local const float *grid, int u)
 {
-    peak_t own = { -INFINITY, 0, 0, INT_MAX };
-    #pragma unroll
-    for (int i = 0; i < POINTS_EACH; i++) {
-        const int point = get_local_id(0) + i * GROUP, u = point % SIDE, v = point / SIDE;
-        const bool is_spare = max(u, v) > 2 * MIDDLE;
-        own = higher(own, (peak_t){ is_spare ? -INFINITY : grid[point], u, v, abs(u - MIDDLE) + abs(v - MIDDLE) });
-    }
-    const peak_t fine = highest(own, shared);
+    peak_t top = { -INFINITY, 0, 0, INT_MAX };
+    for (int v = 0; v <= 2 * MIDDLE && u <= 2 * MIDDLE; v++)
+        top = higher(top, (peak_t){ grid[v * SIDE + u], u, v, abs(u - MIDDLE) + abs(v - MIDDLE) });
+    return top;
+}
+
+// Where the top of a `grid` lies in it, and the response, from the top and the weight of each column.
+INLINE float3 top_of(__local const float *grid, __local const peak_t *tops, __local const float *weights)
+{
+    peak_t fine = tops[0];
     float most = 0;
-    for (int i = 0; i < GROUP && get_local_id(0) == 0; i++)
-        most += weights[i];
+    for (int u = 0; u < SIDE; u++) {
+        fine = higher(fine, tops[u]);
+        most += weights[u];
+    }
     __local const float *top = grid + fine.y * SIDE + fine.x;
     const float across = vertex(top, fine.x, 1), down = vertex(top, fine.y, SIDE);
     const float rise = (across != 0 ? across * (top[1] - top[-1]) : 0) + (down != 0 ? down * (top[SIDE] - top[-SIDE]) : 0);
@@ -45,10 +49,10 @@ void {{ kernel }}(
     int4 size)
 {
     const uint id = get_local_id(0), frame = get_global_id(2);
-    __local peak_t shared[GROUP];
+    __local peak_t shared[GROUP], column_tops[2][SIDE];
     // Under the steep weighting, and then the gentle one.
     __local float grids[2][SIDE * SIDE], weights[2][SIDE * SIDE];
-    #pragma unroll
+    #pragma unroll 1
     for (int i = 0; i < POINTS_EACH; i++) {
         const int point = id + i * GROUP;
         float4 sum = 0;
@@ -60,9 +64,16 @@ void {{ kernel }}(
     }
 
     const peak_t whole = whole_peak(peaks_buffer + {{ <image.row_start name="peaks" y="0"/> }}, size.s3, shared);
-    const float3 steep = top_of(grids[0], weights[0], shared), gentle = top_of(grids[1], weights[1], shared);
+    if (id < 2 * SIDE) {
+        const int weighting = id / SIDE, u = id % SIDE;
+        column_tops[weighting][u] = top_of_column(grids[weighting], u);
+        for (int v = 1; v < SIDE; v++)
+            weights[weighting][u] += weights[weighting][v * SIDE + u];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
     if (id > 0)
         return;
+    const float3 steep = top_of(grids[0], column_tops[0], weights[0]), gentle = top_of(grids[1], column_tops[1], weights[1]);
     const float3 top = gentle.z >= steep.z - {{ response_margin | literal(type="float") }} ? gentle : steep;
     __global float *result = (__global float *)(dst_buffer + {{ <image.row_start name="dst" y="0"/> }});
     result[0] = shift(whole.x, size.s0, top.x);

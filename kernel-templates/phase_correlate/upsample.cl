@@ -45,7 +45,8 @@ void {{ kernel }}(
         const uint job = get_group_id(0) * share + step;
         const int y = job % height, left = job / height * SPAN;
         __global const complex_t *row = (__global const complex_t *)(src_buffer + {{ <image.row_start name="src" y="y"/> }});
-        #pragma unroll
+        // Unrolled whole for small groups, these loops take PoCL minutes to build.
+        #pragma unroll 4
         for (int first = 0; first < SPAN; first += GROUP) {
             // Every bin but the edges stands for its mirror image too.
             const int i = first + id, k = left + i;
@@ -73,7 +74,7 @@ void {{ kernel }}(
         #pragma unroll
         for (int i = 0; i < ROWS; i++)
             total += along_row[i][u];
-        #pragma unroll
+        #pragma unroll 1
         for (int i = 0; i < POINTS_EACH; i++) {
             // The highest frequency is as much negative as positive.
             const complex_t down = wave(2 * y > height ? y - height : y, peak.y, v + i * ROWS, height);

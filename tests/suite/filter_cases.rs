@@ -168,9 +168,5 @@ fn refusals_name_the_cause() {
         (Filter::filter2d_of_input(), "takes 2 input(s)"),
     ];
     cases.into_iter().for_each(|(filter, words)| refuses(filter, bytes, words));
-    refuses(
-        Filter::box_filter(3, 3),
-        bytes.with_depth(Depth::I32),
-        "u8, u16, i16, f16 or f32 values",
-    );
+    refuses(Filter::box_filter(3, 3), bytes.with_depth(Depth::I32), "u8, u16, i16 or float values");
 }
