@@ -149,6 +149,8 @@ INLINE pixel_t distances(pixel_t a, pixel_t b)
 // ---- Store ----
 
 #define ITEMS 256
+// With 16, Mesa 25 on llvmpipe miscompiles the last merge.
+#define MERGERS 32
 
 // All zeros stand for no pixels.
 typedef struct {
@@ -185,14 +187,14 @@ INLINE tally_t merge_shared(__local const shared_tallies_t *shared, int first, i
 // Writes the tally of all the group's work-items. `to` may be aligned only for one value.
 INLINE void store_for_group(__global uchar *to, tally_t own, __local shared_tallies_t *shared)
 {
-    const int item = get_local_id(1) * get_local_size(0) + get_local_id(0), mergers = 16;
+    const int item = get_local_id(1) * get_local_size(0) + get_local_id(0);
     share(shared, item, own);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (item < mergers)
-        share(shared, item, merge_shared(shared, item, mergers, ITEMS));
+    if (item < MERGERS)
+        share(shared, item, merge_shared(shared, item, MERGERS, ITEMS));
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item == 0) {
-        const tally_t all = merge_shared(shared, 0, 1, mergers);
+        const tally_t all = merge_shared(shared, 0, 1, MERGERS);
         vstore4(all.counts, 0, (__global uint *)to), vstore4(all.extent, 1, (__global uint *)to);
         vstore4(all.largest, 2, (__global float *)to), vstore4(all.loss, 3, (__global float *)to);
     }

@@ -158,11 +158,19 @@ INLINE float3 to_xyz(float3 v)
 // For a base that is not negative. `powr` costs several times as much.
 #define POWER(base, exponent) exp2((exponent) * log2(base))
 
-INLINE float3 xyz_of(pixel_t pixel) { return to_xyz(POWER(shown(pixel).s012 * (1.0f / 255), 2.2f)); }
+#define WHITE 255.0f
+#define BLACK 0.0f
+
+INLINE float3 xyz_of(pixel_t pixel, float background)
+{
+    const float4 own = shown(pixel);
+    const float3 blended = fmax(own.s012 + (background - own.s012) * ((255 - own.s3) * (1.0f / 255)), 0.0f);
+    return to_xyz(POWER(blended * (1.0f / 255), 2.2f));
+}
 
 INLINE float compress(float value) { return value >= 0.008856f ? cbrt(value) : 7.787f * value + 4.0f / 29; }
 
-INLINE float lightness_of(pixel_t pixel) { return 116 * compress(xyz_of(pixel).s1) - 16; }
+INLINE float lightness_of(pixel_t pixel) { return 116 * compress(xyz_of(pixel, WHITE).s1) - 16; }
 
 // The first of a pixel's levels, which are frames of the baseline's lightness beside the test's.
 #define LEVELS_AT(x, row) (levels_buffer + levels_layout.OFFSET + (row) * levels_layout.ROW_PITCH + (x) * sizeof(float2))
@@ -170,12 +178,12 @@ INLINE float lightness_of(pixel_t pixel) { return 116 * compress(xyz_of(pixel).s
 #define FLOOR 1e-5f
 #define MAX_ELEVATION 10.0f
 
-// a* and b*.
-INLINE float2 chroma_of(pixel_t pixel)
+// But for the offset of L*, which no difference shows.
+INLINE float3 lab_of(pixel_t pixel, float background)
 {
-    const float3 xyz = xyz_of(pixel);
+    const float3 xyz = xyz_of(pixel, background);
     const float y = compress(xyz.s1);
-    return (float2)(500 * (compress(xyz.s0) - y), 200 * (y - compress(xyz.s2)));
+    return (float3)(116 * y, 500 * (compress(xyz.s0) - y), 200 * (y - compress(xyz.s2)));
 }
 
 // The least change that an eye adapted to `luminance` sees (Ward Larson, 1997).
@@ -216,17 +224,25 @@ INLINE float elevation(__global const uchar *levels, ulong level_pitch, int coun
 
 INLINE bool is_visible(pixel_t a, pixel_t b, __global const uchar *levels, ulong level_pitch, int count, __global const float2 *bands)
 {
-    const float2 lightness = LEVEL(0), surround = LEVEL(count - 1), chroma = chroma_of(a) - chroma_of(b);
+    const float2 lightness = LEVEL(0), surround = LEVEL(count - 1), chroma = lab_of(a, WHITE).s12 - lab_of(b, WHITE).s12;
+    // In L*, and squared in a* and b*.
+    float2 distance = (float2)(fabs(lightness.s0 - lightness.s1), chroma.s0 * chroma.s0 + chroma.s1 * chroma.s1);
+    // The levels are over white, where opaque white looks like nothing at all.
+    if (a.s3 != FULL || b.s3 != FULL) {
+        const float3 over_black = lab_of(a, BLACK) - lab_of(b, BLACK);
+        distance = fmax(distance, (float2)(fabs(over_black.s0), over_black.s1 * over_black.s1 + over_black.s2 * over_black.s2));
+    }
     const float adaptation = fmax(0.5f * (surround.s0 + surround.s1), FLOOR), colour_vision = fmin(0.1f * adaptation, 1.0f);
     // In thresholds. The other levels matter only between the least elevation and the most.
-    const float change = fmax(fabs(lightness.s0 - lightness.s1) / threshold_at(adaptation),
-                              (chroma.s0 * chroma.s0 + chroma.s1 * chroma.s1) * colour_vision * colour_vision);
+    const float change = fmax(distance.s0 / threshold_at(adaptation), distance.s1 * colour_vision * colour_vision);
     return change > MAX_ELEVATION || (change > 1 && change > elevation(levels, level_pitch, count, bands, adaptation));
 }
 
 // ---- Store ----
 
 #define ITEMS 256
+// With 16, Mesa 25 on llvmpipe miscompiles the last merge.
+#define MERGERS 32
 
 // All zeros stand for no pixels.
 typedef struct {
@@ -263,14 +279,14 @@ INLINE tally_t merge_shared(__local const shared_tallies_t *shared, int first, i
 // Writes the tally of all the group's work-items. `to` may be aligned only for one value.
 INLINE void store_for_group(__global uchar *to, tally_t own, __local shared_tallies_t *shared)
 {
-    const int item = get_local_id(1) * get_local_size(0) + get_local_id(0), mergers = 16;
+    const int item = get_local_id(1) * get_local_size(0) + get_local_id(0);
     share(shared, item, own);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (item < mergers)
-        share(shared, item, merge_shared(shared, item, mergers, ITEMS));
+    if (item < MERGERS)
+        share(shared, item, merge_shared(shared, item, MERGERS, ITEMS));
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item == 0) {
-        const tally_t all = merge_shared(shared, 0, 1, mergers);
+        const tally_t all = merge_shared(shared, 0, 1, MERGERS);
         vstore4(all.counts, 0, (__global uint *)to), vstore4(all.extent, 1, (__global uint *)to);
         vstore4(all.largest, 2, (__global float *)to), vstore4(all.loss, 3, (__global float *)to);
     }

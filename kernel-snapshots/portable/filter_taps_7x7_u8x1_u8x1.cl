@@ -48,34 +48,37 @@ INLINE long locate(long i, int first, int end, int border)
     return first <= i && i < end ? i : border == CONSTANT ? OUTSIDE : first + fold(i - first, end - first, border);
 }
 
+typedef float real_t;
+typedef float4 real4_t;
+
 typedef struct {
     __global const uchar *origin;
     long pitch;
     int2 first, end; // the pixels that exist: a view's parent's
     int border;
-    float4 fill;
+    real4_t fill;
 } source_t;
 
 INLINE long locate_row(source_t src, long y) { return locate(y, src.first.y, src.end.y, src.border); }
 
-typedef struct { long index; float fill; } column_t;
+typedef struct { long index; real_t fill; } column_t;
 
 // A column is a value's place in a row: CHANNELS of them make a pixel.
 INLINE column_t locate_column(source_t src, long column)
 {
     const int channel = (column % CHANNELS + CHANNELS) % CHANNELS;
     const long x = locate((column - channel) / CHANNELS, src.first.x, src.end.x, src.border);
-    const float fill = channel == 0 ? src.fill.s0 : channel == 1 ? src.fill.s1 : channel == 2 ? src.fill.s2 : src.fill.s3;
+    const real_t fill = channel == 0 ? src.fill.s0 : channel == 1 ? src.fill.s1 : channel == 2 ? src.fill.s2 : src.fill.s3;
     return (column_t){ x == OUTSIDE ? OUTSIDE : x * CHANNELS + channel, fill };
 }
 
-INLINE float read_located(source_t src, column_t column, long y)
+INLINE real_t read_located(source_t src, column_t column, long y)
 {
     return column.index == OUTSIDE || y == OUTSIDE ? column.fill : ((__global const uchar *)(src.origin + y * src.pitch))[column.index];
 }
 
 // `size` starts with the view's width and height, and ends with the border.
-INLINE source_t source_of(__global const uchar *buffer, ulong4 layout, int4 margins, int4 size, float4 fill)
+INLINE source_t source_of(__global const uchar *buffer, ulong4 layout, int4 margins, int4 size, real4_t fill)
 {
     __global const uchar *origin = buffer + layout.OFFSET + get_global_id(2) * layout.BATCH_PITCH;
     return (source_t){ origin, layout.ROW_PITCH, -margins.lo, size.lo + margins.hi, size.s3, fill };
@@ -96,7 +99,7 @@ INLINE quad_t read_aligned(__global const uchar *at)
 INLINE quad_t read_anywhere(source_t src, const column_t *columns, long y)
 {
     const long row = locate_row(src, y);
-    return convert_float4((float4)(
+    return convert_float4((real4_t)(
         read_located(src, columns[0], row), read_located(src, columns[1], row),
         read_located(src, columns[2], row), read_located(src, columns[3], row)));
 }
@@ -216,15 +219,15 @@ typedef uchar dst_t;
 typedef uchar4 result_t;
 
 // `finish` holds the scale and the delta.
-INLINE result_t result_of(sum_t sum, float4 finish)
+INLINE result_t result_of(sum_t sum, real4_t finish)
 {
-    const float4 values = fma(convert_float4(sum), finish.s0, finish.s1);
+    const real4_t values = fma(convert_float4(sum), finish.s0, finish.s1);
     // OpenCL only recommends that NaN become 0.
     return convert_uchar4_sat_rte(values);
 }
 
 // Writes as much of the block as there are `columns` and `rows` left for.
-INLINE void store_block(const sum_t *sums, float4 finish, __global uchar *buffer, ulong start, ulong pitch, int columns, int rows)
+INLINE void store_block(const sum_t *sums, real4_t finish, __global uchar *buffer, ulong start, ulong pitch, int columns, int rows)
 {
     const bool is_plain = (start | pitch) % (4 * sizeof(dst_t)) == 0 && columns >= 4 && rows >= ROWS;
     result_t results[ROWS];
@@ -257,12 +260,13 @@ void filter(
     __global const uchar *src_buffer, ulong4 src_layout,
     __global uchar *dst_buffer, ulong4 dst_layout,
     __global const uchar *taps_buffer,
-    int4 margins, int4 size, int4 shape, float4 fill, float4 finish)
+    int4 margins, int4 size, int4 shape, real4_t fill, real4_t finish)
 {
     const int width = size.s0, output_rows = size.s2;
     const int2 extent = shape.lo, anchor = shape.hi;
     source_t src = source_of(src_buffer, src_layout, margins, size, fill);
     const int left = get_group_id(0) * GROUP_WIDTH * 4, top = get_group_id(1) * GROUP_HEIGHT * ROWS;
+    const uint frame = get_global_id(2);
     __local quad_t tile[TILE_ROWS][TILE_QUADS];
 
     sum_t sums[ROWS];
@@ -282,7 +286,7 @@ void filter(
         add_chunk(sums, &tile[get_local_id(1) * ROWS][get_local_id(0)], taps);
     }
 
-    const uint frame = get_global_id(2), y = top + get_local_id(1) * ROWS, column = left + get_local_id(0) * 4;
+    const uint y = top + get_local_id(1) * ROWS, column = left + get_local_id(0) * 4;
     const ulong start = dst_layout.OFFSET + frame * dst_layout.BATCH_PITCH + y * dst_layout.ROW_PITCH + (ulong)column * sizeof(dst_t);
     store_block(sums, finish, dst_buffer, start, dst_layout.ROW_PITCH, width * CHANNELS - column, output_rows - y);
 }

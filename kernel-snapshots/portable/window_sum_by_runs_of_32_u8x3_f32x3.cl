@@ -15,7 +15,8 @@
 #define DEPTH_0
 
 #define CHANNELS 3
-#define BLOCK 32 // pixels across a group, and rows for each work-item
+#define ACROSS 32 // pixels in a group
+#define BLOCK 32 // rows for each work-item
 #define BLOCKS 1
 #define RUN 32 // at most the window
 
@@ -39,40 +40,43 @@ INLINE long locate(long i, int first, int end, int border)
     return first <= i && i < end ? i : border == CONSTANT ? OUTSIDE : first + fold(i - first, end - first, border);
 }
 
+typedef float real_t;
+typedef float4 real4_t;
+
 typedef struct {
     __global const uchar *origin;
     long pitch;
     int2 first, end; // the pixels that exist: a view's parent's
     int border;
-    float4 fill;
+    real4_t fill;
 } source_t;
 
 INLINE long locate_row(source_t src, long y) { return locate(y, src.first.y, src.end.y, src.border); }
 
-typedef struct { long index; float fill; } column_t;
+typedef struct { long index; real_t fill; } column_t;
 
 // A column is a value's place in a row: CHANNELS of them make a pixel.
 INLINE column_t locate_column(source_t src, long column)
 {
     const int channel = (column % CHANNELS + CHANNELS) % CHANNELS;
     const long x = locate((column - channel) / CHANNELS, src.first.x, src.end.x, src.border);
-    const float fill = channel == 0 ? src.fill.s0 : channel == 1 ? src.fill.s1 : channel == 2 ? src.fill.s2 : src.fill.s3;
+    const real_t fill = channel == 0 ? src.fill.s0 : channel == 1 ? src.fill.s1 : channel == 2 ? src.fill.s2 : src.fill.s3;
     return (column_t){ x == OUTSIDE ? OUTSIDE : x * CHANNELS + channel, fill };
 }
 
-INLINE float read_located(source_t src, column_t column, long y)
+INLINE real_t read_located(source_t src, column_t column, long y)
 {
     return column.index == OUTSIDE || y == OUTSIDE ? column.fill : ((__global const uchar *)(src.origin + y * src.pitch))[column.index];
 }
 
 // `size` starts with the view's width and height, and ends with the border.
-INLINE source_t source_of(__global const uchar *buffer, ulong4 layout, int4 margins, int4 size, float4 fill)
+INLINE source_t source_of(__global const uchar *buffer, ulong4 layout, int4 margins, int4 size, real4_t fill)
 {
     __global const uchar *origin = buffer + layout.OFFSET + get_global_id(2) * layout.BATCH_PITCH;
     return (source_t){ origin, layout.ROW_PITCH, -margins.lo, size.lo + margins.hi, size.s3, fill };
 }
 
-INLINE void read_down(float *values, source_t src, column_t column, int y)
+INLINE void read_down(real_t *values, source_t src, column_t column, int y)
 {
     if (column.index != OUTSIDE && y >= src.first.y && y + RUN <= src.end.y) {
         #pragma unroll
@@ -86,9 +90,9 @@ INLINE void read_down(float *values, source_t src, column_t column, int y)
 }
 
 // The sum of the first `rows` of a run.
-INLINE float sum_down(source_t src, column_t column, int y, int rows)
+INLINE real_t sum_down(source_t src, column_t column, int y, int rows)
 {
-    float values[RUN], sum = 0;
+    real_t values[RUN], sum = 0;
     read_down(values, src, column, y);
     #pragma unroll
     for (int i = 0; i < RUN; i++)
@@ -98,11 +102,11 @@ INLINE float sum_down(source_t src, column_t column, int y, int rows)
 
 // ---- Kernel ----
 
-__kernel __attribute__((reqd_work_group_size(BLOCK * CHANNELS, BLOCKS, 1)))
+__kernel __attribute__((reqd_work_group_size(ACROSS * CHANNELS, BLOCKS, 1)))
 void window_sum(
     __global const uchar *src_buffer, ulong4 src_layout,
     __global uchar *dst_buffer, ulong4 dst_layout,
-    int4 margins, int4 size, int4 shape, float4 fill, float4 finish)
+    int4 margins, int4 size, int4 shape, real4_t fill, real4_t finish)
 {
     const int outputs = size.s2, columns = shape.s0 * CHANNELS, window = shape.s1;
     const int2 anchor = shape.hi;
@@ -110,12 +114,12 @@ void window_sum(
     const int x = get_global_id(0), block = get_global_id(1), frame = get_global_id(2);
     const bool is_needed = x < columns && block * BLOCK < outputs;
     const column_t column = locate_column(src, x - anchor.x * CHANNELS);
-    __local float tile[BLOCK * CHANNELS][BLOCK * BLOCKS + 1];
+    __local real_t tile[ACROSS * CHANNELS][BLOCK * BLOCKS + 1];
 
     #pragma unroll 1
     for (int first = 0; is_needed && first < BLOCK; first += RUN) {
         const int y = block * BLOCK + first - anchor.y;
-        float before[RUN], after[RUN], sum = 0;
+        real_t before[RUN], after[RUN], sum = 0;
         read_down(before, src, column, y);
         if (window % RUN != 0)
             sum += sum_down(src, column, y + window / RUN * RUN, window % RUN);
@@ -134,12 +138,16 @@ void window_sum(
 
     // ---- Store ----
 
-    const int item = get_local_id(1) * BLOCK * CHANNELS + get_local_id(0);
-    const int to_column = get_group_id(1) * BLOCKS * BLOCK * CHANNELS + item, first_row = get_group_id(0) * BLOCK;
-    const int rows = to_column < outputs * CHANNELS ? min(shape.s0 - first_row, BLOCK) : 0;
+    const int item = get_local_id(1) * ACROSS * CHANNELS + get_local_id(0), first_row = get_group_id(0) * ACROSS;
     __global uchar *corner = dst_buffer + dst_layout.OFFSET + frame * dst_layout.BATCH_PITCH + (first_row) * dst_layout.ROW_PITCH;
-    for (int i = 0; i < rows; i++) {
-        const float value = fma(tile[i * CHANNELS + item % CHANNELS][item / CHANNELS], finish.s0, finish.s1);
-        ((__global float *)(corner + i * dst_layout.ROW_PITCH))[to_column] = value;
+    #pragma unroll
+    for (int turn = 0; turn < BLOCK / ACROSS; turn++) {
+        const int place = turn * BLOCKS * ACROSS * CHANNELS + item;
+        const int to_column = get_group_id(1) * BLOCKS * BLOCK * CHANNELS + place;
+        const int rows = to_column < outputs * CHANNELS ? min(shape.s0 - first_row, ACROSS) : 0;
+        for (int i = 0; i < rows; i++) {
+            const real_t value = fma(tile[i * CHANNELS + place % CHANNELS][place / CHANNELS], finish.s0, finish.s1);
+            ((__global float *)(corner + i * dst_layout.ROW_PITCH))[to_column] = value;
+        }
     }
 }

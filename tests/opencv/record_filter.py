@@ -65,7 +65,10 @@ def main() -> None:
         return [case, [checksum(result) for result in edges]]
 
     def gaussian_of_words(case: tuple[int, int, float, float]) -> list[object]:
-        source, (width, height, across, down) = noise(24 * 9, "u16").reshape(9, 24), case
+        source, (width, height, across, down) = (
+            noise(24 * 9, "u16").reshape(9, 24),
+            case,
+        )
         blurred = cv2.GaussianBlur(source, (width, height), across, None, down)
         return [case, blurred.ravel().tolist()]
 

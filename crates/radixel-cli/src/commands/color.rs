@@ -71,14 +71,14 @@ impl Arguments {
     fn settle_order(&self, chain: &mut Chain) -> Result<()> {
         let (input, own, from) = (chain.shape.desc, chain.shape.channels, self.code.spaces().0);
         let (given, taken) = (own.space.map(RawFormat::of), RawFormat::of(from));
+        let is_as_in_picture = chain.shape.origin.is_picture() && !own.is_converted;
         match given {
-            _ if chain.shape.origin.is_picture() && !own.is_converted => {
-                if from.storage().blue_first {
-                    // A refusal must name the user's code, and not the swap's.
-                    self.conversion().outputs(&[input])?;
-                    chain.step(swap(input))?;
-                }
+            _ if is_as_in_picture && from.storage().blue_first => {
+                // A refusal must name the user's code, and not the swap's.
+                self.conversion().outputs(&[input])?;
+                chain.step(swap(input))?;
             }
+            _ if is_as_in_picture => {}
             Some(given) if !own.is_converted => given.check_against(taken)?,
             Some(given) if !self.is_bare_swap() && !self.keeps_order() => ensure!(
                 !given.is_in_another_order(taken),
