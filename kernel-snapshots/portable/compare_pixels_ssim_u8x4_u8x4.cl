@@ -146,8 +146,7 @@ INLINE pixel_t distances(pixel_t a, pixel_t b)
 // ---- Store ----
 
 #define ITEMS 256
-// With 16, Mesa 25 on llvmpipe miscompiles the last merge.
-#define MERGERS 32
+#define MERGERS 16
 
 // All zeros stand for no pixels.
 typedef struct {
@@ -191,7 +190,9 @@ INLINE void store_for_group(__global uchar *to, tally_t own, __local shared_tall
         share(shared, item, merge_shared(shared, item, MERGERS, ITEMS));
     barrier(CLK_LOCAL_MEM_FENCE);
     if (item == 0) {
-        const tally_t all = merge_shared(shared, 0, 1, MERGERS);
+        // A zero that the compiler cannot see: with constant bounds, Mesa 25 on llvmpipe gets this merge wrong.
+        const int first = get_global_offset(0);
+        const tally_t all = merge_shared(shared, first, 1, first + MERGERS);
         vstore4(all.counts, 0, (__global uint *)to), vstore4(all.extent, 1, (__global uint *)to);
         vstore4(all.largest, 2, (__global float *)to), vstore4(all.loss, 3, (__global float *)to);
     }

@@ -46,9 +46,10 @@ INLINE void transform_pixel(const src_t *in, {{ "" if CONSTANT_OPERAND else "con
 {% elif rule == "trunc" %}
         const {{ work }} value = a > b ? {{ "b" if src.is_float else "floor(b)" }} : a;
 {% elif rule == "to_zero" %}
-        const {{ work }} value = a > b ? a : 0;
+{# Here `factor` is zero. A literal one crashes LLVM 15 under Mesa. #}
+        const {{ work }} value = a > b ? a : factor;
 {% else %}
-        const {{ work }} value = a <= b ? a : 0;
+        const {{ work }} value = a <= b ? a : factor;
 {% endif %}
         {{ <pixel.write type={dst} values="out" index="c" number="value" is_float={not is_whole}/> }};
     }
