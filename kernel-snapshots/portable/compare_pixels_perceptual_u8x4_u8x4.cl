@@ -284,9 +284,9 @@ INLINE void store_for_group(__global uchar *to, tally_t own, __local shared_tall
     if (item < MERGERS)
         share(shared, item, merge_shared(shared, item, MERGERS, ITEMS));
     barrier(CLK_LOCAL_MEM_FENCE);
+    // A zero that the compiler cannot see: with constant bounds, Mesa 25 on llvmpipe gets this merge wrong.
+    const int first = get_global_offset(0);
     if (item == 0) {
-        // A zero that the compiler cannot see: with constant bounds, Mesa 25 on llvmpipe gets this merge wrong.
-        const int first = get_global_offset(0);
         const tally_t all = merge_shared(shared, first, 1, first + MERGERS);
         vstore4(all.counts, 0, (__global uint *)to), vstore4(all.extent, 1, (__global uint *)to);
         vstore4(all.largest, 2, (__global float *)to), vstore4(all.loss, 3, (__global float *)to);
