@@ -3,9 +3,10 @@
 use anyhow::{Result, ensure};
 use radixel::{Arithmetic, Convert, Depth, Desc, Merge, Threshold};
 use radixel_codegen::convolve::needs_f64;
+use radixel_io::full_scale;
 
 use crate::chain::Chain;
-use crate::channels::{Alpha, full_alpha, per_channel};
+use crate::channels::{Alpha, per_channel};
 use crate::engine::Work;
 
 /// The weight of a transparent pixel. Beside any other it is nothing, and among its like it keeps its colour.
@@ -51,9 +52,9 @@ impl Chain {
         let holds = match depth {
             Depth::F16 => opaque <= 2048.0,
             _ if depth.is_float() => true,
-            _ => !self.shape.desc.depth.is_float() && opaque <= full_alpha(depth),
+            _ => !self.shape.desc.depth.is_float() && opaque <= full_scale(depth),
         };
-        if holds { opaque } else { full_alpha(depth) }
+        if holds { opaque } else { full_scale(depth) }
     }
 
     /// Adds `work` for the colours, and leaves the alpha as it is.

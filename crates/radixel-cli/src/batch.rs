@@ -1,27 +1,34 @@
 //! Pairing inputs with outputs, and working through them.
 
-use std::collections::{HashMap, HashSet};
-use std::fs;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::{fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
+use radixel_io::Format;
+use rayon::prelude::*;
 
+use crate::console;
 use crate::engine::{self, Engine};
-use crate::files::{self, Format, ReadOptions, Reading};
-use crate::pipeline::{self, Job, Task};
-use crate::{console, parallel};
+use crate::files::{self, Output, ReadOptions, Reading, WriteOptions};
+use crate::pipeline::{self, Job};
+
+/// Each file in progress holds a few frames, so memory bounds this more than cores do.
+const MAX_FILES_AT_ONCE: usize = 8;
 
 #[derive(clap::Args)]
 pub(crate) struct Files {
-    /// Pictures, .npy arrays, raw frames or folders of them; - is standard input
+    /// Pictures, stacks, videos, .npy arrays, raw frames or folders of them; - is standard input
     #[arg(required = true, value_name = "IN")]
     inputs: Vec<PathBuf>,
-    /// The output file, or FOLDER/ for a batch; - is standard output
+    /// The output file, f%03d.png for one each frame, or FOLDER/ for a batch; - is standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The format of a batch's outputs, or of standard output, such as npy
     #[arg(long)]
     ext: Option<String>,
+    #[command(flatten)]
+    write: WriteOptions,
     #[command(flatten)]
     read: ReadOptions,
 }
@@ -44,7 +51,7 @@ impl Files {
 
 pub(crate) fn run(job: &impl Job, files: &Files, options: &engine::Options) -> Result<()> {
     let extension = files.ext.as_deref().map(|extension| extension.trim_start_matches('.'));
-    let format = extension.map(Format::named).transpose().context("--ext")?;
+    let format = extension.map(Format::from_extension).transpose().context("--ext")?;
     let reading = files.read.settle(job.raw_format())?;
     if files::names_folder(&files.output) {
         return run_batch(job, files, &reading, extension, options);
@@ -62,7 +69,7 @@ pub(crate) fn run(job: &impl Job, files: &Files, options: &engine::Options) -> R
             }
         }
     };
-    let format = match (format, Format::of(output)) {
+    let format = match (format, files::format_of(output)) {
         (Some(asked), Ok(named)) if asked != named => {
             bail!("{}: --ext names another format", output.display())
         }
@@ -70,7 +77,11 @@ pub(crate) fn run(job: &impl Job, files: &Files, options: &engine::Options) -> R
         (None, _) if reading.is_raw() && output.extension().is_none() => Format::Raw,
         (None, named) => named?,
     };
-    pipeline::run(job, &Task { input, output, format }, &reading, &Engine::new(options, 1)?)
+    let engine = Engine::new(options, 1)?;
+    // A bad output is reported before anything waits on a pipe.
+    let inputs = files.inputs.iter().chain(job.other_inputs());
+    let output = Output::named(output, format, &files.write, reading.first_frame(), inputs)?;
+    pipeline::run(job, input, output, &reading, &engine)
 }
 
 fn run_batch(
@@ -85,20 +96,42 @@ fn run_batch(
     let engine = Engine::new(options, pairs.len())?;
     fs::create_dir_all(&files.output).with_context(|| files.output.display().to_string())?;
 
-    let outcomes = parallel::each(&pairs, parallel::threads().max(2), |_, (input, output), ()| {
+    let outcomes = map_files(&pairs, None, |_, (input, output), ()| {
         // Raw frames have no usual extension, so whichever they came with stays raw.
-        let format = if reading.is_raw() {
-            Format::of(output).or(Ok(Format::Raw))
-        } else {
-            Format::of(output)
-        };
-        let task = format.map(|format| Task { input, output, format });
-        task.and_then(|task| pipeline::run(job, &task, reading, &engine))
+        let format = files::format_of(output)
+            .or_else(|error| reading.is_raw().then_some(Format::Raw).ok_or(error));
+        let output = format.and_then(|format| Output::file(output, format, &files.write));
+        output
+            .and_then(|output| pipeline::run(job, input, output, reading, &engine))
             .map_err(|error| console::error(&error))
-    });
+    })?;
     let failures = outcomes.into_iter().filter(Result::is_err).count();
     ensure!(failures == 0, "{failures} of {} files failed", pairs.len());
     Ok(())
+}
+
+/// What `work` makes of each item, in order, under a progress bar. It is given the item's index, and a state
+/// that is kept from one item to another.
+pub(crate) fn map_files<T: Sync, State: Default, R: Send>(
+    items: &[T],
+    threads: Option<usize>,
+    work: impl Fn(usize, &T, &mut State) -> R + Sync,
+) -> Result<Vec<R>> {
+    // Native operations run on the same threads, so a few files may have every core.
+    let cores = thread::available_parallelism().map_or(1, usize::from).max(2);
+    let usual = if items.len() > MAX_FILES_AT_ONCE { cores.min(MAX_FILES_AT_ONCE) } else { cores };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(usual)).build();
+    let progress = console::progress_bar(items.len());
+    // Unlike `par_iter`, a bridge starts no second item on a thread that waits within its first.
+    let results =
+        items.iter().enumerate().par_bridge().map_init(State::default, |state, (index, item)| {
+            let result = work(index, item, state);
+            progress.inc(1);
+            (index, result)
+        });
+    let results: BTreeMap<_, _> = pool.context(console::NO_THREAD)?.install(|| results.collect());
+    progress.finish_and_clear();
+    Ok(results.into_values().collect())
 }
 
 /// A folder stands for the files directly in it, hidden ones apart.

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 use radixel::{
-    Arithmetic, ColorCode, Convert, Depth, Desc, Graph, GraphBuilder, GraphValue, Split,
+    Arithmetic, ColorCode, ColorMatrix, Convert, Depth, Desc, Graph, GraphBuilder, GraphValue,
+    Split,
 };
 
 use crate::channels::Channels;
@@ -21,6 +22,8 @@ pub(crate) struct Chain {
     /// The latest result's planes.
     planes: Vec<GraphValue>,
     pub(crate) shape: Shape,
+    /// What a `color` stage decoded video by, which a Y4M output is encoded by too.
+    pub(crate) video_matrix: Option<ColorMatrix>,
     /// What errors call the present stage. A lone command's is empty.
     stage: String,
     operands: Vec<Operand>,
@@ -35,6 +38,7 @@ impl Chain {
             planes: input.descs().iter().map(|_| builder.input()).collect(),
             builder,
             shape: input.clone(),
+            video_matrix: None,
             stage: String::new(),
             operands: Vec::new(),
             nanoseconds: 0.0,

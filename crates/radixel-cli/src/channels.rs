@@ -3,8 +3,9 @@
 use anyhow::Result;
 use radixel::{ColorCode, Convert, CvtColor, Depth, Desc};
 use radixel_codegen::cvt_color::Space;
+use radixel_io::{Color, Format, full_scale, with_values};
 
-use crate::frame::{Frame, with_values};
+use crate::frame::{Frame, Origin};
 
 /// The default is an array's, whose channels are all alike.
 #[derive(Clone, Copy, Default)]
@@ -14,6 +15,9 @@ pub(crate) struct Channels {
     pub(crate) alpha: Alpha,
     /// The alpha of an opaque pixel. A picture that only changes its depth keeps its own.
     pub(crate) opaque: f64,
+    /// The value of white, if an integer depth has room above it.
+    pub(crate) maximum: Option<u16>,
+    pub(crate) white_is_zero: bool,
     /// Whether the two are the parts of a complex number.
     pub(crate) is_complex: bool,
     /// Whether a colour conversion has made them.
@@ -37,14 +41,28 @@ pub(crate) enum Alpha {
     Premultiplied,
 }
 
-/// The alpha of an opaque pixel, as picture files have it.
-pub(crate) fn full_alpha(depth: Depth) -> f64 {
-    match depth {
-        Depth::U8 => u8::MAX.into(),
-        Depth::U16 => u16::MAX.into(),
-        _ if depth.is_float() => 1.0,
-        _ => 2_f64.powi(8 * depth.bytes() as i32 - 1) - 1.0,
-    }
+/// The spaces that files have a name for. Where two share one, the first has no alpha.
+const COLORS: [(Space, Color); 16] = [
+    (Space::Gray, Color::Gray),
+    (Space::Rgb, Color::Rgb),
+    (Space::Rgba, Color::Rgb),
+    (Space::MRgba, Color::Rgb),
+    (Space::Bgr, Color::Bgr),
+    (Space::Bgra, Color::Bgr),
+    (Space::Bgr565, Color::Bgr565),
+    (Space::Bgr555, Color::Bgr555),
+    (Space::YCrCb, Color::YCrCb),
+    (Space::Nv12, Color::Nv12),
+    (Space::Nv21, Color::Nv21),
+    (Space::I420, Color::I420),
+    (Space::Yv12, Color::Yv12),
+    (Space::Yuy2, Color::Yuy2),
+    (Space::Uyvy, Color::Uyvy),
+    (Space::Yvyu, Color::Yvyu),
+];
+
+pub(crate) fn color_of(space: Space) -> Color {
+    COLORS.iter().find(|(own, _)| *own == space).map_or(Color::Unspecified, |&(_, color)| color)
 }
 
 /// `colour` for each channel of `image` but the last, and `alpha` for that.
@@ -60,12 +78,72 @@ pub(crate) fn swap(image: Desc) -> CvtColor {
 impl Channels {
     /// Grey or RGB, and perhaps alpha.
     pub(crate) fn of_picture(desc: Desc) -> Self {
-        Self {
-            space: Some(if desc.channels < 3 { Space::Gray } else { Space::Rgb }),
-            alpha: if desc.channels.is_multiple_of(2) { Alpha::Straight } else { Alpha::None },
-            opaque: full_alpha(desc.depth),
-            ..Self::default()
-        }
+        Self::from_file(radixel_io::Channels::of_picture(desc), desc.depth)
+    }
+
+    pub(crate) fn from_file(stored: radixel_io::Channels, depth: Depth) -> Self {
+        let alpha = match stored.alpha {
+            radixel_io::Alpha::Padding => Alpha::Padding,
+            radixel_io::Alpha::Straight => Alpha::Straight,
+            radixel_io::Alpha::Premultiplied => Alpha::Premultiplied,
+            _ => Alpha::None,
+        };
+        let mut spaces =
+            COLORS.iter().filter(|(_, own)| *own == stored.color).map(|&(space, _)| space);
+        let plain = spaces.next();
+        let mut channels = Self {
+            space: spaces.next().filter(|_| alpha != Alpha::None).or(plain),
+            alpha,
+            white_is_zero: stored.white_is_zero,
+            ..Self::of_array(stored.color == Color::Complex)
+        };
+        channels.set_maximum(stored.maximum, depth);
+        channels
+    }
+
+    /// A picture file gets HSV and other spaces as if they were RGB, and any order has been made red first.
+    pub(crate) fn to_file(
+        self,
+        desc: Desc,
+        origin: Origin,
+        format: Format,
+    ) -> radixel_io::Channels {
+        let color = match self.space {
+            _ if self.is_complex => Color::Complex,
+            Some(space) if !format.is_picture() => color_of(space),
+            _ if origin.is_picture() && format.is_picture() => {
+                radixel_io::Channels::of_picture(desc).color
+            }
+            _ => Color::Unspecified,
+        };
+        let alpha = match self.alpha {
+            Alpha::None => radixel_io::Alpha::None,
+            Alpha::Premultiplied => radixel_io::Alpha::Premultiplied,
+            _ => radixel_io::Alpha::Straight,
+        };
+        let mut stored = radixel_io::Channels::new(color, alpha);
+        stored.maximum = self.maximum.filter(|_| matches!(desc.depth, Depth::U8 | Depth::U16));
+        stored.white_is_zero = self.white_is_zero;
+        stored
+    }
+
+    /// Also of alpha.
+    pub(crate) fn set_maximum(&mut self, maximum: Option<u16>, depth: Depth) {
+        self.maximum = maximum;
+        self.opaque = self.white(depth);
+    }
+
+    /// The largest level.
+    pub(crate) fn white(self, depth: Depth) -> f64 {
+        self.maximum
+            .filter(|_| matches!(depth, Depth::U8 | Depth::U16))
+            .map_or(full_scale(depth), f64::from)
+    }
+
+    /// Whether the colours are grey or RGB as a picture has them, so that its profile and its levels hold.
+    pub(crate) fn is_light(self) -> bool {
+        self.space
+            .is_some_and(|space| matches!(color_of(space), Color::Gray | Color::Rgb | Color::Bgr))
     }
 
     /// An array's, which may be complex.
@@ -84,15 +162,11 @@ impl Channels {
 }
 
 impl Frame {
-    /// Files hold complex numbers only in f32 and f64.
-    pub(crate) fn is_complex(&self) -> bool {
-        self.channels.is_complex && matches!(self.desc.depth, Depth::F32 | Depth::F64)
-    }
-
     /// Notes an alpha that is opaque throughout, which spares the stages from weighing by it.
     pub(crate) fn noting_opacity(mut self) -> Self {
         let (bytes, channels) = (self.values.bytes(), self.desc.channels);
         let is_opaque = self.channels.alpha == Alpha::Straight
+            && self.channels.maximum.is_none()
             && match self.desc.depth {
                 Depth::U8 => all_end_in(bytes, channels, u8::MAX),
                 Depth::U16 => all_end_in(bytemuck::cast_slice(bytes), channels, u16::MAX),
@@ -106,7 +180,7 @@ impl Frame {
     }
 
     /// As picture files have it: red first, and alpha over its depth's range.
-    pub(crate) fn into_picture(mut self) -> Result<Self> {
+    pub(super) fn into_picture(mut self) -> Result<Self> {
         let own = self.channels;
         if own.is_packed() && !own.is_converted {
             let is_565 = own.space == Some(Space::Bgr565);
@@ -115,11 +189,10 @@ impl Frame {
         if self.desc.channels >= 3 && own.is_blue_first() != own.swaps_picture {
             self.exchange_red_and_blue();
         }
-        let full = full_alpha(self.desc.depth);
+        let full = own.white(self.desc.depth);
         if own.alpha != Alpha::None && !own.is_packed() && own.opaque != full {
             let scale = per_channel(self.desc, 1.0, full / own.opaque);
-            self =
-                Self { channels: own, ..self.apply(Convert::to(self.desc.depth).scale(&scale))? };
+            self.values = self.apply(Convert::to(self.desc.depth).scale(&scale))?.values;
         }
         Ok(self)
     }

@@ -7,6 +7,11 @@ use std::sync::{Mutex, OnceLock};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::diff::text::printable;
+
+pub(crate) const NO_THREAD: &str =
+    "cannot start a thread: the system is out of memory or of threads";
+
 static PROGRESS: OnceLock<ProgressBar> = OnceLock::new();
 
 /// A bar over `files` files. It shows only on a terminal.
@@ -56,8 +61,19 @@ pub(crate) fn message_of(error: &anyhow::Error) -> String {
 
 /// Says `text` once, however many files and frames it applies to.
 pub(crate) fn notice(text: &str) {
-    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if SAID.lock().is_ok_and(|mut said| said.insert(text.into())) {
+    if is_news(text) {
         say(&format!("note: {text}"));
     }
+}
+
+/// The same, with the name of the first file that it applies to. Both may hold a file's own text.
+pub(crate) fn notice_about(name: &str, text: &str) {
+    if is_news(text) {
+        say(&printable(&format!("note: {name}: {text}")));
+    }
+}
+
+fn is_news(text: &str) -> bool {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    SAID.lock().is_ok_and(|mut said| said.insert(text.into()))
 }

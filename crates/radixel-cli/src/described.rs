@@ -4,12 +4,13 @@ use std::str::FromStr;
 
 use anyhow::{Context as _, Error, Result, ensure};
 use radixel::{Context, Desc, Graph, Tuning};
+use radixel_io::{Values, with_values};
 use radixel_plan::{Plan, Target};
 
 use crate::chain::Chain;
 use crate::commands::run::Stages;
 use crate::files::{RawFormat, parse_size};
-use crate::frame::{Shape, Values, with_values};
+use crate::frame::{Origin, Shape};
 use crate::pipeline::Job;
 use crate::resident::prepared;
 
@@ -59,14 +60,14 @@ impl Described {
     /// The input is taken as raw frames are: its channels stay in the order that they come in.
     pub(crate) fn new(pipeline: &str, Input { size, format, frames }: &Input) -> Result<Self> {
         let stages = Stages::parse(pipeline)?;
-        if let Some(taken) = stages.raw_format().filter(|_| format.names_a_space()) {
+        if let Some(taken) = stages.raw_format().filter(|_| format.space.is_some()) {
             ensure!(!format.contradicts(taken), "the input is {format}, but stage 1 takes {taken}");
         }
         let mut inputs: Vec<_> =
             format.images(*size).iter().map(|desc| desc.with_batch(*frames)).collect();
         inputs.iter().try_for_each(|desc| desc.validate())?;
         let (work, _) =
-            Chain::of(&stages, &Shape::new(&inputs, format.channels(), format.origin(1)))?;
+            Chain::of(&stages, &Shape::new(&inputs, format.channels(), Origin::of(format.kind())))?;
         let mut operands = Vec::new();
         for operand in &work.operands {
             let image = prepared(operand, &Context::native())?;

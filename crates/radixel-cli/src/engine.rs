@@ -139,11 +139,7 @@ impl<'a> Engine<'a> {
         if self.options.no_fuse {
             work.graph = work.graph.unfused();
         }
-        Ok(Frame {
-            channels: shape.channels,
-            origin: shape.origin,
-            ..self.run(work, input, resident)?
-        })
+        Ok(self.run(work, input, resident)?.described_by(shape))
     }
 
     pub(crate) fn run(

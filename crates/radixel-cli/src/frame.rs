@@ -1,7 +1,8 @@
-//! One image in host memory, at any depth.
+//! One image in host memory, and what the stages know of it.
 
-use anyhow::{Result, anyhow, bail};
-use radixel::{Context, Depth, Desc, Graph, View, ViewMut, f16};
+use anyhow::Result;
+use radixel::{Context, Desc, Graph, View, ViewMut};
+use radixel_io::{ArrayAxes, Format, Header, Metadata, Values, with_values};
 
 use crate::channels::Channels;
 
@@ -11,6 +12,7 @@ pub(crate) struct Frame {
     pub(crate) values: Values,
     pub(crate) channels: Channels,
     pub(crate) origin: Origin,
+    pub(crate) metadata: Metadata,
     /// The planes after the first, of a 4:2:0 frame whose odd size does not let them stack.
     pub(crate) chroma: Vec<Frame>,
 }
@@ -22,12 +24,19 @@ pub(crate) struct Shape {
     chroma: Vec<Desc>,
     pub(crate) channels: Channels,
     pub(crate) origin: Origin,
+    pub(crate) metadata: Metadata,
 }
 
 impl Shape {
     /// With these planes, of which there is at least one.
     pub(crate) fn new(planes: &[Desc], channels: Channels, origin: Origin) -> Self {
-        Self { desc: planes[0], chroma: planes[1..].to_vec(), channels, origin }
+        Self {
+            desc: planes[0],
+            chroma: planes[1..].to_vec(),
+            channels,
+            origin,
+            metadata: Metadata::default(),
+        }
     }
 
     pub(crate) fn descs(&self) -> Vec<Desc> {
@@ -39,18 +48,41 @@ impl Shape {
         (self.desc, self.chroma) = (outputs[0], outputs[1..].to_vec());
         self.channels.is_complex &= self.desc.channels == 2;
     }
+
+    /// For when a pixel has come to cover `1 / factors` of its width and height, with the two exchanged or not.
+    pub(crate) fn resample(&mut self, factors: [f64; 2], is_transposed: bool) {
+        if let Some(resolution) = &mut self.metadata.resolution {
+            let [x, y] = [resolution.x * factors[0], resolution.y * factors[1]];
+            (resolution.x, resolution.y) = if is_transposed { (y, x) } else { (x, y) };
+        }
+        self.move_rows();
+    }
+
+    /// For when the fields of interlaced video may have changed places, or been mixed.
+    pub(crate) fn move_rows(&mut self) {
+        if let Some(video) = &mut self.metadata.video {
+            video.interlacing = video.interlacing.and(Some('?'));
+        }
+    }
+
+    /// For when its values are no longer levels of light.
+    pub(crate) fn forget_levels(&mut self) {
+        (self.channels.maximum, self.channels.white_is_zero) = (None, false);
+        self.metadata.color_profile = None;
+    }
+
+    /// For when its rows and columns have become frequencies, or have stopped being them.
+    pub(crate) fn change_domain(&mut self) {
+        self.forget_levels();
+        self.metadata.resolution = None;
+    }
 }
 
 /// What an input file said about a frame. Outputs mirror it.
 #[derive(Clone, Copy)]
 pub(crate) struct Origin {
     pub(crate) kind: FileKind,
-    /// Whether it was an array of one axis.
-    pub(crate) is_row: bool,
-    /// Whether the file is a series of frames, if only of one.
-    pub(crate) is_stacked: bool,
-    /// Whether its channels have become planes, which are a batch.
-    pub(crate) has_planes: bool,
+    pub(crate) axes: ArrayAxes,
     /// Frames in the file, as far as is known before reading them.
     pub(crate) frames: usize,
 }
@@ -58,7 +90,7 @@ pub(crate) struct Origin {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FileKind {
     Picture,
-    /// Raw frames whose format names their channels, such as `bgra`.
+    /// Y4M, or raw frames whose format names their channels, such as `bgra`.
     Video,
     /// Its channels are all alike.
     Array,
@@ -69,86 +101,27 @@ impl Origin {
         self.kind == FileKind::Picture
     }
 
-    pub(crate) fn picture(frames: usize) -> Self {
-        Self {
-            kind: FileKind::Picture,
-            is_row: false,
-            is_stacked: frames > 1,
-            has_planes: false,
-            frames,
+    /// Of an only frame.
+    pub(crate) fn of(kind: FileKind) -> Self {
+        Self { kind, axes: ArrayAxes::default(), frames: 1 }
+    }
+}
+
+impl FileKind {
+    pub(crate) fn of(format: Format) -> Self {
+        match format {
+            Format::Y4m => Self::Video,
+            _ if format.is_picture() => Self::Picture,
+            _ => Self::Array,
         }
     }
-}
-
-#[derive(Clone)]
-pub(crate) enum Values {
-    U8(Vec<u8>),
-    I8(Vec<i8>),
-    U16(Vec<u16>),
-    I16(Vec<i16>),
-    I32(Vec<i32>),
-    I64(Vec<i64>),
-    F16(Vec<f16>),
-    F32(Vec<f32>),
-    F64(Vec<f64>),
-}
-
-/// Evaluates an expression with a name bound to the vector inside a [`Values`], whatever its type.
-macro_rules! with_values {
-    ($values:expr, $name:ident => $body:expr) => {
-        match $values {
-            $crate::frame::Values::U8($name) => $body,
-            $crate::frame::Values::I8($name) => $body,
-            $crate::frame::Values::U16($name) => $body,
-            $crate::frame::Values::I16($name) => $body,
-            $crate::frame::Values::I32($name) => $body,
-            $crate::frame::Values::I64($name) => $body,
-            $crate::frame::Values::F16($name) => $body,
-            $crate::frame::Values::F32($name) => $body,
-            $crate::frame::Values::F64($name) => $body,
-        }
-    };
-}
-pub(crate) use with_values;
-
-impl Values {
-    pub(crate) fn zeros(desc: Desc) -> Result<Self> {
-        desc.validate()?;
-        let len = desc.bytes() / desc.depth.bytes();
-        Ok(match desc.depth {
-            Depth::U8 => Self::U8(zeros(len)?),
-            Depth::I8 => Self::I8(zeros(len)?),
-            Depth::U16 => Self::U16(zeros(len)?),
-            Depth::I16 => Self::I16(zeros(len)?),
-            Depth::I32 => Self::I32(zeros(len)?),
-            Depth::I64 => Self::I64(zeros(len)?),
-            Depth::F16 => Self::F16(zeros(len)?),
-            Depth::F32 => Self::F32(zeros(len)?),
-            Depth::F64 => Self::F64(zeros(len)?),
-            depth => bail!("{depth} values are not supported"),
-        })
-    }
-
-    pub(crate) fn bytes(&self) -> &[u8] {
-        with_values!(self, values => bytemuck::cast_slice(values))
-    }
-
-    pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
-        with_values!(self, values => bytemuck::cast_slice_mut(values))
-    }
-}
-
-/// Zeros, or an error where `vec!` would abort.
-pub(crate) fn zeros<T: bytemuck::Zeroable>(len: usize) -> Result<Vec<T>> {
-    bytemuck::allocation::try_zeroed_vec(len)
-        .map_err(|()| anyhow!("cannot allocate {} bytes", len.saturating_mul(size_of::<T>())))
 }
 
 impl Frame {
     pub(crate) fn new(desc: Desc, values: Values, origin: Origin) -> Self {
         let channels =
             if origin.is_picture() { Channels::of_picture(desc) } else { Channels::default() };
-        Self { desc, values, channels, origin, chroma: Vec::new() }
+        Self { desc, values, channels, origin, metadata: Metadata::default(), chroma: Vec::new() }
     }
 
     pub(crate) fn zeros(desc: Desc, origin: Origin) -> Result<Self> {
@@ -175,20 +148,53 @@ impl Frame {
     }
 
     pub(crate) fn shape(&self) -> Shape {
-        Shape::new(&self.descs(), self.channels, self.origin)
+        Shape {
+            metadata: self.metadata.clone(),
+            ..Shape::new(&self.descs(), self.channels, self.origin)
+        }
     }
 
-    /// Each frame of its batch by itself.
-    pub(crate) fn into_singles(self) -> Vec<Result<Self>> {
-        if self.desc.batch == 1 {
-            return vec![Ok(self)];
+    /// With what `shape` knows, but its own size and depth.
+    pub(crate) fn described_by(self, Shape { channels, origin, metadata, .. }: Shape) -> Self {
+        Self { channels, origin, metadata, ..self }
+    }
+
+    /// One of so many `frames` of its file.
+    pub(crate) fn from_file(frame: radixel_io::Frame, kind: FileKind, frames: usize) -> Self {
+        let Header { desc, chroma, channels, metadata, axes, .. } = frame.header;
+        let origin = Origin { kind, axes, frames };
+        let chroma = chroma
+            .into_iter()
+            .zip(frame.chroma)
+            .map(|(desc, values)| Self::new(desc, values, origin));
+        let channels = Channels::from_file(channels, desc.depth);
+        Self { desc, values: frame.values, channels, origin, metadata, chroma: chroma.collect() }
+    }
+
+    /// As a file of that format is to have it.
+    pub(crate) fn into_file(self, format: Format) -> Result<radixel_io::Frame> {
+        let frame = if format.is_picture() { self.into_picture()? } else { self };
+        let mut header =
+            Header::new(frame.desc, frame.channels.to_file(frame.desc, frame.origin, format));
+        let (chroma_descs, chroma) =
+            frame.chroma.into_iter().map(|plane| (plane.desc, plane.values)).unzip();
+        (header.chroma, header.metadata, header.axes) =
+            (chroma_descs, frame.metadata, frame.origin.axes);
+        if !frame.channels.is_light() {
+            header.metadata.color_profile = None;
         }
-        let single = |bytes: &[u8]| {
-            let mut frame = Self::zeros(self.desc.with_batch(1), self.origin)?;
-            frame.values.bytes_mut().copy_from_slice(bytes);
-            Ok(Self { channels: self.channels, ..frame })
-        };
-        self.values.bytes().chunks(self.desc.with_batch(1).bytes()).map(single).collect()
+        Ok(radixel_io::Frame { header, values: frame.values, chroma })
+    }
+
+    /// Changes how a picture's values are stored.
+    pub(crate) fn change(&mut self, change: impl FnOnce(&mut radixel_io::Frame)) {
+        let header =
+            Header::new(self.desc, self.channels.to_file(self.desc, self.origin, Format::Tiff));
+        let values = std::mem::replace(&mut self.values, Values::U8(Vec::new()));
+        let mut frame = radixel_io::Frame { header, values, chroma: Vec::new() };
+        change(&mut frame);
+        (self.values, self.channels) =
+            (frame.values, Channels::from_file(frame.header.channels, self.desc.depth));
     }
 
     pub(crate) fn views(&self) -> Result<Vec<View<'_>>> {

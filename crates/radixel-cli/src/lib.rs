@@ -15,11 +15,12 @@ mod engine;
 mod files;
 mod frame;
 pub mod fuzzing;
+mod interrupt;
 mod kernel_text;
 mod out_of_memory;
-mod parallel;
 mod pipeline;
 mod resident;
+mod video;
 
 use std::process::ExitCode;
 
@@ -62,9 +63,11 @@ enum Command {
     Filter(OnFiles<commands::filter::Arguments>),
     /// Generate plans as OpenCL C, plan files, Rust or C, to embed in another program
     GenKernels(commands::gen_kernels::Arguments),
+    /// Tell what files hold
+    Info(commands::info::Arguments),
     /// The integral image, as OpenCV's integral
     Integral(OnFiles<commands::sums::IntegralArguments>),
-    /// The shift of B against A by phase correlation; right and down are positive
+    /// The shift of B against A, or of a stack against its first frame; right and down are positive
     Register(commands::register::Arguments),
     /// Several operations as one graph, which is fused on an OpenCL device
     Run(commands::run::Arguments),
@@ -81,7 +84,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let Arguments { command, engine } = Arguments::parse();
     out_of_memory::report_as_error();
-    files::discard_drafts_on_interrupt();
+    interrupt::remove_temporary_files_on_it();
     let result = match &command {
         Command::Color(job) => batch::run(&job.options, &job.files, &engine),
         Command::ColumnSum(job) => batch::run(&job.options, &job.files, &engine),
@@ -97,6 +100,7 @@ pub fn main() -> ExitCode {
             job.options.job().and_then(|filtering| batch::run(&filtering, &job.files, &engine))
         }
         Command::GenKernels(arguments) => commands::gen_kernels::run(arguments, &engine),
+        Command::Info(arguments) => commands::info::run(arguments),
         Command::Integral(job) => batch::run(&job.options, &job.files, &engine),
         Command::Register(arguments) => commands::register::run(arguments, &engine),
         Command::Run(arguments) => commands::run::run(arguments, &engine),

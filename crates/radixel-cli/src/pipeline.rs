@@ -8,10 +8,11 @@ use anyhow::{Context, Result};
 use radixel::ColorCode;
 
 use crate::chain::Chain;
+use crate::console::NO_THREAD;
 use crate::engine::Engine;
-use crate::files::{self, Draft, Format, RawFormat, Reading};
+use crate::files::{self, Output, OutputFile, RawFormat, Reading};
 use crate::frame::Frame;
-use crate::parallel;
+use crate::video::WithVideo;
 
 /// What a stage makes of a pixel's channels.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +32,9 @@ pub(crate) trait Job: Sync {
     fn takes(&self) -> Takes {
         Takes::Values
     }
+    fn only_moves_pixels(&self) -> bool {
+        self.takes() == Takes::Pixels
+    }
     /// What depends on the values of a frame as it was read. Only a first stage sees those.
     fn prepare(&self, frame: Frame) -> Result<Frame> {
         Ok(frame)
@@ -49,44 +53,43 @@ pub(crate) trait Job: Sync {
     }
 }
 
-pub(crate) struct Task<'a> {
-    pub(crate) input: &'a Path,
-    pub(crate) output: &'a Path,
-    pub(crate) format: Format,
-}
-
 /// A failure travels down the stages as an item, so the writer never takes it for the end.
 pub(crate) fn run(
     job: &impl Job,
-    task: &Task<'_>,
+    input: &Path,
+    output: Output,
     reading: &Reading,
     engine: &Engine<'_>,
 ) -> Result<()> {
-    let input_name = || files::name_of(task.input, "standard input");
-    // A bad output is reported before anything waits on a pipe.
-    let draft = Draft::new(task.output)?;
+    let input_name = || files::name_of(input, "standard input");
+    let job = &WithVideo::new(job, output.format);
     let (to_engine, read) = sync_channel(1);
     let (to_writer, computed) = sync_channel(1);
     thread::scope(|scope| {
-        let reader = parallel::spawn(scope, move || {
-            let frames = files::read(task.input, reading)
-                .unwrap_or_else(|error| Box::new([Err(error)].into_iter()));
-            _ = frames
-                .map(|frame| job.prepare(frame?.noting_opacity()))
-                .try_for_each(|frame| to_engine.send(frame).ok());
-        })?;
-        let computer = parallel::spawn(scope, move || {
-            let mut resident = None;
-            _ = read
-                .into_iter()
-                .map(|frame: Result<Frame>| engine.run_job(job, &frame?, &mut resident))
-                .try_for_each(|result| to_writer.send(result).ok());
-        })?;
+        let reader = thread::Builder::new()
+            .spawn_scoped(scope, move || {
+                let frames = reading
+                    .frames(input)
+                    .unwrap_or_else(|error| Box::new([Err(error)].into_iter()));
+                _ = frames
+                    .map(|frame| job.prepare(frame?.noting_opacity()))
+                    .try_for_each(|frame| to_engine.send(frame).ok());
+            })
+            .context(NO_THREAD)?;
+        let computer = thread::Builder::new()
+            .spawn_scoped(scope, move || {
+                let mut resident = None;
+                _ = read
+                    .into_iter()
+                    .map(|frame: Result<Frame>| engine.run_job(job, &frame?, &mut resident))
+                    .try_for_each(|result| to_writer.send(result).ok());
+            })
+            .context(NO_THREAD)?;
         let frames = computed.into_iter().map(|result| result.with_context(input_name));
-        let draft = files::write(draft, task.format, frames);
+        let file = output.write(frames);
         // A stage that panicked has closed its channel too, which must not pass for a whole file.
         let crashed = [reader.join(), computer.join()].iter().any(Result::is_err);
         anyhow::ensure!(!crashed, "{}: processing it crashed", input_name());
-        draft?.publish()
+        file?.map_or(Ok(()), OutputFile::commit)
     })
 }

@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use radixel::{Compiled, Context, Desc, Graph, Image};
+use radixel_io::with_values;
 use radixel_plan::Target;
 
 use crate::engine::{Explain, Operand, Work};
-use crate::frame::{Frame, with_values};
+use crate::frame::Frame;
 
 pub(crate) struct Resident {
     graph: Graph,

@@ -3,13 +3,15 @@
 use anyhow::{Result, ensure};
 use radixel::{ColorCode, ColorMatrix, ColorRange, CvtColor, Depth, Desc};
 use radixel_codegen::cvt_color::Space;
+use radixel_io::{Values, full_scale};
 
 use crate::chain::Chain;
-use crate::channels::{Alpha, Channels, full_alpha, swap};
+use crate::channels::{Alpha, Channels, swap};
 use crate::engine::Work;
 use crate::files::RawFormat;
-use crate::frame::{FileKind, Frame, Values};
+use crate::frame::{FileKind, Frame, Shape};
 use crate::pipeline::{Job, Takes};
+use crate::video::range_of;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -18,7 +20,7 @@ pub(crate) struct Arguments {
     /// The standard of video, YCrCb or grey [default: bt601]
     #[arg(long, ignore_case = true)]
     matrix: Option<Matrix>,
-    /// Their range [default: limited for 4:2:0 and 4:2:2, and otherwise full]
+    /// Their range [default: a Y4M input's, limited for 4:2:0 and 4:2:2, and otherwise full]
     #[arg(long, ignore_case = true)]
     range: Option<Range>,
     /// 3 or 4 channels of RGB or BGR, whichever the code names
@@ -42,18 +44,31 @@ enum Range {
 }
 
 impl Arguments {
-    fn conversion(&self) -> CvtColor {
-        let matrix = self.matrix.map(|matrix| match matrix {
+    fn matrix(&self) -> Option<ColorMatrix> {
+        self.matrix.map(|matrix| match matrix {
             Matrix::Bt601 => ColorMatrix::Bt601,
             Matrix::Bt709 => ColorMatrix::Bt709,
             Matrix::Bt2020 => ColorMatrix::Bt2020,
-        });
-        let range = self.range.map(|range| match range {
-            Range::Limited => ColorRange::Limited,
-            Range::Full => ColorRange::Full,
-        });
-        let conversion = matrix.into_iter().fold(CvtColor::new(self.code), CvtColor::matrix);
-        let conversion = range.into_iter().fold(conversion, CvtColor::range);
+        })
+    }
+
+    /// A Y4M's own holds for decoding it, and for encoding it again.
+    fn range(&self, input: &Shape) -> Option<ColorRange> {
+        let video = if self.code.spaces().1.is_subsampled() {
+            input.metadata.video
+        } else {
+            input.coding()
+        };
+        match self.range {
+            Some(Range::Limited) => Some(ColorRange::Limited),
+            Some(Range::Full) => Some(ColorRange::Full),
+            None => video.map(range_of),
+        }
+    }
+
+    fn conversion(&self, input: &Shape) -> CvtColor {
+        let conversion = self.matrix().into_iter().fold(CvtColor::new(self.code), CvtColor::matrix);
+        let conversion = self.range(input).into_iter().fold(conversion, CvtColor::range);
         self.channels.into_iter().fold(conversion, CvtColor::channels)
     }
 
@@ -75,7 +90,7 @@ impl Arguments {
         match given {
             _ if is_as_in_picture && from.storage().blue_first => {
                 // A refusal must name the user's code, and not the swap's.
-                self.conversion().outputs(&[input])?;
+                self.conversion(&chain.shape).outputs(&[input])?;
                 chain.step(swap(input))?;
             }
             _ if is_as_in_picture => {}
@@ -114,7 +129,8 @@ impl Job for Arguments {
             && pixels().all(|rgb| rgb[0] == rgb[1] && rgb[1] == rgb[2])
         {
             let grey = Values::U8(pixels().map(|rgb| rgb[0]).collect());
-            return Ok(Frame::new(frame.desc.with_channels(1), grey, frame.origin));
+            let grey = Frame::new(frame.desc.with_channels(1), grey, frame.origin);
+            return Ok(Frame { metadata: frame.metadata, ..grey });
         }
         Ok(frame)
     }
@@ -128,12 +144,21 @@ impl Job for Arguments {
         }
         let (input, own, origin) = (chain.shape.desc, chain.shape.channels, chain.shape.origin);
         let is_odd = (input.width | input.height) % 2 == 1;
-        let conversion = self.conversion();
+        let conversion = self.conversion(&chain.shape);
         let conversion =
             if to.is_420() && is_odd { conversion.separate_planes() } else { conversion };
         let is_perceptual = |space| matches!(space, Space::Lab | Space::Luv | Space::Oklab);
         let nanoseconds_per_pixel =
             if is_perceptual(from) || is_perceptual(to) { 6.0 } else { 0.7 };
+        if chain.shape.coding().is_some() {
+            chain.video_matrix = self.matrix();
+        }
+        if to.is_subsampled() || to == Space::YCrCb {
+            let is_full_range = self
+                .range(&chain.shape)
+                .map_or(to == Space::YCrCb, |range| range == ColorRange::Full);
+            chain.shape.metadata.video.get_or_insert_default().is_full_range = is_full_range;
+        }
         chain.push(Work::new(conversion, nanoseconds_per_pixel))?;
 
         let output = chain.shape.desc;
@@ -144,12 +169,16 @@ impl Job for Arguments {
             } else {
                 self.alpha_of(output, input, own.alpha)
             },
-            opaque: if input.channels == 4 { own.opaque } else { full_alpha(output.depth) },
+            opaque: if input.channels == 4 { own.opaque } else { full_scale(output.depth) },
             is_complex: false,
             is_converted: true,
             // True colours from picture to picture would leave such a code nothing to do.
             swaps_picture: self.is_bare_swap() && origin.is_picture() && !own.is_converted,
+            ..own
         };
+        if !chain.shape.channels.is_light() {
+            (chain.shape.channels.maximum, chain.shape.channels.white_is_zero) = (None, false);
+        }
         Ok(())
     }
 

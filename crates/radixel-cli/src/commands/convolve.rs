@@ -7,13 +7,14 @@ use anyhow::{Context, Result, ensure};
 use bytemuck::cast_slice;
 use radixel::{Convert, Convolve, ConvolveMode, Depth, Desc};
 use radixel_codegen::convolve::needs_f64;
+use radixel_io::{Format, Values};
 
 use crate::alpha::Average;
 use crate::batch::{self, Files};
 use crate::chain::Chain;
 use crate::channels::Alpha;
 use crate::engine::{self, Operand, Work};
-use crate::frame::{Frame, Origin, Values};
+use crate::frame::{FileKind, Frame, Origin};
 use crate::pipeline::Job;
 use crate::{files, kernel_text};
 
@@ -90,17 +91,15 @@ pub(super) fn job(path: PathBuf, options: Options) -> Result<Convolution> {
 /// The kernel in f64, and whether its file says that it is so.
 fn read_kernel(path: &Path) -> Result<(Frame, bool)> {
     let bytes = files::read_bytes(path)?;
-    let as_text = || {
+    if Format::detect(&bytes).is_none() {
         let (taps, width) = kernel_text::parse(&bytes)?;
         let desc = Desc::new(width, taps.len() / width, 1, Depth::F64);
-        Ok((Frame::new(desc, Values::F64(taps), Origin::picture(1)), false))
-    };
-    let kernel = match files::read_only_frame(&bytes) {
-        None => return as_text(),
-        // A table's title can start as a picture does.
-        Some(Err(error)) => return as_text().map_err(|_| error),
-        Some(Ok(kernel)) => kernel,
-    };
+        return Ok((Frame::new(desc, Values::F64(taps), Origin::of(FileKind::Picture)), false));
+    }
+    let mut kernel = files::only_frame(&bytes)?.into_decoded()?;
+    if kernel.channels.white_is_zero {
+        kernel.change(radixel_io::Frame::standardize);
+    }
     ensure!(
         !kernel.channels.is_complex,
         "a kernel must be real: convolve with each part by itself"
@@ -186,6 +185,12 @@ impl Job for Convolution {
                 .filter(|taps| taps.iter().all(|&tap| tap >= 0.0))
                 .map(|taps| taps.iter().sum())
         };
+        // Any other sum changes the scale of the values.
+        if depth != image.depth
+            || (taps_of(kernel).iter().sum::<f64>() / needed as f64 - 1.0).abs() > 1e-3
+        {
+            chain.shape.channels.maximum = None;
+        }
         match own.alpha {
             // A kernel that has a channel for alpha says what becomes of it.
             Alpha::Opaque | Alpha::Straight if needed > 1 => {

@@ -74,6 +74,7 @@ impl Job for Arguments {
 
 /// Floats, and a picture's brightness.
 pub(super) fn make_signal(chain: &mut Chain) -> Result<()> {
+    chain.shape.change_domain();
     let shape = &chain.shape;
     if shape.origin.kind != FileKind::Array && shape.desc.channels > 1 && !shape.channels.is_complex
     {

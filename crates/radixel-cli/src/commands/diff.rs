@@ -4,16 +4,17 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use radixel_io::Format;
 
 use crate::diff::comparer::Comparer;
 use crate::diff::entry::{Entry, Status};
 use crate::diff::pairing::{self, Paired, Pairing};
 use crate::diff::report::{self, Report};
-use crate::diff::run::{Drawings, PNG, Run, as_png};
+use crate::diff::run::{Drawings, Run, as_png};
 use crate::diff::{gates, ignoring, json, junit, summary, text, update};
 use crate::engine::{self, Engine};
-use crate::files::{self, Draft, Format};
-use crate::{console, parallel};
+use crate::files::{self, OutputFile};
+use crate::{batch, console};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 if every pair matches, 1 if any does not, 2 for any error.")]
@@ -26,6 +27,9 @@ pub(crate) struct Arguments {
     gates: gates::Options,
     #[command(flatten)]
     ignoring: ignoring::Options,
+    /// Compare the values alone, though the colour profiles show them differently
+    #[arg(long)]
+    ignore_profiles: bool,
     /// Let a picture pass that has no baseline
     #[arg(long)]
     allow_new: bool,
@@ -57,16 +61,19 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<bo
     let pairing = arguments.find_pairs()?;
     let (gates, ignoring) = (arguments.gates.gates(), arguments.ignoring.settle()?);
     let metrics: Vec<_> = gates.iter().map(|gate| gate.metric).collect();
-    let comparer =
-        Comparer { metrics: &metrics, engine: Engine::new(options, pairing.pairs.len())? };
+    let comparer = Comparer {
+        metrics: &metrics,
+        heeds_profiles: !arguments.ignore_profiles,
+        engine: Engine::new(options, pairing.pairs.len())?,
+    };
     let drawings = arguments.drawings(pairing.is_of_folders)?;
-    let junit_file = arguments.junit.as_deref().map(Draft::with_folders).transpose()?;
+    let junit_file = arguments.junit.as_deref().map(OutputFile::with_folders).transpose()?;
     let report = arguments.report.as_deref().map(Report::start).transpose()?;
 
     let run = Run { comparer, gates: &gates, ignoring, drawings, report: report.as_ref() };
-    let judged = parallel::each(&pairing.pairs, parallel::threads(), |index, pair, workspace| {
+    let judged = batch::map_files(&pairing.pairs, None, |index, pair, workspace| {
         run.judge(index, pair, workspace)
-    });
+    })?;
     let (mut entries, pictures): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
     let measured = pairing.pairs.iter().zip(&entries).find(|(_, entry)| !entry.metrics.is_empty());
     if let Some(paths) =
@@ -82,7 +89,7 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<bo
 
     let passed = entries.iter().all(|entry| arguments.lets_pass(entry));
     if let Some(file) = junit_file {
-        file.publish_bytes(junit::render(&entries, |entry| arguments.lets_pass(entry))?)?;
+        file.commit_bytes(junit::render(&entries, |entry| arguments.lets_pass(entry))?)?;
     }
     if let Some(report) = report {
         let title =
@@ -164,7 +171,7 @@ impl Arguments {
         let Some(path) = self.output.clone() else { return Ok(None) };
         let is_stream = files::is_standard_stream(&path);
         if is_of_folders || files::names_folder(&path) {
-            let names_picture = !files::names_folder(&path) && Format::of(&path).is_ok();
+            let names_picture = !files::names_folder(&path) && files::format_of(&path).is_ok();
             ensure!(
                 !is_stream && !names_picture,
                 "two folders need a folder for their diff images: end `-o {}` with /",
@@ -173,9 +180,9 @@ impl Arguments {
             return Ok(Some(Drawings::Folder(path)));
         }
         let format = if is_stream {
-            PNG
+            Format::Png
         } else {
-            Format::of(&path).ok().with_context(|| {
+            files::format_of(&path).ok().with_context(|| {
                 format!(
                     "{}: name a picture, such as diff.png, or end with / for a folder",
                     text::of(&path)

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use radixel::{Border, Convert, Depth, Desc, Filter};
 use radixel_codegen::filter::Taps;
+use radixel_io::Format;
 
 use crate::alpha::{Average, LEAST_WEIGHT};
 use crate::chain::Chain;
@@ -120,14 +121,18 @@ pub(crate) struct Filtering {
     border_value: Vec<f64>,
     /// Whether it interpolates, though some of its taps are negative.
     is_shift: bool,
+    /// Whether the results are on the scale of the values, so that white is still white.
+    keeps_scale: bool,
 }
 
 impl Arguments {
     pub(crate) fn job(&self) -> Result<Filtering> {
+        let mut gain = if self.sobel.is_some() { 0.0 } else { 1.0 };
         let (mut filter, products) = match *self {
             Self { kernel: Some(ref path), .. } => {
                 let (taps, width) =
                     read_kernel(path).with_context(|| path.display().to_string())?;
+                gain = taps.iter().sum();
                 (Filter::filter2d_f64(&taps, width), taps.len() as f64)
             }
             Self { symm7x7: Some(coefficients), shift: Some(shift), .. } => {
@@ -168,6 +173,7 @@ impl Arguments {
             kernel: self.kernel.clone(),
             border_value: self.border_value.clone(),
             is_shift: false,
+            keeps_scale: (self.scale, self.delta) == (1.0, 0.0) && (gain - 1.0).abs() < 1e-3,
         })
     }
 }
@@ -175,10 +181,10 @@ impl Arguments {
 /// The taps, and how many make a row.
 fn read_kernel(path: &Path) -> Result<(Vec<f64>, usize)> {
     let bytes = files::read_bytes(path)?;
-    let Some(array) = files::read_array(&bytes) else {
+    if Format::detect(&bytes) != Some(Format::Npy) {
         return kernel_text::parse(&bytes);
-    };
-    let array = array?;
+    }
+    let array = files::only_frame(&bytes)?;
     if array.desc.channels != 1 {
         bail!("a kernel is a real array of one or two axes, not {}", array.desc);
     }
@@ -192,7 +198,14 @@ impl Filtering {
     /// Moves a frame right and down.
     pub(super) fn shift(dx: f64, dy: f64, border: Border) -> Self {
         let filter = Filter::shift(dx, dy).border(border);
-        Self { filter, products: 16.0, kernel: None, border_value: Vec::new(), is_shift: true }
+        Self {
+            filter,
+            products: 16.0,
+            kernel: None,
+            border_value: Vec::new(),
+            is_shift: true,
+            keeps_scale: true,
+        }
     }
 
     fn work_of(&self, filter: Filter, input: Desc) -> Work {
@@ -256,6 +269,9 @@ impl Job for Filtering {
         if stand_in != depth {
             console::notice(&format!("{depth} values are taken as {stand_in}"));
             chain.step(Convert::to(stand_in))?;
+        }
+        if !self.keeps_scale || self.filter.output(chain.shape.desc)?.depth != depth {
+            chain.shape.channels.maximum = None;
         }
         let may_be_translucent = match chain.shape.channels.alpha {
             Alpha::None => false,

@@ -8,6 +8,7 @@ pub(crate) mod dft;
 pub(crate) mod diff;
 pub(crate) mod filter;
 pub(crate) mod gen_kernels;
+pub(crate) mod info;
 pub(crate) mod register;
 pub(crate) mod run;
 pub(crate) mod skpdiff;

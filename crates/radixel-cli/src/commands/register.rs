@@ -1,42 +1,49 @@
 //! `radixel register`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::cast_slice;
 use radixel::{Convert, Depth, PhaseCorrelate, Window};
+use radixel_io::Format;
 
 use super::filter::{Edges, Filtering};
 use crate::chain::Chain;
 use crate::console;
 use crate::engine::{self, Engine, Operand, Work};
-use crate::files::{self, Draft, Format, ReadOptions};
+use crate::files::{self, Frames, Output, OutputFile, ReadOptions, Reading, WriteOptions};
 use crate::frame::Frame;
+use crate::video::WithVideo;
 
 /// Below this, the shift is likely to mean nothing.
 const WEAK_RESPONSE: f32 = 0.15;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// The picture or array that stands still
+    /// The picture or array that stands still. Alone, it is a stack that is held against its first frame
     #[arg(value_name = "A")]
     still: PathBuf,
     /// The one that has moved. Each of its frames is held against A's only frame, or the same frame of A
     #[arg(value_name = "B")]
-    moved: PathBuf,
+    moved: Option<PathBuf>,
     /// What both are multiplied by first, to hide their edges
     #[arg(long, ignore_case = true, default_value = "hann")]
     window: Taper,
-    /// Print {"dx", "dy", "response"}, a line for each frame
+    /// Print {"frame", "dx", "dy", "response"}, a line for each frame
     #[arg(long)]
     json: bool,
     /// Write B, moved back onto A
     #[arg(short, long, value_name = "ALIGNED")]
     output: Option<PathBuf>,
+    /// Move this stack's frames by the shifts, and write them to ALIGNED in place of B's
+    #[arg(long, value_name = "OTHER", requires = "output")]
+    apply: Option<PathBuf>,
     /// What comes in at the edges of ALIGNED
     #[arg(long, ignore_case = true, default_value = "constant", requires = "output")]
     border: Edges,
+    #[command(flatten)]
+    write: WriteOptions,
     #[command(flatten)]
     read: ReadOptions,
 }
@@ -47,64 +54,147 @@ enum Taper {
     None,
 }
 
+/// How far right, how far down, and the response.
+type Shift = [f32; 3];
+
+/// What each frame is held against, as grey.
+enum Reference {
+    /// The stack's own first frame, once that has come.
+    First(Option<Frame>),
+    Only(Frame),
+    /// A frame for each.
+    Paired(Frames),
+}
+
 pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()> {
-    let Arguments { still, moved, output, .. } = arguments;
+    let Arguments { still, apply, .. } = arguments;
+    let moved = arguments.moved.as_ref().unwrap_or(still);
     let [still_name, moved_name] =
         [still, moved].map(|path| files::name_of(path, "standard input"));
-    ensure!(
-        !output
-            .as_deref()
-            .is_some_and(|path| files::is_standard_stream(path) || files::names_folder(path)),
-        "-o needs the name of a file"
-    );
-    let target = output
-        .as_deref()
-        .map(|path| anyhow::Ok((Format::of(path)?, Draft::new(path)?)))
-        .transpose()?;
     let (reading, engine) = (arguments.read.settle(None)?, Engine::new(options, 1)?);
-    let stills = files::read(still, &reading).context(still_name.clone())?;
-    let mut stills = stills
-        .map(|frame| frame.and_then(|frame| as_grey(&frame)).context(still_name.clone()))
-        .peekable();
-    let first = stills.next().with_context(|| format!("{still_name} holds no frames"))??;
-    let (is_paired, mut still) = (stills.peek().is_some(), first);
-    let unequal = || format!("{still_name} must have one frame, or as many as {moved_name}");
+    let output = arguments.output(&reading)?;
+    let format = output.as_ref().map(|output| output.format);
+    let mut reference = match arguments.moved {
+        Some(_) => Reference::open(still, &reading)?,
+        None => Reference::First(None),
+    };
+    let mut others = apply.as_ref().map(|path| frames(path, &reading)).transpose()?;
+    let unpaired = || format!("{still_name} must have one frame, or as many as {moved_name}");
+    let unequal = || format!("the stack of --apply must have as many frames as {moved_name}");
 
-    let mut lines = String::new();
-    let frames = files::read(moved, &reading).context(moved_name.clone())?;
-    let mut aligned = frames.enumerate().map(|(index, frame)| {
-        let frame = frame.context(moved_name.clone())?;
-        if is_paired && index > 0 {
-            still = stills.next().with_context(unequal)??;
+    let (mut lines, mut shift, mut count) = (String::new(), Shift::default(), 0_usize);
+    let mut aligned = frames(moved, &reading)?.map(|frame| {
+        let (frame, index) = (frame?, count);
+        count += 1;
+        if arguments.moved.is_some() || index.is_multiple_of(frames_per_time(&frame)) {
+            let grey = as_grey(&frame).context(moved_name.clone())?;
+            let paired;
+            let still = match &mut reference {
+                Reference::First(first) => first.get_or_insert_with(|| grey.clone()),
+                Reference::Only(only) => only,
+                Reference::Paired(stills) => {
+                    paired = stills.next().with_context(unpaired)??;
+                    &paired
+                }
+            };
+            ensure!(
+                !still.origin.axes.frames || still.desc.height > 1 || grey.desc.height == 1,
+                "with --stack the first axis of {still_name} is frames too: give it the shape (1, H, W)"
+            );
+            shift = arguments.find(&engine, still, grey).with_context(|| format!("{moved_name} against {still_name}"))?;
         }
-        let grey = as_grey(&frame).context(moved_name.clone())?;
-        ensure!(
-            !still.origin.is_stacked || still.desc.height > 1 || grey.desc.height == 1,
-            "with --stack the first axis of {still_name} is frames too: give it the shape (1, H, W)"
-        );
-        let found = arguments
-            .find(&engine, &still, grey)
-            .with_context(|| format!("{moved_name} against {still_name}"))?;
-        lines += &arguments.line(found);
-        if output.is_none() { Ok(frame) } else { arguments.align(&engine, frame, found) }
+        lines += &arguments.line(reading.first_frame() + index, shift);
+        let Some(format) = format else { return Ok(frame) };
+        let target = match &mut others {
+            Some(others) => same_size(others.next().with_context(unequal)??, &frame)?,
+            None => frame,
+        };
+        arguments.align(&engine, target, shift, format)
     });
-    let draft = match target {
-        Some((format, draft)) => Some(files::write(draft, format, aligned)?),
+    let file = match output {
+        Some(output) => output.write(aligned)?,
         None => aligned.try_for_each(|frame| frame.map(drop)).map(|()| None)?,
     };
-    ensure!(stills.next().is_none(), unequal());
-    draft.map(Draft::publish).transpose()?;
+    ensure!(
+        arguments.moved.is_some() || count > 1,
+        "{still_name} has one frame: give a stack, or two pictures"
+    );
+    if let Reference::Paired(stills) = &mut reference {
+        ensure!(stills.next().is_none(), unpaired());
+    }
+    ensure!(others.is_none_or(|mut others| others.next().is_none()), unequal());
+    file.map(OutputFile::commit).transpose()?;
     console::print(&lines)
+}
+
+/// As pictures, with errors that name the file.
+fn frames(path: &Path, reading: &Reading) -> Result<Frames> {
+    let name = files::name_of(path, "standard input");
+    let frames = reading.frames(path).context(name.clone())?;
+    Ok(Box::new(frames.map(move |frame| frame.and_then(Frame::into_decoded).context(name.clone()))))
+}
+
+impl Reference {
+    /// `--frames` chooses among A's frames only if they are paired with B's.
+    fn open(path: &Path, reading: &Reading) -> Result<Self> {
+        let (mut whole, name) = (reading.clone(), files::name_of(path, "standard input"));
+        let chosen = whole.options.frames.take().unwrap_or(0..usize::MAX);
+        let grey = move |frame: Result<Frame>| as_grey(&frame?).context(name.clone());
+        let mut all = frames(path, &whole)?.map(grey).peekable();
+        let first = all.next().context("it holds no frames")??;
+        Ok(match all.peek() {
+            None => Self::Only(first),
+            Some(_) => Self::Paired(Box::new(
+                [Ok(first)].into_iter().chain(all).take(chosen.end).skip(chosen.start),
+            )),
+        })
+    }
+}
+
+/// The channels and slices of one time have moved together, and must stay in register with each other.
+fn frames_per_time(frame: &Frame) -> usize {
+    let Some([('T', _) | ('Z', _), inner @ ..]) =
+        frame.metadata.stack.as_ref().map(|stack| &stack.axes[..])
+    else {
+        return 1;
+    };
+    let frames = inner.iter().map(|(_, len)| len).product();
+    if frames > 1 {
+        console::notice(&format!(
+            "each {frames} frames belong together, and take the shift of their first"
+        ));
+    }
+    frames
+}
+
+fn same_size(other: Frame, measured: &Frame) -> Result<Frame> {
+    let [(width, height), size] =
+        [&other, measured].map(|frame| (frame.desc.width, frame.desc.height));
+    ensure!(
+        (width, height) == size,
+        "the stack of --apply is {width}x{height}, but the shifts are in pixels of {}x{}",
+        size.0,
+        size.1
+    );
+    Ok(other)
 }
 
 fn as_grey(frame: &Frame) -> Result<Frame> {
     ensure!(
-        !frame.channels.is_complex && !frame.channels.is_packed() && frame.chroma.is_empty(),
+        !frame.channels.is_complex
+            && !frame.channels.is_packed()
+            && frame.chroma.is_empty()
+            && frame.desc.batch == 1,
         "register takes real images of one plane, with a value for each channel"
     );
     let mut chain = Chain::new(&frame.shape());
     chain.make_grey()?;
-    chain.step(Convert::to(Depth::F32))?;
+    // A negative would have no peak against its positive.
+    chain.step(Convert::to(Depth::F32).scale(if frame.channels.white_is_zero {
+        -1.0
+    } else {
+        1.0
+    }))?;
     let grey = frame.apply(chain.finish()?.0.graph)?;
     let is_finite = cast_slice::<_, f32>(grey.values.bytes()).iter().all(|value| value.is_finite());
     ensure!(is_finite, "it holds NaN, infinity or a value too large for f32");
@@ -112,15 +202,25 @@ fn as_grey(frame: &Frame) -> Result<Frame> {
 }
 
 impl Arguments {
-    /// How far right, how far down, and the response.
-    fn find(&self, engine: &Engine<'_>, still: &Frame, moved: Frame) -> Result<[f32; 3]> {
+    fn output(&self, reading: &Reading) -> Result<Option<Output>> {
+        let Some(path) = &self.output else { return Ok(None) };
+        ensure!(
+            !files::is_standard_stream(path) && !files::names_folder(path),
+            "-o needs the name of a file"
+        );
+        let inputs = [&self.still].into_iter().chain(&self.moved).chain(&self.apply);
+        Output::named(path, files::format_of(path)?, &self.write, reading.first_frame(), inputs)
+            .map(Some)
+    }
+
+    fn find(&self, engine: &Engine<'_>, still: &Frame, moved: Frame) -> Result<Shift> {
         let window = if self.window == Taper::Hann { Window::Hann } else { Window::None };
         let operand = Operand { frame: Arc::new(moved), preparation: None };
         let work = Work {
             operands: vec![operand],
             ..Work::new(PhaseCorrelate::new().window(window), 25.0)
         };
-        let found: [f32; 3] =
+        let found: Shift =
             bytemuck::pod_read_unaligned(engine.run(work, still, &mut None)?.values.bytes());
         if found[2] < WEAK_RESPONSE {
             console::notice("the response is low: the images may be flat, unrelated or turned");
@@ -129,15 +229,24 @@ impl Arguments {
         Ok(found.map(|value| (f64::from(value) * 1e4).round() as f32 / 1e4 + 0.0))
     }
 
-    fn line(&self, [dx, dy, response]: [f32; 3]) -> String {
-        match self.json {
-            true => format!("{{\"dx\": {dx:?}, \"dy\": {dy:?}, \"response\": {response:?}}}\n"),
-            false => format!("dx={dx:.3} dy={dy:.3} response={response:.3}\n"),
+    fn line(&self, frame: usize, [dx, dy, response]: Shift) -> String {
+        if self.json {
+            return format!(
+                "{{\"frame\": {frame}, \"dx\": {dx:?}, \"dy\": {dy:?}, \"response\": {response:?}}}\n"
+            );
         }
+        let number = if self.moved.is_none() { format!("frame={frame} ") } else { String::new() };
+        format!("{number}dx={dx:.3} dy={dy:.3} response={response:.3}\n")
     }
 
-    fn align(&self, engine: &Engine<'_>, frame: Frame, [dx, dy, _]: [f32; 3]) -> Result<Frame> {
+    fn align(
+        &self,
+        engine: &Engine<'_>,
+        frame: Frame,
+        [dx, dy, _]: Shift,
+        format: Format,
+    ) -> Result<Frame> {
         let back = Filtering::shift((-dx).into(), (-dy).into(), self.border.into());
-        engine.run_job(&back, &frame.noting_opacity(), &mut None)
+        engine.run_job(&WithVideo::new(&back, format), &frame.noting_opacity(), &mut None)
     }
 }

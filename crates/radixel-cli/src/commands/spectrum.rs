@@ -35,6 +35,7 @@ pub(crate) struct Arguments {}
 
 impl Job for Arguments {
     fn extend(&self, chain: &mut Chain) -> Result<()> {
+        chain.shape.change_domain();
         let shape = &chain.shape;
         if !shape.channels.is_complex && (shape.origin.is_picture() || shape.desc.channels != 2) {
             chain.make_grey()?;

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use radixel::{ColumnSum, Convert, Depth, Graph, Integral};
+use radixel_io::Values;
 
 use crate::chain::Chain;
 use crate::channels::Alpha;
 use crate::engine::Work;
-use crate::frame::{Frame, Values};
+use crate::frame::Frame;
 use crate::pipeline::Job;
 
 #[derive(clap::Args)]
@@ -29,6 +30,7 @@ pub(crate) struct IntegralArguments {
 fn push(chain: &mut Chain, sum: impl Into<Graph>) -> Result<()> {
     // A sum of alphas is no alpha.
     chain.shape.channels.alpha = Alpha::None;
+    chain.shape.forget_levels();
     chain.push(Work::new(sum, 0.7 * chain.shape.desc.channels as f64))
 }
 
@@ -36,7 +38,7 @@ fn push(chain: &mut Chain, sum: impl Into<Graph>) -> Result<()> {
 fn narrowed(frame: Frame) -> Result<Frame> {
     match &frame.values {
         Values::I64(values) if values.iter().all(|&value| i32::try_from(value).is_ok()) => {
-            frame.apply(Convert::to(Depth::I32))
+            Ok(frame.apply(Convert::to(Depth::I32))?.described_by(frame.shape()))
         }
         _ => Ok(frame),
     }

@@ -12,6 +12,7 @@ pub(crate) struct Arguments {}
 
 impl Job for Arguments {
     fn extend(&self, chain: &mut Chain) -> Result<()> {
+        chain.shape.resample([1.0; 2], true);
         chain.push(Work::new(Transpose::new(), 0.2 * chain.shape.desc.pixel_bytes() as f64))
     }
 

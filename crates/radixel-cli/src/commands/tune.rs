@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result};
 use radixel::{Context, Tuning};
 
 use crate::described::{Described, INPUT_HELP, Input};
-use crate::files::{self, Draft};
+use crate::files::{self, OutputFile};
 use crate::{console, engine};
 
 const USUAL_SIZES: [&str; 4] = ["1920x1080", "1024x1024", "2048x2048", "3840x2160"];
@@ -42,8 +42,8 @@ pub(crate) fn run(arguments: &Arguments, engine: &engine::Options) -> Result<()>
     }
     let jobs = arguments.jobs()?;
     let out = match &arguments.out {
-        Some(path) if path.is_file() => Some((read(path)?, Draft::new(path)?)),
-        Some(path) => Some((Tuning::new(context.name()), Draft::new(path)?)),
+        Some(path) if path.is_file() => Some((read(path)?, OutputFile::new(path)?)),
+        Some(path) => Some((Tuning::new(context.name()), OutputFile::new(path)?)),
         None => None,
     };
 
@@ -57,9 +57,9 @@ pub(crate) fn run(arguments: &Arguments, engine: &engine::Options) -> Result<()>
             job.inputs[0], report.before, report.after, report.tried, report.rejected
         ));
     }
-    let Some((mut tuning, draft)) = out else { return Ok(()) };
+    let Some((mut tuning, file)) = out else { return Ok(()) };
     tuning.merge(&context.tuning()?);
-    draft.publish_bytes(tuning.to_json())
+    file.commit_bytes(tuning.to_json())
 }
 
 pub(super) fn read(path: &Path) -> Result<Tuning> {

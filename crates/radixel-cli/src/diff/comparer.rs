@@ -9,11 +9,12 @@ use anyhow::Result;
 use radixel::diff::{BuiltIn, Operands, Pair, Workspace};
 use radixel::{Context, Desc};
 use radixel_codegen::compare::{Compare, Strip, Tally, deeper, full_scale};
+use radixel_io::PngRows;
 
+use super::appearance::{self, ProfileCheck};
 use super::ignoring::Ignored;
 use super::source::{self, InStrips, Piece, STRIP_BYTES, Shape, Source};
 use crate::engine::{Engine, Work};
-use crate::files::PngRows;
 use crate::frame::Frame;
 
 /// Each strip costs a device a few launches and a wait.
@@ -23,6 +24,7 @@ const ROWS_PER_REACH: usize = 12;
 
 pub(crate) struct Comparer<'a> {
     pub(crate) metrics: &'a [BuiltIn],
+    pub(crate) heeds_profiles: bool,
     pub(crate) engine: Engine<'a>,
 }
 
@@ -42,6 +44,8 @@ pub(crate) struct Findings {
     pub(crate) white: f32,
     /// The first frame with a pixel that counts, or else with any change.
     pub(crate) telling_frame: usize,
+    /// The names of the baseline's colour profile and the test's, if they show the values differently.
+    pub(crate) profiles: Option<[String; 2]>,
 }
 
 /// What was found in the judged rows of a strip. Masks are 255 where they hold, or for `ignored` nonzero.
@@ -90,23 +94,44 @@ impl Comparer<'_> {
             return Ok((shape, Outcome::Measured(findings)));
         }
         let [first, second] = self.in_strips(paths)?;
+        let is_exact_only =
+            self.metrics.iter().all(|metric| metric.kind() == BuiltIn::EXACT.kind());
+        // RGB would round and clip some changes away.
+        let keeps_coding = is_exact_only && first.is_none() && appearance::are_coded_alike(paths);
         thread::scope(|scope| {
-            let mut sources =
-                [Source::start(scope, paths[0], first)?, Source::start(scope, paths[1], second)?];
-            let mut unequal_frames = None;
-            while let (Some(baseline), Some(test)) = (sources[0].next()?, sources[1].next()?) {
+            let mut sources = [
+                Source::start(scope, paths[0], first, keeps_coding)?,
+                Source::start(scope, paths[1], second, keeps_coding)?,
+            ];
+            let (mut unequal_frames, mut profiles) = (None, ProfileCheck::default());
+            while let (Some(mut baseline), Some(mut test)) =
+                (sources[0].next()?, sources[1].next()?)
+            {
                 if baseline.shape() != test.shape() {
                     unequal_frames = Some([baseline.shape(), test.shape()]);
                     break;
                 }
                 let painter = painter.as_mut().filter(|painter| painter.frame == baseline.frame);
-                let found = self.measure([&baseline, &test], ignored, workspace, painter)?;
+                appearance::reconcile([&mut baseline.pixels, &mut test.pixels], is_exact_only);
+                let frames = [&baseline.pixels, &test.pixels];
+                if self.heeds_profiles {
+                    profiles.add(frames);
+                }
+                let bands = if is_exact_only { None } else { appearance::split_bands(frames)? };
+                if let Some([_, band]) = &bands {
+                    let found =
+                        self.measure(band.each_ref(), &baseline, ignored, workspace, None)?;
+                    findings.add(&found, baseline.frame, self.metrics);
+                }
+                let colours = bands.as_ref().map_or(frames, |[colours, _]| colours.each_ref());
+                let found = self.measure(colours, &baseline, ignored, workspace, painter)?;
                 findings.add(&found, baseline.frame, self.metrics);
                 findings.white =
                     full_scale(deeper(baseline.pixels.desc.depth, test.pixels.desc.depth));
                 sources[0].recycle(baseline);
                 sources[1].recycle(test);
             }
+            findings.profiles = profiles.found;
             let [baseline, test] = sources.map(Source::finish);
             let shapes @ [baseline, test] = [baseline?, test?];
             Ok((
@@ -150,31 +175,31 @@ impl Comparer<'_> {
         let [Some(baseline), Some(test)] = paths.map(PngRows::open) else {
             return Ok([None, None]);
         };
-        let Desc { width, height, .. } = baseline.desc;
-        let bytes =
-            self.context(baseline.desc)?.device().map_or(STRIP_BYTES, |_| DEVICE_STRIP_BYTES);
+        let (desc @ Desc { width, height, .. }, other) =
+            (baseline.header().desc, test.header().desc);
+        let bytes = self.context(desc)?.device().map_or(STRIP_BYTES, |_| DEVICE_STRIP_BYTES);
         let reach =
             self.metrics.iter().map(|metric| metric.reach(width, height)).max().unwrap_or(0);
-        let rows = bytes
-            .div_ceil(baseline.desc.row_bytes().max(test.desc.row_bytes()))
-            .max(ROWS_PER_REACH * reach);
+        let rows =
+            bytes.div_ceil(desc.row_bytes().max(other.row_bytes())).max(ROWS_PER_REACH * reach);
         Ok([baseline, test].map(|png| {
-            let strips = Strip::all(png.desc.height, rows, reach).collect();
+            let strips = Strip::all(png.header().desc.height, rows, reach).collect();
             Some((png, strips))
         }))
     }
 
+    /// `piece` says which rows of which frame they are.
     fn measure(
         &self,
-        [baseline, test]: [&Piece; 2],
+        [baseline, test]: [&Frame; 2],
+        piece: &Piece,
         ignored: &Ignored<'_>,
         workspace: &mut Workspace,
         painter: Option<&mut Painter<'_>>,
     ) -> Result<Measured> {
-        let (strip, desc) = (&baseline.strip, baseline.pixels.desc);
-        let pair =
-            Pair::new(baseline.pixels.views()?[0], test.pixels.views()?[0]).strip(strip.clone());
-        let pair = ignored.apply(pair, baseline.shape(), &strip.held)?;
+        let (strip, desc) = (&piece.strip, baseline.desc);
+        let pair = Pair::new(baseline.views()?[0], test.views()?[0]).strip(strip.clone());
+        let pair = ignored.apply(pair, piece.shape(), &strip.held)?;
         let found = self.engine.with_fallback(
             &self.context(desc.with_size(desc.width, strip.height))?,
             |context| {
@@ -185,9 +210,8 @@ impl Comparer<'_> {
             (painter.paint)(&Marks {
                 width: desc.width,
                 height: strip.height,
-                sides: [baseline, test].map(|piece| {
-                    (piece.pixels.desc, judged_rows(piece.pixels.values.bytes(), strip))
-                }),
+                sides: [baseline, test]
+                    .map(|frame| (frame.desc, judged_rows(frame.values.bytes(), strip))),
                 changed,
                 counted: found.counted.as_ref().unwrap_or(changed),
                 ignored: found.ignored.as_ref().map(|mask| judged_rows(mask, strip)),

@@ -39,6 +39,8 @@ pub(crate) struct Entry {
     #[serde(skip_serializing_if = "Option::is_none")]
     test_size: Option<Shape>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    color_profiles: Option<Profiles>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) error: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) updated: bool,
@@ -68,6 +70,12 @@ struct Count {
 }
 
 #[derive(Serialize)]
+struct Profiles {
+    baseline: String,
+    test: String,
+}
+
+#[derive(Serialize)]
 struct Bounds {
     x: usize,
     y: usize,
@@ -86,6 +94,7 @@ impl Entry {
             ignored_pixels: None,
             baseline_size: None,
             test_size: None,
+            color_profiles: None,
             error: None,
             updated: false,
             has_changes: false,
@@ -94,7 +103,7 @@ impl Entry {
     }
 
     pub(crate) fn judged(name: String, shape: Shape, outcome: &Outcome, gates: &[Gate]) -> Self {
-        let Findings { exact, tallies, telling_frame, .. } = match *outcome {
+        let Findings { exact, tallies, telling_frame, profiles, .. } = match *outcome {
             Outcome::Measured(ref findings) => findings,
             Outcome::Mismatch([baseline, test]) => {
                 let entry = Self::new(name, Status::SizeMismatch, Some(shape));
@@ -103,7 +112,7 @@ impl Entry {
         };
         let metrics: Vec<_> =
             gates.iter().zip(tallies).map(|(gate, tally)| Score::new(gate, tally)).collect();
-        let status = if metrics.iter().all(|score| score.passed) {
+        let status = if profiles.is_none() && metrics.iter().all(|score| score.passed) {
             Status::Match
         } else {
             Status::Different
@@ -116,6 +125,7 @@ impl Entry {
                 .pixels()
                 .checked_sub(exact.compared)
                 .filter(|&ignored| ignored > 0),
+            color_profiles: profiles.clone().map(|[baseline, test]| Profiles { baseline, test }),
             has_changes: exact.different > 0,
             frame: *telling_frame,
             ..Self::new(name, status, Some(shape))
@@ -128,6 +138,20 @@ impl Entry {
 
     /// What a person wants to know beyond the status.
     pub(crate) fn details(&self) -> String {
+        let Some(Profiles { baseline, test }) = &self.color_profiles else {
+            return self.details_of_values();
+        };
+        let values = if self.has_changes {
+            self.details_of_values()
+        } else {
+            "the values are the same".into()
+        };
+        format!(
+            "{values}, but the colour profiles show them differently: {baseline} in the baseline, and {test} in the test"
+        )
+    }
+
+    fn details_of_values(&self) -> String {
         match (self.status, self.baseline_size.zip(self.test_size)) {
             (Status::Error, _) => self.error.clone().unwrap_or_default(),
             (Status::Missing, _) => "only the baseline exists".into(),

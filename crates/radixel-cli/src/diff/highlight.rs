@@ -8,10 +8,10 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use bytemuck::{Pod, cast_slice};
 use radixel::{Depth, Desc};
+use radixel_io::{Format, RowColors};
 
 use super::comparer::Marks;
-use super::row_writer::{RowWriter, Samples};
-use crate::files::Format;
+use super::row_writer::RowWriter;
 
 /// Shades of the baseline in each tint.
 const SHADES: u8 = 64;
@@ -27,7 +27,7 @@ static PALETTE: LazyLock<Vec<[u8; 3]>> = LazyLock::new(|| {
 });
 
 pub(crate) fn writer(path: &Path, format: Format) -> Result<RowWriter> {
-    RowWriter::new(path, format, Samples::Indexed(&PALETTE))
+    RowWriter::new(path, format, RowColors::Indexed(&PALETTE))
 }
 
 pub(crate) fn paint(marks: &Marks<'_>, writers: &mut [RowWriter]) {

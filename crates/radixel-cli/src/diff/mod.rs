@@ -1,5 +1,6 @@
 //! What `radixel diff` and `radixel skpdiff` are made of.
 
+mod appearance;
 pub(crate) mod comparer;
 pub(crate) mod entry;
 pub(crate) mod gates;

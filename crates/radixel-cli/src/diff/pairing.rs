@@ -6,16 +6,19 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use radixel_io::Format;
+use radixel_io::fs::Temporary;
 use walkdir::WalkDir;
 
 use super::{report, text};
 use crate::console;
-use crate::files::{self, Temporary};
+use crate::files;
 
 /// Some of these cannot be read. That must be an error, and not a picture that nobody compared.
-const EXTENSIONS: [&str; 24] = [
+const EXTENSIONS: [&str; 27] = [
     "apng", "avif", "bmp", "exr", "gif", "hdr", "heic", "ico", "jfif", "jpe", "jpeg", "jpg", "jxl",
-    "npy", "pam", "pbm", "pgm", "png", "pnm", "ppm", "svg", "tif", "tiff", "webp",
+    "npy", "pam", "pbm", "pfm", "pgm", "png", "pnm", "ppm", "qoi", "svg", "tif", "tiff", "webp",
+    "y4m",
 ];
 
 /// A name, and the files that have it: at least one.
@@ -172,7 +175,8 @@ fn is_picture(path: &Path) -> bool {
     // Opening a pipe would wait for ever.
     !path.exists()
         || path.is_file()
-            && (path.extension().is_some_and(is_known) || files::picture_format(path).is_some())
+            && (path.extension().is_some_and(is_known)
+                || Format::detect_file(path).is_some_and(|format| format != Format::Npy))
 }
 
 /// By name, and what is left by name with the extension in any letter case.

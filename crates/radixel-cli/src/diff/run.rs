@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use radixel::diff::Workspace;
+use radixel_io::Format;
 
 use super::comparer::{Comparer, Marks, Painter};
 use super::entry::{Entry, Status};
@@ -14,9 +15,6 @@ use super::report::{Pictures, Report};
 use super::row_writer::RowWriter;
 use super::{highlight, source, text};
 use crate::console;
-use crate::files::{Format, Picture};
-
-pub(crate) const PNG: Format = Format::Picture(Picture::Png);
 
 /// Where `-o` sends diff images.
 pub(crate) enum Drawings {
@@ -106,10 +104,10 @@ impl Run<'_> {
         }
         if let (Some(Drawings::Folder(folder)), Status::Different) = (&self.drawings, entry.status)
         {
-            writers.push(highlight::writer(&folder.join(as_png(&pair.name)), PNG)?);
+            writers.push(highlight::writer(&folder.join(as_png(&pair.name)), Format::Png)?);
         }
         if let Some(report) = self.report.filter(|_| entry.has_changes) {
-            writers.push(highlight::writer(&report.highlight_path(index), PNG)?);
+            writers.push(highlight::writer(&report.highlight_path(index), Format::Png)?);
         }
         if !writers.is_empty() {
             self.pass(pair, paths, &ignored, workspace, entry.frame, &mut writers)?;
@@ -138,7 +136,7 @@ impl Run<'_> {
 /// `name`, with `.png` added unless it ends so.
 pub(crate) fn as_png(name: &Path) -> PathBuf {
     let mut name = name.as_os_str().to_owned();
-    if Format::of(name.as_ref()).ok() != Some(PNG) {
+    if Format::from_path(&name).ok() != Some(Format::Png) {
         name.push(".png");
     }
     name.into()

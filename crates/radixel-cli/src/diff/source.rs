@@ -1,20 +1,20 @@
 //! Decoding a file on a thread of its own, in pieces.
 
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
-use std::thread::Scope;
-use std::{fmt, io};
+use std::thread::{self, Scope};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use radixel::{Convert, Depth, Desc};
+use anyhow::{Context, Result, anyhow};
 use radixel_codegen::compare::Strip;
+use radixel_io::{ArrayShape, Format, PngRows, ReadOptions};
 use serde::Serialize;
 
-use super::text;
-use crate::files::{self, PngRows};
-use crate::frame::{Frame, Origin};
-use crate::parallel;
+use super::{appearance, text};
+use crate::console::NO_THREAD;
+use crate::files;
+use crate::frame::{FileKind, Frame, Origin};
 
 /// How far a decoder may run ahead, so that it keeps a core busy while a changed passage is measured.
 const BYTES_AHEAD: usize = 8 << 20;
@@ -59,31 +59,34 @@ pub(super) struct Source<'a> {
 pub(super) type InStrips = (PngRows, Vec<Strip>);
 
 impl<'a> Source<'a> {
-    /// Without `strips`, the file comes in whole frames.
+    /// Without `strips`, the file comes in whole frames. Video is decoded, unless it `keeps_coding`.
     pub(super) fn start(
         scope: &'a Scope<'a, '_>,
         path: &'a Path,
         strips: Option<InStrips>,
+        keeps_coding: bool,
     ) -> Result<Self> {
         let ahead = |(png, strips): &InStrips| {
-            BYTES_AHEAD.div_ceil(png.desc.row_bytes() * strips[0].held.len())
+            BYTES_AHEAD.div_ceil(png.header().desc.row_bytes() * strips[0].held.len())
         };
         let (send, pieces) = sync_channel(strips.as_ref().map_or(0, ahead));
         let (spent, spare) = channel();
-        parallel::spawn(scope, move || {
-            let deliver = |piece| send.send(Ok(piece)).is_ok();
-            let read = || match strips {
-                Some((png, strips)) => read_strips(png, strips, &spare, deliver),
-                None => read_frames(path, spare, deliver),
-            };
-            // One file must not end a run of thousands.
-            let read = catch_unwind(AssertUnwindSafe(read))
-                .unwrap_or_else(|_| Err(anyhow!("its decoder failed")));
-            // Whoever has stopped listening has no use for an error either.
-            if let Err(error) = read {
-                _ = send.send(Err(in_plain_words(error)));
-            }
-        })?;
+        thread::Builder::new()
+            .spawn_scoped(scope, move || {
+                let deliver = |piece| send.send(Ok(piece)).is_ok();
+                let read = || match strips {
+                    Some((png, strips)) => read_strips(png, strips, &spare, deliver),
+                    None => read_frames(path, keeps_coding, spare, deliver),
+                };
+                // One file must not end a run of thousands.
+                let read = catch_unwind(AssertUnwindSafe(read))
+                    .unwrap_or_else(|_| Err(anyhow!("its decoder failed")));
+                // Whoever has stopped listening has no use for an error either.
+                if let Err(error) = read {
+                    _ = send.send(Err(error));
+                }
+            })
+            .context(NO_THREAD)?;
         Ok(Self { path, pieces, spent, shape: None })
     }
 
@@ -112,17 +115,40 @@ impl<'a> Source<'a> {
 /// Decodes all of a file, and keeps only its shape.
 pub(crate) fn inspect(path: &Path) -> Result<Shape> {
     let strips = PngRows::open(path).map(|png| {
-        let strips = Strip::all(png.desc.height, STRIP_BYTES.div_ceil(png.desc.row_bytes()), 0);
+        let strips = Strip::all(
+            png.header().desc.height,
+            STRIP_BYTES.div_ceil(png.header().desc.row_bytes()),
+            0,
+        );
         (png, strips.collect())
     });
-    std::thread::scope(|scope| Source::start(scope, path, strips)?.finish())
+    thread::scope(|scope| Source::start(scope, path, strips, true)?.finish())
 }
 
 /// One frame of a file, whole.
 pub(crate) fn frame_of(path: &Path, index: usize) -> Result<Frame> {
-    let read =
-        || comparable(files::read_picture(path)?.nth(index).context("it holds no picture")??);
-    read().with_context(|| text::of(path))
+    let read = || frames_of(path, false)?.nth(index).context("it holds no picture")?;
+    let mut frame = read().with_context(|| text::of(path))?;
+    appearance::standardize(&mut frame);
+    Ok(frame)
+}
+
+/// An array's planes are frames here, since no option says what its axes are.
+fn frames_of(path: &Path, keeps_coding: bool) -> Result<impl Iterator<Item = Result<Frame>>> {
+    let mut options = ReadOptions::default();
+    options.array_shape = ArrayShape::Any;
+    let singles = files::frames_of(options.open(path)?, path).flat_map(|frame| match frame {
+        Ok(frame) if frame.desc.batch > 1 => {
+            let planes = frame.into_file(Format::Npy).and_then(|frame| Ok(frame.into_singles()?));
+            let single = |plane| Ok(Frame::from_file(plane, FileKind::Array, 1));
+            planes.map_or_else(
+                |error| vec![Err(error)],
+                |planes| planes.into_iter().map(single).collect(),
+            )
+        }
+        frame => vec![frame],
+    });
+    Ok(singles.map(move |frame| appearance::comparable(frame?, keeps_coding)))
 }
 
 fn read_strips(
@@ -135,9 +161,11 @@ fn read_strips(
     let mut shared = Vec::new();
     let mut strips = strips.into_iter().peekable();
     while let Some(strip) = strips.next() {
-        let desc = png.desc.with_size(png.desc.width, strip.held.len());
+        let desc = png.header().desc.with_size(png.header().desc.width, strip.held.len());
         let recycled = spare.try_iter().find(|frame| frame.desc == desc);
-        let mut pixels = recycled.map_or_else(|| Frame::zeros(desc, Origin::picture(1)), Ok)?;
+        let mut pixels =
+            recycled.map_or_else(|| Frame::zeros(desc, Origin::of(FileKind::Picture)), Ok)?;
+        pixels.metadata.clone_from(&png.header().metadata);
         let bytes = pixels.values.bytes_mut();
         bytes[..shared.len()].copy_from_slice(&shared);
         png.read(&mut bytes[shared.len()..])?;
@@ -149,46 +177,24 @@ fn read_strips(
             return Ok(());
         }
     }
-    png.finish()
+    Ok(png.finish()?)
 }
 
-fn read_frames(path: &Path, spare: Receiver<Frame>, deliver: impl Fn(Piece) -> bool) -> Result<()> {
+fn read_frames(
+    path: &Path,
+    keeps_coding: bool,
+    spare: Receiver<Frame>,
+    deliver: impl Fn(Piece) -> bool,
+) -> Result<()> {
     // The decoders allocate for themselves, so spent frames must not pile up here.
     drop(spare);
-    for (frame, pixels) in files::read_picture(path)?.enumerate() {
-        let pixels = comparable(pixels?)?;
+    for (frame, pixels) in frames_of(path, keeps_coding)?.enumerate() {
+        let pixels = pixels?;
         if !deliver(Piece { frame, strip: Strip::whole(pixels.desc.height), pixels }) {
             break;
         }
     }
     Ok(())
-}
-
-fn in_plain_words(error: anyhow::Error) -> anyhow::Error {
-    // Some decoders keep only the text of the error that they met.
-    let is_early_end = |cause: &(dyn std::error::Error + 'static)| {
-        cause
-            .downcast_ref::<io::Error>()
-            .is_some_and(|error| error.kind() == io::ErrorKind::UnexpectedEof)
-            || ["failed to fill whole buffer", "unexpected end of file"]
-                .iter()
-                .any(|text| cause.to_string().contains(text))
-    };
-    match error.chain().any(is_early_end) {
-        true => anyhow!("it is truncated: the file ends before the picture does"),
-        false => error,
-    }
-}
-
-fn comparable(frame: Frame) -> Result<Frame> {
-    let frame =
-        if frame.desc.depth == Depth::F16 { frame.apply(Convert::to(Depth::F32))? } else { frame };
-    let Desc { depth, .. } = frame.desc;
-    ensure!(
-        matches!(depth, Depth::U8 | Depth::U16 | Depth::F32),
-        "it holds {depth} values, and only u8, u16, f16 and f32 can be compared"
-    );
-    Ok(frame)
 }
 
 impl Piece {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::entry::Status;
 use super::pairing::Paired;
 use super::text;
-use crate::files::{self, Draft};
+use crate::files::{self, OutputFile};
 
 /// Copies a changed or new test to `destination`, or with `prunes` deletes a baseline that has none.
 /// `folder` is the tree that it lies in, if any. Returns what was done, if anything.
@@ -45,8 +45,8 @@ pub(crate) fn accept(
 }
 
 pub(super) fn copy(from: &Path, to: &Path) -> Result<()> {
-    let (mut source, mut draft) =
-        (File::open(from).with_context(|| text::of(from))?, Draft::with_folders(to)?);
-    io::copy(&mut source, draft.file()).with_context(|| text::of(to))?;
-    draft.publish()
+    let (mut source, mut copy) =
+        (File::open(from).with_context(|| text::of(from))?, OutputFile::with_folders(to)?);
+    io::copy(&mut source, &mut copy.file).with_context(|| text::of(to))?;
+    copy.commit()
 }

@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use image::{GrayImage, ImageBuffer, ImageFormat, Luma};
-use tiff::encoder::{TiffEncoder, colortype};
+use radixel_io::{Depth, Desc, Frame, Writer};
 
 use crate::sandbox::{PHOTO, Sandbox, expect_status, npy};
 
@@ -13,10 +13,12 @@ fn values_read(sandbox: &Sandbox, input: &str) -> (Vec<u64>, Vec<f32>) {
 }
 
 fn write_pages(sandbox: &Sandbox, name: &str, pages: &[&[u16]]) {
-    let mut tiff = TiffEncoder::new(File::create(sandbox.path(name)).unwrap()).unwrap();
+    let mut tiff = Writer::create(sandbox.path(name)).unwrap();
     for page in pages {
-        tiff.write_image::<colortype::Gray16>(1, page.len() as u32, page).unwrap();
+        let desc = Desc::new(1, page.len(), 1, Depth::U16);
+        tiff.write(Frame::new(desc, page.to_vec()).unwrap()).unwrap();
     }
+    tiff.commit().unwrap();
 }
 
 #[test]

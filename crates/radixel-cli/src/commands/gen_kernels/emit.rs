@@ -10,7 +10,7 @@ use radixel_plan::PlanFile;
 
 use super::list::Wanted;
 use crate::console;
-use crate::files::Draft;
+use crate::files::OutputFile;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -108,7 +108,7 @@ impl Files {
             );
         }
         for (path, contents, _) in outdated {
-            Draft::with_folders(&path)?.publish_bytes(contents)?;
+            OutputFile::with_folders(&path)?.commit_bytes(contents)?;
             console::say(&format!("wrote {}", path.display()));
         }
         Ok(())

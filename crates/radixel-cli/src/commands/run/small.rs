@@ -1,14 +1,18 @@
 //! The stages that are no command by themselves.
 
+use std::sync::Arc;
+
 use anyhow::{Result, anyhow, ensure};
 use radixel::{
     Convert, Crop, Depth, FftShift, Flip, Graph, Interpolation, Magnitude, Phase, Planar, Rect,
     Resize, Threshold,
 };
 
+use radixel_io::full_scale;
+
 use crate::alpha::Average;
 use crate::chain::Chain;
-use crate::channels::{Alpha, Channels, full_alpha};
+use crate::channels::{Alpha, Channels};
 use crate::commands::filter::{list, sides};
 use crate::engine::Work;
 use crate::pipeline::{Job, Takes};
@@ -107,9 +111,23 @@ impl Job for Small {
     fn extend(&self, chain: &mut Chain) -> Result<()> {
         let (input, own) = (chain.shape.desc, chain.shape.channels);
         let work = |graph: Graph| Work::new(graph, 0.4 * input.channels as f64);
+        if matches!(
+            self,
+            Self::Crop { .. }
+                | Self::Fftshift { .. }
+                | Self::Flip { direction: Direction::Vertical | Direction::Both }
+        ) {
+            chain.shape.move_rows();
+        }
         match *self {
             Self::Convert { depth, ref alpha, ref beta } => {
                 let convert = conversion(chain, depth, [alpha.clone(), beta.clone()]);
+                if depth != input.depth
+                    || alpha.iter().any(|&scale| scale != 1.0)
+                    || beta.iter().any(|&offset| offset != 0.0)
+                {
+                    chain.shape.channels.maximum = None;
+                }
                 chain.push(work(convert.into()))
             }
             Self::Crop { rect: [x, y, width, height] } => {
@@ -138,7 +156,11 @@ impl Job for Small {
                 }))
             }
             Self::Planar => {
-                (chain.shape.channels, chain.shape.origin.has_planes) = (Channels::default(), true);
+                (chain.shape.channels, chain.shape.origin.axes.planes) =
+                    (Channels::default(), true);
+                if let Some(stack) = &mut chain.shape.metadata.stack {
+                    Arc::make_mut(stack).split_channels(input.channels);
+                }
                 chain.push(work(Planar::new().into()))
             }
             Self::Resize { size: [width, height], interp } => {
@@ -147,6 +169,10 @@ impl Job for Small {
                     Interp::Bilinear => Interpolation::Bilinear,
                     Interp::Area => Interpolation::Area,
                 };
+                chain.shape.resample(
+                    [width as f64 / input.width as f64, height as f64 / input.height as f64],
+                    false,
+                );
                 let resize = work(Resize::to(width, height).interpolation(method).into());
                 match own.alpha == Alpha::Straight && method != Interpolation::Nearest {
                     true => chain.push_weighted(Average::plain(input.depth), |_| resize),
@@ -156,6 +182,11 @@ impl Job for Small {
             Self::Threshold { level, max, kind } => {
                 // Integers saturate at their largest.
                 let max = max.unwrap_or(if input.depth.is_float() { 1.0 } else { f32::MAX.into() });
+                if matches!(kind, Passing::Binary | Passing::BinaryInv)
+                    && max > own.white(input.depth)
+                {
+                    chain.shape.channels.maximum = None;
+                }
                 chain.push_keeping_alpha(work(
                     match kind {
                         Passing::Binary => Threshold::binary(level, max),
@@ -187,7 +218,7 @@ fn conversion(chain: &mut Chain, depth: Depth, mut values: [Vec<f64>; 2]) -> Con
     if own.alpha != Alpha::None {
         let is_plain =
             values[0].iter().all(|&scale| scale == 1.0) || depth == chain.shape.desc.depth;
-        let opaque = if is_plain { chain.opaque_at(depth) } else { full_alpha(depth) };
+        let opaque = if is_plain { chain.opaque_at(depth) } else { full_scale(depth) };
         for (values, for_alpha) in values.iter_mut().zip([opaque / own.opaque, 0.0]) {
             if [1, channels - 1].contains(&values.len()) {
                 values.resize(channels - 1, values[0]);

@@ -46,6 +46,10 @@ impl Job for Stages {
         Takes::Colours
     }
 
+    fn only_moves_pixels(&self) -> bool {
+        self.stages.iter().all(|(_, job)| job.only_moves_pixels())
+    }
+
     fn prepare(&self, frame: Frame) -> Result<Frame> {
         let (name, first) = &self.stages[0];
         first.prepare(frame).context(name.clone())

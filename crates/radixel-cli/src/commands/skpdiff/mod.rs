@@ -17,8 +17,8 @@ use crate::diff::ignoring::Ignored;
 use crate::diff::run::as_png;
 use crate::diff::{pairing, text};
 use crate::engine::{self, Engine};
-use crate::files::{self, Draft};
-use crate::{console, parallel};
+use crate::files::{self, OutputFile};
+use crate::{batch, console};
 
 const DIFFERS: [(&str, BuiltIn); 2] =
     [("different_pixels", BuiltIn::EXACT), ("perceptual", BuiltIn::PERCEPTUAL)];
@@ -82,23 +82,27 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()
         arguments.differs.is_empty() || arguments.differs.iter().any(|own| own == name)
     };
     let (names, metrics): (Vec<_>, Vec<_>) = DIFFERS.into_iter().filter(is_chosen).unzip();
-    let comparer = Comparer { metrics: &metrics, engine: Engine::new(options, pairs.len())? };
+    let comparer = Comparer {
+        metrics: &metrics,
+        heeds_profiles: false,
+        engine: Engine::new(options, pairs.len())?,
+    };
     let mut outputs = arguments.pictures.paths_for(&pairs);
     outputs.extend([&arguments.output, &arguments.csv].into_iter().flatten().cloned());
     files::check_collisions(pairs.iter().flat_map(Named::paths), &outputs)?;
-    let draft = |path: &Option<PathBuf>| path.as_deref().map(Draft::with_folders).transpose();
-    let (json, csv) = (draft(&arguments.output)?, draft(&arguments.csv)?);
+    let open = |path: &Option<PathBuf>| path.as_deref().map(OutputFile::with_folders).transpose();
+    let (json, csv) = (open(&arguments.output)?, open(&arguments.csv)?);
 
     let threads = arguments.threads.and_then(|threads| usize::try_from(threads).ok());
-    let results = parallel::each(
+    let results = batch::map_files(
         &pairs,
-        threads.map_or_else(parallel::threads, |threads| threads.max(1)),
+        threads.map(|threads| threads.clamp(1, pairs.len().max(1))),
         |_, pair, workspace| {
             let mut record = Record::uncompared(pair, &names);
             let result = compare(&comparer, pair, &arguments.pictures, workspace, &mut record);
             (record, result.inspect_err(console::error).is_err())
         },
-    );
+    )?;
     let failures = results.iter().filter(|(_, has_failed)| *has_failed).count();
     let records: Vec<_> = results.into_iter().map(|(record, _)| record).collect();
     if let Some((pair, _)) = pairs
@@ -113,9 +117,9 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()
         console::print(&records::csv(&names, &records))?;
     }
     if let Some(file) = json {
-        file.publish_bytes(records::json(&records, arguments.jsonp && !arguments.nojsonp)?)?;
+        file.commit_bytes(records::json(&records, arguments.jsonp && !arguments.nojsonp)?)?;
     }
-    csv.map_or(Ok(()), |file| file.publish_bytes(records::csv(&names, &records)))?;
+    csv.map_or(Ok(()), |file| file.commit_bytes(records::csv(&names, &records)))?;
     ensure!(failures == 0, "{failures} of {} pairs could not be compared", pairs.len());
     Ok(())
 }

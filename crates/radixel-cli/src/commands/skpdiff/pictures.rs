@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use radixel::diff::Workspace;
+use radixel_io::{Format, RowColors};
 
 use super::Named;
 use crate::diff::comparer::{Comparer, Marks, Painter};
 use crate::diff::highlight::each_pixel;
 use crate::diff::ignoring::Ignored;
-use crate::diff::row_writer::{RowWriter, Samples};
-use crate::diff::run::PNG;
+use crate::diff::row_writer::RowWriter;
 
 #[derive(clap::Args)]
 pub(super) struct Folders {
@@ -28,8 +28,11 @@ pub(super) struct Folders {
 type Brush = fn(&Marks<'_>) -> Vec<u8>;
 
 /// In the order of [`Folders::all`].
-const KINDS: [(Samples, Brush); 3] =
-    [(Samples::Rgba, alpha_mask), (Samples::Rgb, rgb_difference), (Samples::Rgb, white_on_black)];
+const KINDS: [(RowColors<'static>, Brush); 3] = [
+    (RowColors::Rgba, alpha_mask),
+    (RowColors::Rgb, rgb_difference),
+    (RowColors::Rgb, white_on_black),
+];
 
 impl Folders {
     fn all(&self) -> [Option<&PathBuf>; 3] {
@@ -52,9 +55,9 @@ impl Folders {
     ) -> Result<[Option<PathBuf>; 3]> {
         let paths = self.all().map(|folder| Some(folder?.join(&pair.common_name)));
         let mut writers = Vec::new();
-        for (path, (samples, brush)) in paths.iter().zip(KINDS) {
+        for (path, (colors, brush)) in paths.iter().zip(KINDS) {
             if let Some(path) = path {
-                writers.push((RowWriter::new(path, PNG, samples)?, brush));
+                writers.push((RowWriter::new(path, Format::Png, colors)?, brush));
             }
         }
         if !writers.is_empty() {

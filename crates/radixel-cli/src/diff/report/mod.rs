@@ -4,15 +4,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use image::ImageFormat;
 use radixel::{Convert, Depth};
+use radixel_io::Format;
+use radixel_io::fs::Temporary;
 use serde::Serialize;
 
 use super::entry::{Entry, Status};
 use super::pairing::Paired;
-use super::run::PNG;
 use super::{source, text};
-use crate::files::{self, Draft, Temporary};
+use crate::files::OutputFile;
 
 pub(crate) const PAGE: &str = "index.html";
 pub(super) const PICTURES: &str = "radixel-pictures";
@@ -23,7 +23,7 @@ const SIGNATURE: &str = r#"<meta name="generator" content="radixel">"#;
 pub(crate) struct Report {
     folder: PathBuf,
     staged: Temporary,
-    page: Draft,
+    page: OutputFile,
 }
 
 /// A pair's files within the folder of pictures. They are numbered, so no name needs escaping.
@@ -61,7 +61,7 @@ impl Report {
             "{} is not a report, and would be overwritten: choose another folder",
             text::of(&page)
         );
-        let page = Draft::with_folders(&page)?;
+        let page = OutputFile::with_folders(&page)?;
         let staged = Temporary::folder_in(folder).with_context(|| text::of(folder))?;
         fs::create_dir(staged.path().join(PICTURES)).with_context(|| text::of(folder))?;
         Ok(Self { folder: folder.into(), staged, page })
@@ -96,21 +96,26 @@ impl Report {
 
     /// Copies a file that browsers show, and makes a PNG of any other, or of one frame.
     fn keep(&self, path: &Path, frame: Option<usize>, stem: &str) -> Result<String> {
-        use ImageFormat::{Bmp, Jpeg, Png, WebP};
-        if let (Some(format @ (Bmp | Jpeg | Png | WebP)), None) =
-            (files::picture_format(path), frame)
+        use Format::{Bmp, Gif, Jpeg, Png, WebP};
+        if let (Some(format @ (Bmp | Gif | Jpeg | Png | WebP)), None) =
+            (Format::detect_file(path), frame)
         {
-            let name = format!("{stem}.{}", format.extensions_str()[0]);
+            let name = format!("{stem}.{}", format.to_string().to_lowercase());
             super::update::copy(path, &self.staged_path(&name))?;
             return Ok(name);
         }
         let (mut pixels, name) =
             (source::frame_of(path, frame.unwrap_or(0))?, format!("{stem}.png"));
         if pixels.desc.depth.is_float() {
-            pixels = pixels.apply(Convert::to(Depth::U8).scale(255.0))?;
+            pixels =
+                pixels.apply(Convert::to(Depth::U8).scale(255.0))?.described_by(pixels.shape());
+            pixels.channels.set_maximum(None, Depth::U8);
         }
-        files::write(Draft::new(&self.staged_path(&name))?, PNG, [Ok(pixels)].into_iter())?
-            .publish()?;
+        // These would only be warned of.
+        (pixels.metadata.resolution, pixels.metadata.unread) = Default::default();
+        OutputFile::new(&self.staged_path(&name))?
+            .write_frames(Png, [pixels.into_file(Png)])?
+            .commit()?;
         Ok(name)
     }
 
@@ -153,7 +158,7 @@ impl Report {
             fs::rename(self.staged.path().join(PICTURES), &published)
         };
         exchange().with_context(|| text::of(&published))?;
-        self.page.publish_bytes(page)
+        self.page.commit_bytes(page)
     }
 }
 

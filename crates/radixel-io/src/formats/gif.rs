@@ -1,0 +1,69 @@
+//! Reading GIF.
+
+use gif::{ColorOutput, DecodeOptions, DecodingError, DisposalMethod, MemoryLimit};
+use radixel_plan::{Depth, Desc, Rect};
+
+use super::Decoder;
+use super::canvas::{Canvas, Disposal, Patch};
+use crate::frame::check_plausible;
+use crate::input::Input;
+use crate::values::zeros;
+use crate::{ColorProfile, Error, Frame, FrameRate, Header, Result};
+
+pub(super) struct GifDecoder<'a> {
+    gif: gif::Decoder<Input<'a>>,
+    len: u64,
+    /// From the first frame on, since that may be larger than the file says that they are.
+    canvas: Option<(Desc, Canvas)>,
+}
+
+impl<'a> GifDecoder<'a> {
+    pub(super) fn new(input: Input<'a>) -> Result<Self> {
+        let (len, mut options) = (input.len().unwrap_or(u64::MAX), DecodeOptions::new());
+        options.set_color_output(ColorOutput::RGBA);
+        options.set_memory_limit(MemoryLimit::Unlimited);
+        options.allow_unknown_blocks(true);
+        Ok(Self { gif: options.read_info(input)?, len, canvas: None })
+    }
+}
+
+impl Decoder for GifDecoder<'_> {
+    fn read(&mut self) -> Result<Option<Frame>> {
+        let Some(next) = self.gif.next_frame_info()? else { return Ok(None) };
+        let area =
+            Rect::new(next.left.into(), next.top.into(), next.width.into(), next.height.into());
+        let frame_rate = FrameRate::new(100, next.delay.into());
+        let disposal = match next.dispose {
+            DisposalMethod::Any | DisposalMethod::Keep => Disposal::Keep,
+            DisposalMethod::Background => Disposal::Clear,
+            DisposalMethod::Previous => Disposal::Restore,
+        };
+        let width = usize::from(self.gif.width()).max(area.x + area.width);
+        let height = usize::from(self.gif.height()).max(area.y + area.height);
+        let extent = Desc::new(width, height, 4, Depth::U8);
+        check_plausible(extent, self.len)?;
+        let (desc, canvas) = match &mut self.canvas {
+            Some(started) => started,
+            None => self.canvas.insert((extent, Canvas::new(extent)?)),
+        };
+        let mut pixels = zeros(self.gif.buffer_size())?;
+        if !pixels.is_empty() {
+            self.gif.read_into_buffer(&mut pixels)?;
+        }
+        let values = canvas.draw(&Patch { area, pixels: &pixels, blends: true, disposal })?;
+        let mut header = Header::of_picture(*desc);
+        header.metadata.frame_rate = frame_rate;
+        header.metadata.color_profile = self.gif.icc_profile().and_then(ColorProfile::embedded);
+        Ok(Some(Frame::with_header(header, values)))
+    }
+}
+
+impl From<DecodingError> for Error {
+    fn from(error: DecodingError) -> Self {
+        match error {
+            DecodingError::Io(error) => error.into(),
+            DecodingError::UnexpectedEof => Self::Truncated,
+            fault => Self::damaged(fault),
+        }
+    }
+}

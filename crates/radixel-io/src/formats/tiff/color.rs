@@ -1,0 +1,119 @@
+//! Making grey or RGB of a page's samples, with the arithmetic of libtiff and Pillow.
+
+use oxiarc_tiff::{CompressionMethod, ImageInfo};
+
+use crate::{Values, with_values};
+
+pub(in crate::formats) const CMYK_WARNING: &str =
+    "CMYK is taken as RGB, without its colour profile";
+
+/// What is done to a page's samples. Those after its colours are kept.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Conversion {
+    None,
+    /// Up to 8 bits are spread over 0 to 255, and white at zero is turned round.
+    Spread {
+        is_inverted: bool,
+    },
+    Palette,
+    Cmyk,
+    YCbCr,
+}
+
+impl Conversion {
+    pub(super) fn apply(self, info: &ImageInfo, samples: Values) -> Values {
+        let count = usize::from(info.samples_per_pixel);
+        match (self, samples) {
+            (Self::Spread { is_inverted }, Values::U8(mut samples)) => {
+                let (largest, flip) =
+                    ((1_u32 << info.bits_per_sample[0]) - 1, if is_inverted { u8::MAX } else { 0 });
+                let levels: [u8; 256] =
+                    std::array::from_fn(|level| (level as u32 * 255 / largest) as u8);
+                samples.iter_mut().for_each(|sample| *sample = levels[usize::from(*sample)]);
+                samples.iter_mut().step_by(count).for_each(|gray| *gray ^= flip);
+                samples.into()
+            }
+            (Self::Palette, Values::U8(indices)) => look_up(info, &indices).into(),
+            (Self::Palette, Values::U16(indices)) => look_up(info, &indices).into(),
+            (Self::Cmyk, Values::U8(inks)) => cmyk_to_rgb(&inks, count).into(),
+            (Self::Cmyk, Values::U16(inks)) => cmyk_to_rgb(&inks, count).into(),
+            (Self::YCbCr, Values::U8(mut samples)) => {
+                ycbcr_to_rgb(info, &mut samples);
+                samples.into()
+            }
+            (_, samples) => samples,
+        }
+    }
+}
+
+/// One of the `count` samples of each pixel.
+pub(super) fn copy_band(samples: &Values, band: usize, count: usize, plane: &mut Values) {
+    with_values!(samples, samples => {
+        let places = bytemuck::cast_slice_mut(plane.bytes_mut()).iter_mut();
+        places.zip(samples[band..].iter().step_by(count)).for_each(|(place, &value)| *place = value);
+    });
+}
+
+fn look_up<T: Copy + Into<u32>>(info: &ImageInfo, indices: &[T]) -> Vec<u8> {
+    let map = info.color_map.as_deref().unwrap_or_default();
+    // Some old programs wrote bytes where 16 bits belong.
+    let shift = if map.iter().all(|&value| value < 256) { 0 } else { 8 };
+    let (entries, largest) = (map.len() / 3, (1 << info.bits_per_sample[0]) - 1);
+    let color_of = |index: usize| [0, 1, 2].map(|c| (map[c * entries + index] >> shift) as u8);
+    let colors: Vec<_> = (0..entries).map(color_of).collect();
+    let count = usize::from(info.samples_per_pixel);
+    let mut pixels = Vec::with_capacity(indices.len() / count * (count + 2));
+    for pixel in indices.chunks_exact(count) {
+        pixels.extend(colors.get(pixel[0].into() as usize).unwrap_or(&[0; 3]));
+        pixels.extend(pixel[1..].iter().map(|&alpha| (alpha.into() * 255 / largest) as u8));
+    }
+    pixels
+}
+
+/// Each pixel has `count` samples, of which the first four are inks.
+pub(in crate::formats) fn cmyk_to_rgb<T: Copy + Default + Into<u32> + TryFrom<u32>>(
+    samples: &[T],
+    count: usize,
+) -> Vec<T> {
+    let full = u32::MAX >> (32 - 8 * size_of::<T>());
+    let mut pixels = Vec::with_capacity(samples.len() / count * (count - 1));
+    for pixel in samples.chunks_exact(count) {
+        let light = |ink: &T| ((full - (*ink).into()) * (full - pixel[3].into()) + full / 2) / full;
+        pixels.extend(pixel[..3].iter().map(|ink| T::try_from(light(ink)).unwrap_or_default()));
+        pixels.extend(&pixel[4..]);
+    }
+    pixels
+}
+
+/// In fixed point of 16 bits. libtiff leaves a JPEG's to libjpeg, which knows neither of the page's tags.
+fn ycbcr_to_rgb(info: &ImageInfo, samples: &mut [u8]) {
+    const HALF: i32 = 1 << 15;
+    let is_jpeg = info.compression == CompressionMethod::Jpeg;
+    let [red, green, blue] = info.ycbcr_coefficients.map(|weight| weight as f32);
+    let (to_red, to_blue) = (2.0 - 2.0 * red, 2.0 - 2.0 * blue);
+    let weights = match is_jpeg {
+        true => [1.402, 0.71414, 0.34414, 1.772],
+        false => [to_red, red * to_red / green, blue * to_blue / green, to_blue],
+    };
+    let [cr_red, cr_green, cb_green, cb_blue] =
+        weights.map(|weight| (weight.clamp(0.0, 2.0) * 65536.0 + 0.5) as i32);
+    let reference = match info.reference_black_white.filter(|_| !is_jpeg) {
+        Some(levels) => levels.map(|level| level.as_f64().unwrap_or(0.0) as f32),
+        None => [0.0, 255.0, 128.0, 255.0, 128.0, 255.0],
+    };
+    let [luma, cb, cr] = [(0, 255.0), (2, 127.0), (4, 127.0)].map(|(at, range)| {
+        let (black, white) = (reference[at], reference[at + 1]);
+        let span = if white == black { 1.0 } else { white - black };
+        std::array::from_fn::<_, 256, _>(|code| {
+            ((code as f32 - black.trunc()) * range / span).clamp(-4096.0, 4096.0) as i32
+        })
+    });
+    for pixel in samples.chunks_exact_mut(info.samples_per_pixel.into()) {
+        let (y, cb, cr) =
+            (luma[usize::from(pixel[0])], cb[usize::from(pixel[1])], cr[usize::from(pixel[2])]);
+        let offsets = [cr_red * cr, -cb_green * cb - cr_green * cr, cb_blue * cb];
+        pixel[..3].copy_from_slice(
+            &offsets.map(|offset| (y + ((offset + HALF) >> 16)).clamp(0, 255) as u8),
+        );
+    }
+}
