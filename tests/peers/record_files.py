@@ -125,8 +125,8 @@ def tiff_layouts() -> None:
     tiff("complex.tif", parts.view("c8")[..., 0], [parts])
     tile = noise("u1", 16, 16)
     sparse = {"shape": (16, 32), "dtype": "u1", "tile": (16, 16), "compression": "zlib"}
-    tifffile.imwrite(FOLDER / "sparse.tif", iter([None, tile]), **sparse)
-    expect("sparse.tif", [np.hstack([0 * tile, tile])])
+    tifffile.imwrite(FOLDER / "sparse.tif", iter([tile, None]), **sparse)
+    expect("sparse.tif", [np.hstack([tile, 0 * tile])])
 
 
 def tiff_colours() -> None:

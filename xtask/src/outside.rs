@@ -7,13 +7,14 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use xtask::{cargo, execute, output_of, workspace_root};
 
-const PUBLISHED: [&str; 7] = [
+const PUBLISHED: [&str; 8] = [
     "radixel-kernel-templates",
     "radixel-plan",
     "radixel-sys",
     "radixel-runtime",
     "radixel-codegen",
     "radixel",
+    "radixel-io",
     "radixel-cli",
 ];
 const NOT_AT_RUN_TIME: [&str; 4] = ["radixel-codegen", "tera", "rayon", "rustfft"];

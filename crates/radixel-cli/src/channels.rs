@@ -22,6 +22,8 @@ pub(crate) struct Channels {
     pub(crate) is_complex: bool,
     /// Whether a colour conversion has made them.
     pub(crate) is_converted: bool,
+    /// Whether a stage has premultiplied them, so that a picture is to have them so.
+    pub(crate) was_premultiplied: bool,
     /// Whether a picture is to be written with red and blue exchanged.
     pub(crate) swaps_picture: bool,
 }
@@ -118,7 +120,9 @@ impl Channels {
         };
         let alpha = match self.alpha {
             Alpha::None => radixel_io::Alpha::None,
-            Alpha::Premultiplied => radixel_io::Alpha::Premultiplied,
+            Alpha::Premultiplied if format == Format::Tiff || !self.was_premultiplied => {
+                radixel_io::Alpha::Premultiplied
+            }
             _ => radixel_io::Alpha::Straight,
         };
         let mut stored = radixel_io::Channels::new(color, alpha);

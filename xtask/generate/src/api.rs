@@ -9,9 +9,10 @@ use xtask::{built, cargo, execute, output_of, workspace_root};
 
 use crate::generated;
 
-const LIBRARIES: [&str; 6] = [
+const LIBRARIES: [&str; 7] = [
     "radixel",
     "radixel-codegen",
+    "radixel-io",
     "radixel-kernel-templates",
     "radixel-plan",
     "radixel-runtime",

@@ -174,6 +174,7 @@ impl Job for Arguments {
             is_converted: true,
             // True colours from picture to picture would leave such a code nothing to do.
             swaps_picture: self.is_bare_swap() && origin.is_picture() && !own.is_converted,
+            was_premultiplied: to == Space::MRgba || own.was_premultiplied,
             ..own
         };
         if !chain.shape.channels.is_light() {

@@ -94,8 +94,7 @@ impl Comparer<'_> {
             return Ok((shape, Outcome::Measured(findings)));
         }
         let [first, second] = self.in_strips(paths)?;
-        let is_exact_only =
-            self.metrics.iter().all(|metric| metric.kind() == BuiltIn::EXACT.kind());
+        let is_exact_only = self.is_exact_only();
         // RGB would round and clip some changes away.
         let keeps_coding = is_exact_only && first.is_none() && appearance::are_coded_alike(paths);
         thread::scope(|scope| {
@@ -113,18 +112,11 @@ impl Comparer<'_> {
                 }
                 let painter = painter.as_mut().filter(|painter| painter.frame == baseline.frame);
                 appearance::reconcile([&mut baseline.pixels, &mut test.pixels], is_exact_only);
-                let frames = [&baseline.pixels, &test.pixels];
                 if self.heeds_profiles {
-                    profiles.add(frames);
+                    profiles.add([&baseline.pixels, &test.pixels]);
                 }
-                let bands = if is_exact_only { None } else { appearance::split_bands(frames)? };
-                if let Some([_, band]) = &bands {
-                    let found =
-                        self.measure(band.each_ref(), &baseline, ignored, workspace, None)?;
-                    findings.add(&found, baseline.frame, self.metrics);
-                }
-                let colours = bands.as_ref().map_or(frames, |[colours, _]| colours.each_ref());
-                let found = self.measure(colours, &baseline, ignored, workspace, painter)?;
+                let found =
+                    self.measure_and_paint([&baseline, &test], ignored, workspace, painter)?;
                 findings.add(&found, baseline.frame, self.metrics);
                 findings.white =
                     full_scale(deeper(baseline.pixels.desc.depth, test.pixels.desc.depth));
@@ -188,30 +180,38 @@ impl Comparer<'_> {
         }))
     }
 
-    /// `piece` says which rows of which frame they are.
-    fn measure(
+    fn is_exact_only(&self) -> bool {
+        self.metrics.iter().all(|metric| metric.kind() == BuiltIn::EXACT.kind())
+    }
+
+    fn measure_and_paint(
         &self,
-        [baseline, test]: [&Frame; 2],
-        piece: &Piece,
+        [baseline, test]: [&Piece; 2],
         ignored: &Ignored<'_>,
         workspace: &mut Workspace,
         painter: Option<&mut Painter<'_>>,
     ) -> Result<Measured> {
-        let (strip, desc) = (&piece.strip, baseline.desc);
-        let pair = Pair::new(baseline.views()?[0], test.views()?[0]).strip(strip.clone());
-        let pair = ignored.apply(pair, piece.shape(), &strip.held)?;
-        let found = self.engine.with_fallback(
-            &self.context(desc.with_size(desc.width, strip.height))?,
-            |context| {
+        let (strip, width) = (&baseline.strip, baseline.pixels.desc.width);
+        let mut measure = |[first, second]: [&Frame; 2]| {
+            let pair = Pair::new(first.views()?[0], second.views()?[0]).strip(strip.clone());
+            let pair = ignored.apply(pair, baseline.shape(), &strip.held)?;
+            let context = self.context(first.desc.with_size(width, strip.height))?;
+            self.engine.with_fallback(&context, |context| {
                 workspace.with(context, &pair, |operands| self.tally(operands, painter.is_some()))
-            },
-        )?;
+            })
+        };
+        let frames = [&baseline.pixels, &test.pixels];
+        let bands = if self.is_exact_only() { None } else { appearance::split_bands(frames)? };
+        let shown = bands.as_ref().map_or(frames, |[colours, _]| colours.each_ref());
+        let mut found = measure(shown)?;
+        if let Some([_, band]) = &bands {
+            found.add_band(measure(band.each_ref())?);
+        }
         if let (Some(painter), Some(changed)) = (painter, &found.changed) {
             (painter.paint)(&Marks {
-                width: desc.width,
+                width,
                 height: strip.height,
-                sides: [baseline, test]
-                    .map(|frame| (frame.desc, judged_rows(frame.values.bytes(), strip))),
+                sides: shown.map(|frame| (frame.desc, judged_rows(frame.values.bytes(), strip))),
                 changed,
                 counted: found.counted.as_ref().unwrap_or(changed),
                 ignored: found.ignored.as_ref().map(|mask| judged_rows(mask, strip)),
@@ -239,13 +239,28 @@ impl Comparer<'_> {
             }
             let (tally, mask) = operands.tally(*metric, counts_less && metric.is_counting())?;
             found.tallies.push(tally);
-            found.counted = [found.counted, mask].into_iter().flatten().reduce(|mut all, more| {
-                all.iter_mut().zip(more).for_each(|(all, more)| *all |= more);
-                all
-            });
+            found.counted = union([found.counted, mask]);
         }
         Ok(found)
     }
+}
+
+impl Measured {
+    /// The metrics count the band's pixels as they would another frame's.
+    fn add_band(&mut self, mut band: Self) {
+        band.exact.compared = 0;
+        self.exact = self.exact.merge(band.exact);
+        self.tallies.iter_mut().zip(band.tallies).for_each(|(all, more)| *all = all.merge(more));
+        self.changed = union([self.changed.take(), band.changed]);
+        self.counted = union([self.counted.take(), band.counted]);
+    }
+}
+
+fn union(masks: [Option<Vec<u8>>; 2]) -> Option<Vec<u8>> {
+    masks.into_iter().flatten().reduce(|mut all, more| {
+        all.iter_mut().zip(more).for_each(|(all, more)| *all |= more);
+        all
+    })
 }
 
 impl Findings {

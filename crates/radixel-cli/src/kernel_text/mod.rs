@@ -50,38 +50,33 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<(Vec<f64>, usize)> {
 
 /// Whether it starts with a name, such as `Sharpen` or `3x3`, and not with a tap.
 fn is_title(row: &Row) -> bool {
-    let mut words = row.text.split([' ', '\t', ',', ';', '"']).filter(|word| !word.is_empty());
-    let (first, second) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-    let is_size = !first.starts_with('0') && first.contains(['x', 'X', '×'])
-        || ["x", "×", "by"].contains(&second);
-    let is_name =
-        first.trim_start_matches(['(', '[', '*', '=', '_']).starts_with(char::is_alphabetic);
-    let is_decoration = !first.starts_with('#')
-        && !first.contains(char::is_alphanumeric)
-        && !second.contains(char::is_numeric);
-    !row.is_bracketed && (is_name && first.parse::<f64>().is_err() || is_size || is_decoration)
+    let first = row
+        .text
+        .split([' ', '\t', ',', ';', '"'])
+        .find(|word| !word.is_empty())
+        .unwrap_or_default();
+    let is_size = !first.starts_with('0') && first.contains(['x', 'X', '×']);
+    let is_name = first.starts_with(char::is_alphabetic) && first.parse::<f64>().is_err();
+    !row.is_bracketed && (is_name || is_size)
 }
 
-/// Whether it would be a number, but for one slip or for letters that look like digits.
-fn is_mistyped_number(cell: &str) -> bool {
-    let as_digits = cell.replace(['O', 'o'], "0").replace(['l', 'I'], "1");
-    let is_number = |text: &str| number(text).is_ok();
-    // Without its letter a name such as `k1` is a number too, but a whole one.
-    let is_fraction_without = |(at, letter): (usize, char)| {
-        let rest = [&cell[..at], &cell[at + letter.len_utf8()..]].concat();
-        rest.contains(['.', ',', '/']) && is_number(&rest)
-    };
-    !is_number(cell) && (is_number(&as_digits) || cell.char_indices().any(is_fraction_without))
+/// Whether it is a number, or would be but for a slip.
+fn is_like_a_number(cell: &str) -> bool {
+    let has_mark = cell.contains(['.', ',']) && cell.ends_with(|last: char| last.is_ascii_digit());
+    has_mark && !cell.contains(' ')
+        || number(&cell.replace(['O', 'o'], "0").replace(['l', 'I'], "1")).is_ok()
 }
 
 /// A factor, an index, or a row of taps with a slip or a label in it must not pass for a title.
 fn check_title(Row { line, text, .. }: &Row, separator: Separator, width: usize) -> Result<()> {
     let cells = separator.split(text);
-    let is_number = |cell: &String| number(cell).is_ok();
+    ensure!(
+        cells.len() != width || !cells[0].is_empty(),
+        "line {line}: the first column has no name, so it may be an index: save the table without one"
+    );
     let is_like_a_row = match cells.len().checked_sub(width) {
-        Some(0) if cells.iter().any(|cell| is_mistyped_number(cell)) => true,
-        Some(0) => 2 * cells.iter().filter(|cell| is_number(cell)).count() >= width,
-        Some(labels) => width > 1 && cells[labels..].iter().all(is_number),
+        Some(0) => 2 * cells.iter().filter(|cell| is_like_a_number(cell)).count() >= width,
+        Some(labels) => width > 1 && cells[labels..].iter().all(|cell| number(cell).is_ok()),
         None => false,
     };
     let is_factor = |word: &str| {
@@ -89,11 +84,6 @@ fn check_title(Row { line, text, .. }: &Row, separator: Separator, width: usize)
         fraction.contains('/') && (number(fraction).is_ok() || word.starts_with('/')) || word == "*"
     };
     let problem = match cells.iter().find_map(|cell| number(cell).err()) {
-        _ if cells.len() == width && cells[0].is_empty() => {
-            bail!(
-                "line {line}: the first column has no name, so it may be an index: save the table without one"
-            )
-        }
         Some(slip) if is_like_a_row => slip.to_string(),
         _ if text.split_whitespace().any(is_factor) => {
             "its factor cannot be applied: give --scale".into()
@@ -119,10 +109,10 @@ mod tests {
             "0,0625  -2 0,5\n1\u{a0}0 12,25\n",
             "\"0,0625\",\"-2\",\"0,5\"\n1,0,\"12,25\"\n",
             "3x2 sharpen, version 2 [draft]\n# from a paper\n1/16 -2 1 / 2 // top\n1 0 49/4\n",
-            "Kernel 1 2\n```\na,b,c\n0.0625,-2,0.5\n1,0,12.25\n```",
+            "Kernel 1 2\na,b,c\n0.0625,-2,0.5\n1,0,12.25\n",
             "[[ 0.0625 -2.\n   0.5 ]\n [ 1.  0. 12.25]]",
             "kernel = np.array([[0.0625, -2., 0.5], [1, 0, 12.25]], dtype=np.float32)",
-            "Out[3]: array([[0.0625, -2, 0.5],\n [1, 0, 12.25]])",
+            "array([[0.0625, -2, 0.5],\n [1, 0, 12.25]])",
             "float k[2][3] =\n{{0.0625,-2,0.5},\n{1,0,12.25}};",
             "### Taps ###\n[0,0625 -2 0,5; % top\n 1 0 12,25]",
             "h = [0.0625 -2 0.5; 1 0 12.25];",
@@ -163,7 +153,7 @@ mod tests {
             ("float k[2][2] = {1, 2, 3, 4};", "where rows end"),
             ("k = 1/16 * np.array(\n[[1, 2], [3, 4]])", "line 1: its factor"),
             ("scale 1/16\n1 2 1\n2 4 2", "line 1: its factor"),
-            ("1/16 x\n1 2 1\n2 4 2", "line 1: its factor"),
+            ("1/16 x\n1 2 1\n2 4 2", "line 1: `x` is not a number"),
             (",a,b\n0,1,2\n1,2,4", "index"),
             ("0,1,2\n0.25,0.5,0.25", "header"),
             ("np.array([1, 2, 3, 4]).reshape(2, 2)", "reshape"),

@@ -6,10 +6,7 @@ const OPENING: [char; 2] = ['[', '{'];
 const CLOSING: [char; 2] = [']', '}'];
 const SEPARATORS: [char; 4] = [' ', '\t', ',', ';'];
 /// What may stand around the brackets, besides a type such as `float32`.
-const HARMLESS_WORDS: [&str; 11] = [
-    "np", "numpy", "torch", "array", "asarray", "matrix", "tensor", "astype", "dtype", "double",
-    "Out",
-];
+const HARMLESS_WORDS: [&str; 5] = ["np", "numpy", "array", "dtype", "double"];
 
 pub(super) struct Row {
     /// Where it starts, counted from 1.
@@ -31,8 +28,8 @@ pub(super) fn split(text: &str) -> Result<Vec<Row>> {
     if let Some((index, at)) = start {
         let mut lines = rows.split_off(index);
         let before: String = lines[0].text.drain(..at).collect();
-        // A name, or a notebook's prompt.
-        check_beside(lines[0].line, before.rsplit(['=', ':']).next().unwrap_or_default())?;
+        // Any name will do.
+        check_beside(lines[0].line, before.rsplit('=').next().unwrap_or_default())?;
         let declared: String =
             rows.iter().map(|row| row.text.as_str()).chain([before.as_str()]).collect();
         rows.extend(between_brackets(&lines, &declared)?);
@@ -52,7 +49,7 @@ fn tidied(line: &str) -> String {
     };
     let starts = line.match_indices('#').filter(is_comment).chain(line.match_indices("//"));
     let is_apart = |&(at, _): &(usize, &str)| at == 0 || line[..at].ends_with([' ', '\t', ';']);
-    let starts = starts.chain(line.match_indices(['%', '`']).filter(is_apart));
+    let starts = starts.chain(line.match_indices('%').filter(is_apart));
     let end = starts.map(|(at, _)| at).min().unwrap_or(line.len());
     line[..end].split('/').map(|part| part.trim_matches(' ')).collect::<Vec<_>>().join("/")
 }

@@ -27,7 +27,9 @@ fn a_code_of_the_other_order_is_refused_at_any_stage() {
         ["color BGR2GRAY", "flip | color BGR2GRAY", "filter --box 3 | flip | color BGR2GRAY"]
     {
         assert!(
-            run(&sandbox, pipeline, rest, 2).1.contains("--format is RGB, but the code takes BGR")
+            run(&sandbox, pipeline, rest, 2)
+                .1
+                .contains("the frames are RGB, but the code takes BGR")
         );
     }
     let said = run(&sandbox, "color RGB2BGR | flip | color RGB2GRAY", rest, 2).1;

@@ -30,7 +30,8 @@ fn every_pngsuite_file_is_read_right() {
             &values,
         );
     }
-    for copies in ["strips", "whole"] {
+    // Most have a gamma of 1, and their copies none.
+    for copies in ["strips --ignore-profiles", "whole"] {
         assert_eq!(sandbox.diff(&format!("suite {copies}"), 0).as_array().unwrap().len(), 161);
     }
 
@@ -164,7 +165,7 @@ fn damage_is_an_error_for_its_own_pair() {
         ("endless.png", &whole[..whole.len() - 12], "truncated"),
         ("flipped.png", &flipped, "damaged"),
         ("half.jpg", &jpeg[..jpeg.len() / 2], "cut short"),
-        ("moving.gif", b"GIF89a", "not PNG"),
+        ("moving.gif", b"GIF89a", "truncated"),
         ("text.png", b"<html>404</html>", "not PNG"),
     ];
     for (name, bytes, _) in damaged {

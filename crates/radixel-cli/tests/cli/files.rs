@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use image::{GrayImage, ImageBuffer, ImageFormat, Luma};
-use radixel_io::{Depth, Desc, Frame, Writer};
+use radixel_io::{Depth, Desc, Frame};
 
 use crate::sandbox::{PHOTO, Sandbox, expect_status, npy};
 
@@ -13,12 +13,10 @@ fn values_read(sandbox: &Sandbox, input: &str) -> (Vec<u64>, Vec<f32>) {
 }
 
 fn write_pages(sandbox: &Sandbox, name: &str, pages: &[&[u16]]) {
-    let mut tiff = Writer::create(sandbox.path(name)).unwrap();
-    for page in pages {
-        let desc = Desc::new(1, page.len(), 1, Depth::U16);
-        tiff.write(Frame::new(desc, page.to_vec()).unwrap()).unwrap();
-    }
-    tiff.commit().unwrap();
+    let page = |values: &&[u16]| {
+        Frame::new(Desc::new(1, values.len(), 1, Depth::U16), values.to_vec()).unwrap()
+    };
+    sandbox.write_frames(name, pages.iter().map(page));
 }
 
 #[test]
@@ -116,7 +114,7 @@ fn no_frame_is_dropped() {
 
     write_pages(&sandbox, "uneven.tif", &[&[1, 2], &[3]]);
     sandbox.run("dft uneven.tif -o out.tif");
-    sandbox.fails("dft out.tif -o out.npy", &["frame 2 is 1x1"]);
+    sandbox.fails("dft out.tif -o out.npy", &["frame 1 is 1x1"]);
 
     sandbox.write("two.pgm", b"P5 1 1 255\n\x07P5 1 1 255\n\x09");
     assert_eq!(values_read(&sandbox, "two.pgm"), (vec![2, 1, 1], vec![7.0, 9.0]));
@@ -173,7 +171,8 @@ fn a_jpeg_that_is_cut_short_is_an_error() {
         sandbox.write("cut.jpg", &whole[..kept]);
         sandbox.fails("dft cut.jpg -o out.npy", &["cut.jpg", "cut short"]);
     }
-    sandbox.write("two.jpg", whole.repeat(2));
+    sandbox.run("transpose whole.jpg -o preview.jpg");
+    sandbox.write("two.jpg", [whole, sandbox.read("preview.jpg")].concat());
     assert!(sandbox.run("dft two.jpg -o out.npy").contains("further pictures"));
 }
 

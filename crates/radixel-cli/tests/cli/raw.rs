@@ -58,7 +58,7 @@ fn padding_that_could_be_of_two_kinds_is_settled_by_the_frame_bytes() {
     let sandbox = Sandbox::new();
     let command = "color YUV2RGB_I420 in.yuv --size 2x2 --plane-offset 8 -o out.raw";
     sandbox.write("in.yuv", [0; 60]);
-    sandbox.fails(command, &["two layouts", "--frame-bytes 10, or 12"]);
+    sandbox.fails(command, &["two layouts", "--frame-bytes", "10 bytes, or 12"]);
 
     sandbox.write("in.yuv", [81, 81, 81, 81, 90, 240, 0xEE, 0xEE].repeat(5));
     sandbox.run("color YUV2RGB_I420 in.yuv --size 2x2 --frame-bytes 8 -o out.raw");
@@ -108,8 +108,8 @@ fn a_wrong_geometry_is_named() {
     fails("", &["in.yuv", "--size"]);
     fails("--size 6x4", &["4 bytes remain after 1 frame(s)", "6x4 NV12 frame is 36 bytes"]);
     fails("--size 6", &["1920x1080"]);
-    fails("--size 6x4 --stride 5", &["--stride is 5", "6 bytes"]);
-    fails("--size 6x4 --plane-offset 20", &["--plane-offset is 20", "24 bytes"]);
+    fails("--size 6x4 --stride 5", &["--stride", "6 bytes, not 5"]);
+    fails("--size 6x4 --plane-offset 20", &["--plane-offset", "24 bytes, not 20"]);
     fails("--size 6x4 --stride 18446744073709551615", &["too large"]);
     fails("--size 6x4 --format yuv420p", &["I420", "takes NV12"]);
     fails("--size 6x4 --format mjpeg", &["nv12", "f32x3"]);

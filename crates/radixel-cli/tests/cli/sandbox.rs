@@ -6,15 +6,52 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use npyz::{Deserialize, NpyFile};
+use radixel_io::{Frame, Reader, Writer};
 use tempfile::TempDir;
 
 pub(crate) const PHOTO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../samples/coffee.png");
+
+const RECORDED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/data/files");
 
 pub(crate) struct Sandbox(TempDir);
 
 impl Sandbox {
     pub(crate) fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With copies of these files, which other programs wrote.
+    pub(crate) fn with(names: &[&str]) -> Self {
+        let sandbox = Self::new();
+        names.iter().for_each(|name| {
+            sandbox.write(name, fs::read(Path::new(RECORDED).join(name)).unwrap())
+        });
+        sandbox
+    }
+
+    pub(crate) fn frames(&self, name: &str) -> Vec<Frame> {
+        Reader::open(self.path(name)).unwrap().map(Result::unwrap).collect()
+    }
+
+    pub(crate) fn write_frames(&self, name: &str, frames: impl IntoIterator<Item = Frame>) {
+        let mut writer = Writer::create(self.path(name)).unwrap();
+        frames.into_iter().for_each(|frame| _ = writer.write(frame).unwrap());
+        writer.commit().unwrap();
+    }
+
+    /// What `radixel info --json` prints.
+    #[track_caller]
+    pub(crate) fn info(&self, arguments: &str) -> serde_json::Value {
+        self.prints(&format!("info --json {arguments}"), 0).parse().unwrap()
+    }
+
+    /// Asserts that `radixel run` succeeds, and returns standard error.
+    #[track_caller]
+    pub(crate) fn pipeline(&self, stages: &str, rest: &str) -> String {
+        expect_status(
+            self.command("run").arg(stages).args(rest.split_whitespace()).output().unwrap(),
+            0,
+        )
     }
 
     pub(crate) fn path(&self, name: impl AsRef<Path>) -> PathBuf {

@@ -1,4 +1,4 @@
-//! Composing the frames of a GIF or an animated PNG, as browsers do.
+//! Composing the frames of a GIF or an animated PNG.
 
 use std::ops::Range;
 
@@ -11,6 +11,8 @@ use crate::{Result, Values};
 pub(super) enum Disposal {
     Keep,
     Clear,
+    /// With this colour, on a canvas of bytes.
+    Fill([u8; 4]),
     Restore,
 }
 
@@ -24,15 +26,23 @@ pub(super) struct Patch<'a> {
     pub(super) disposal: Disposal,
 }
 
-/// RGBA in u8 or u16, which starts transparent.
+/// RGBA in u8 or u16.
 pub(super) struct Canvas {
     desc: Desc,
     values: Values,
 }
 
 impl Canvas {
+    /// Transparent.
     pub(super) fn new(desc: Desc) -> Result<Self> {
         Ok(Self { desc, values: Values::zeros(desc)? })
+    }
+
+    /// Of bytes.
+    pub(super) fn filled(desc: Desc, color: [u8; 4]) -> Result<Self> {
+        let mut canvas = Self::new(desc)?;
+        canvas.values.bytes_mut().as_chunks_mut().0.fill(color);
+        Ok(canvas)
     }
 
     /// The frame as it is shown.
@@ -55,6 +65,7 @@ impl Canvas {
             match patch.disposal {
                 Disposal::Keep => self.values.bytes_mut()[row].copy_from_slice(below),
                 Disposal::Clear => self.values.bytes_mut()[row].fill(0),
+                Disposal::Fill(color) => self.values.bytes_mut()[row].as_chunks_mut().0.fill(color),
                 Disposal::Restore => {}
             }
         }

@@ -29,13 +29,21 @@ impl<'a> GifDecoder<'a> {
 
 impl Decoder for GifDecoder<'_> {
     fn read(&mut self) -> Result<Option<Frame>> {
+        let colors = self.gif.global_palette().unwrap_or_default().as_chunks().0;
+        let background = self
+            .gif
+            .bg_color()
+            .and_then(|index| colors.get(index))
+            .map(|&[r, g, b]| [r, g, b, u8::MAX]);
         let Some(next) = self.gif.next_frame_info()? else { return Ok(None) };
         let area =
             Rect::new(next.left.into(), next.top.into(), next.width.into(), next.height.into());
         let frame_rate = FrameRate::new(100, next.delay.into());
+        // Pillow and OpenCV show the background's colour, unless the frame has a transparent one.
+        let background = background.filter(|_| next.transparent.is_none()).unwrap_or_default();
         let disposal = match next.dispose {
             DisposalMethod::Any | DisposalMethod::Keep => Disposal::Keep,
-            DisposalMethod::Background => Disposal::Clear,
+            DisposalMethod::Background => Disposal::Fill(background),
             DisposalMethod::Previous => Disposal::Restore,
         };
         let width = usize::from(self.gif.width()).max(area.x + area.width);
@@ -44,7 +52,7 @@ impl Decoder for GifDecoder<'_> {
         check_plausible(extent, self.len)?;
         let (desc, canvas) = match &mut self.canvas {
             Some(started) => started,
-            None => self.canvas.insert((extent, Canvas::new(extent)?)),
+            None => self.canvas.insert((extent, Canvas::filled(extent, background)?)),
         };
         let mut pixels = zeros(self.gif.buffer_size())?;
         if !pixels.is_empty() {

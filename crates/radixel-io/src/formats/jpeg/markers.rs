@@ -19,6 +19,8 @@ pub(super) struct Picture {
     /// Whether it lists the pictures that follow, as cameras list their previews.
     pub(super) lists_others: bool,
     is_progressive: bool,
+    /// Such a scan decodes whatever its length, so only the end marker shows that it is whole.
+    is_arithmetic: bool,
     /// Each component's identifier, and a bit for each coefficient that still lacks its last scan.
     lacking: Vec<(u8, u64)>,
 }
@@ -37,10 +39,10 @@ impl Picture {
                 // An escaped byte, or a marker that has no segment.
                 Some(marker @ (0 | 1 | 0xD0..=0xD7)) => picture.bytes.push(marker),
                 Some(END_OF_IMAGE) => break,
-                Some(marker) if !is_whole || marker == NUMBER_OF_LINES => {
+                Some(marker) if !is_whole || picture.is_arithmetic || marker == NUMBER_OF_LINES => {
                     picture.read_segment(marker, input)?
                 }
-                _ if is_whole => break,
+                _ if is_whole && !picture.is_arithmetic => break,
                 _ => return Err(Error::Truncated),
             }
             input.read_until(0xFF, &mut picture.bytes)?;
@@ -57,7 +59,7 @@ impl Picture {
         input.read_exact(&mut segment)?;
         match (marker, &segment[..]) {
             (0xC0..=0xC3 | 0xC9..=0xCB, [_, _, _, _, _, _, components @ ..]) => {
-                self.is_progressive = marker & 3 == 2;
+                (self.is_progressive, self.is_arithmetic) = (marker & 3 == 2, marker & 8 != 0);
                 self.size = segment[1..5].into();
                 self.lacking =
                     components.chunks(3).map(|component| (component[0], u64::MAX)).collect();
