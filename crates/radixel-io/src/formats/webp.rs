@@ -1,5 +1,7 @@
 //! Reading and writing WebP.
 
+use std::io::{Read, Seek};
+
 use image_webp::{ColorType, DecodingError, EncodingError, WebPEncoder};
 use radixel_plan::{Depth, Desc};
 
@@ -20,7 +22,14 @@ pub(super) struct WebPDecoder<'a> {
 impl<'a> WebPDecoder<'a> {
     /// A flat picture packs into next to nothing, so only the format's own limit bounds the size.
     pub(super) fn new(input: Input<'a>) -> Result<Self> {
-        let (stream, len) = input.into_seekable()?;
+        let (mut stream, len) = input.into_seekable()?;
+        // A lossy picture that lacks its last bytes would still decode.
+        let mut riff = [[0; 4]; 2];
+        stream.read_exact(riff.as_flattened_mut())?;
+        if len < 8 + u64::from(u32::from_le_bytes(riff[1])) {
+            return Err(Error::Truncated);
+        }
+        stream.rewind()?;
         let mut webp = image_webp::WebPDecoder::new(stream)?;
         // This bounds the chunks of metadata.
         webp.set_memory_limit(usize::try_from(len).unwrap_or(usize::MAX));

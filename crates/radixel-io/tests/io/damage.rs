@@ -23,7 +23,7 @@ fn values_of(frames: &[Frame]) -> Vec<&[u8]> {
 fn a_file_that_is_cut_never_gives_other_values() {
     for (name, bytes) in all_files() {
         let whole = decode(&bytes).unwrap();
-        for kept in (0..bytes.len()).rev().step_by(bytes.len() / 50 + 1) {
+        for kept in (0..bytes.len()).rev().step_by(1) {
             let Ok(frames) = decode(&bytes[..kept]) else { continue };
             // A series has no count, so one that ends between two pictures is whole.
             let expected = if name.starts_with("series") { &whole[..frames.len()] } else { &whole };

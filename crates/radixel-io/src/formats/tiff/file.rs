@@ -67,6 +67,19 @@ impl Tags<'_, '_> {
         self.directory.get_raw(tag).map(|entry| entry.count)
     }
 
+    /// Whether a tag is there, but its values lie beyond the file's end.
+    pub(super) fn is_damaged(&self, tag: Tag) -> bool {
+        let (reader, endian) = (&self.file.reader, self.file.header.endian);
+        self.directory.get(tag).is_some_and(|entry| {
+            match (entry.offset(endian), entry.value_bytes()) {
+                (Ok(offset), Ok(len)) => {
+                    offset.is_some_and(|offset| !reader.range_in_bounds(offset, len))
+                }
+                _ => true,
+            }
+        })
+    }
+
     pub(super) fn value(&mut self, tag: Tag) -> Option<Value> {
         let entry = *self.directory.get(tag)?;
         self.load(&entry).ok()
@@ -113,6 +126,9 @@ impl Tags<'_, '_> {
 
     /// How the samples are stored, and whether they were complex. Each complex one is given as two.
     pub(super) fn image_info(&mut self) -> Result<(ImageInfo, bool)> {
+        if [Tag::BitsPerSample, Tag::SampleFormat].into_iter().any(|tag| self.is_damaged(tag)) {
+            return Err(Error::Truncated);
+        }
         let mut bits: Vec<_> =
             self.numbers(Tag::BitsPerSample).iter().map(|&bits| bits as u16).collect();
         let mut samples =

@@ -61,6 +61,12 @@ impl Page {
             Conversion::Cmyk => warnings.push(CMYK_WARNING.into()),
             _ => {}
         }
+        for tag in [Tag::ImageDescription, Tag::InterColorProfile, Tag::XResolution] {
+            warnings.extend(
+                tags.is_damaged(tag)
+                    .then(|| format!("its {} is damaged, and is left out", tag.name())),
+            );
+        }
         let depth = if conversion == Conversion::Palette { Depth::U8 } else { depth };
         let desc = Desc::new(
             info.width as usize,

@@ -168,11 +168,11 @@ impl Listing {
         else {
             return Ok(false);
         };
-        // Pixels end at the directory, if that follows them.
-        let room =
-            if self.offset > start { self.offset } else { file.reader.len() }.saturating_sub(start);
+        // libtiff puts the directory after the pixels. Those who write such stacks put it first.
+        let is_resaved = self.offset > start;
+        let room = if is_resaved { self.offset } else { file.reader.len() }.saturating_sub(start);
         match room / bytes >= self.images as u64 {
-            false if room > bytes.next_multiple_of(16) || room < bytes => Err(Error::Truncated),
+            false if !is_resaved => Err(Error::Truncated),
             has_all => Ok(has_all),
         }
     }
