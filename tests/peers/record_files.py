@@ -107,6 +107,8 @@ def tiff_layouts() -> None:
     planar = {"photometric": "rgb", "planarconfig": "separate", "tile": (16, 16)}
     tiff("planar-tiles.tif", planes, [np.moveaxis(planes, 0, -1)], **planar)
     tiff("flat-tiles.tif", np.full((20, 20), 7, "u1"), compression="lzw", tile=(16, 16))
+    steps = np.add.outer(np.arange(1100) // 7, np.arange(1000) // 300).astype("u1")
+    tiff("enough-for-threads.tif", steps, compression="lzma", tile=(512, 512))
     bands = noise("u2", 7, 3, 5)
     grey = {"photometric": "minisblack", "compression": "zlib", "predictor": 2}
     tiff("bands.tif", np.moveaxis(bands, 0, -1), bands, planarconfig="contig", **grey)

@@ -10,7 +10,9 @@ fn all_files() -> impl Iterator<Item = (String, Vec<u8>)> {
     let names = fs::read_dir(RECORDED)
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let mut names: Vec<_> = names.filter(|name| name != "expected.tsv").collect();
+    let mut names: Vec<_> = names
+        .filter(|name| !["expected.tsv", "enough-for-threads.tif"].contains(&name.as_str()))
+        .collect();
     names.sort();
     names.into_iter().map(|name| (name.clone(), recorded(&name)))
 }
@@ -23,7 +25,7 @@ fn values_of(frames: &[Frame]) -> Vec<&[u8]> {
 fn a_file_that_is_cut_never_gives_other_values() {
     for (name, bytes) in all_files() {
         let whole = decode(&bytes).unwrap();
-        for kept in (0..bytes.len()).rev().step_by(1) {
+        for kept in 0..bytes.len() {
             let Ok(frames) = decode(&bytes[..kept]) else { continue };
             // A series has no count, so one that ends between two pictures is whole.
             let expected = if name.starts_with("series") { &whole[..frames.len()] } else { &whole };

@@ -1,20 +1,24 @@
 //! Decoding a page's strips or tiles into its stored samples.
 
-use std::io::Cursor;
-use std::sync::Arc;
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use oxiarc_tiff::decode::{ChunkBuffers, ChunkShape, decode_chunk, place_chunk};
+use oxiarc_tiff::decode::{ChunkBuffers, ChunkShape, decode_chunk, place_chunk_in_rect};
 use oxiarc_tiff::{
-    ChunkGeometry, Codec, CodecContext, CodecRegistry, CompressionMethod as Compression, FillOrder,
-    ImageInfo, Leniency, Limits, OutputBudget, PhotometricInterpretation as Photometric,
-    PlanarConfiguration, Predictor, Warnings,
+    ChunkGeometry, Codec, CodecContext, CodecRegistry, CompressionMethod as Compression,
+    EndianReader, FillOrder, ImageInfo, Leniency, Limits, OutputBudget,
+    PhotometricInterpretation as Photometric, PlanarConfiguration, Predictor, Rect, Warnings,
 };
+use rayon::prelude::*;
 
 use super::TiffFile;
 use crate::error::ensure;
 use crate::frame::check_plausible_bytes;
 use crate::values::swap_bytes;
 use crate::{Error, Result};
+
+/// A smaller page is decoded on the caller's thread.
+const BYTES_WORTH_THREADS: usize = 1 << 20;
 
 /// Fills `samples` with all of a pixel's together, or with those of one `plane` of a planar page.
 pub(super) fn decode(
@@ -34,52 +38,89 @@ pub(super) fn decode(
         return read_verbatim(file, info, samples);
     }
     let (info, leniency) = as_libtiff_decodes(info);
-    let (width, height) = info.chunk_dimensions();
+    let ((width, height), len) = (info.chunk_dimensions(), file.reader.len());
     let chunk_bytes = u64::from(width) * u64::from(height);
     check_plausible_bytes(
         chunk_bytes.saturating_mul(info.bits_per_pixel().div_ceil(8).into()),
-        file.reader.len(),
+        len,
         &format!("in tiles of {width}x{height}"),
     )?;
     let mut codecs = CodecRegistry::new();
     codecs.register(Arc::new(WebP));
-    let (limits, mut budget) = (Limits::unlimited(), OutputBudget::new(u64::MAX));
-    let (mut buffers, mut warnings) = (ChunkBuffers::new(), Warnings::new());
-    let per_plane = info.chunks_per_plane();
-    let chunks = plane.map_or(0..info.chunk_count(), |plane| {
-        u64::from(plane) * per_plane..u64::from(plane + 1) * per_plane
-    });
-    for index in chunks.filter(|&index| !is_sparse(&info, index as usize)) {
-        let shape = decode_chunk(
-            &mut file.reader,
-            &info,
-            index,
-            &limits,
-            leniency,
-            &mut budget,
-            Some(&codecs),
-            &mut warnings,
-            &mut buffers,
-        )?;
-        // Its only warning here is of a last strip that is short.
-        if !warnings.as_slice().is_empty() {
-            return Err(Error::Truncated);
+    let planes = plane.map_or(0..info.plane_count(), |plane| plane..plane + 1);
+    let count = if plane.is_some() { 1 } else { info.samples_per_pixel };
+    let (endian, stream) = (file.reader.endian(), Mutex::new(file.reader.get_mut()));
+
+    // A band of rows is one strip, or one row of tiles, in each plane.
+    let decode_band = |buffers: &mut ChunkBuffers, (band, rows): (usize, &mut [u8])| {
+        let mut reader =
+            EndianReader::new(SharedStream { stream: &stream, position: 0, len }, endian)?;
+        let (limits, mut budget, mut warnings) =
+            (Limits::unlimited(), OutputBudget::new(u64::MAX), Warnings::new());
+        let (top, across) = (band as u32 * height, u64::from(info.chunks_across()));
+        let area = Rect::new(0, top, info.width, height.min(info.height - top));
+        let firsts = planes
+            .clone()
+            .map(|plane| u64::from(plane) * info.chunks_per_plane() + band as u64 * across);
+        for index in firsts
+            .flat_map(|first| first..first + across)
+            .filter(|&index| !is_sparse(&info, index as usize))
+        {
+            let shape = decode_chunk(
+                &mut reader,
+                &info,
+                index,
+                &limits,
+                leniency,
+                &mut budget,
+                Some(&codecs),
+                &mut warnings,
+                buffers,
+            )?;
+            // Its only warning here is of a last strip that is short.
+            if !warnings.as_slice().is_empty() {
+                return Err(Error::Truncated);
+            }
+            let shape = if plane.is_some() { ChunkShape { plane: 0, ..shape } } else { shape };
+            place_chunk_in_rect(buffers.native(), &shape, rows, area, count, info.planar)?;
         }
-        let (shape, count) = match plane {
-            Some(_) => (ChunkShape { plane: 0, ..shape }, 1),
-            None => (shape, info.samples_per_pixel),
-        };
-        place_chunk(
-            buffers.native(),
-            &shape,
-            samples,
-            info.width,
-            info.height,
-            count,
-            info.planar,
-        )?;
+        Ok(())
+    };
+    let band_bytes = samples.len() / info.height as usize * height.min(info.height) as usize;
+    if samples.len() < BYTES_WORTH_THREADS {
+        let mut buffers = ChunkBuffers::new();
+        return samples
+            .chunks_mut(band_bytes)
+            .enumerate()
+            .try_for_each(|band| decode_band(&mut buffers, band));
     }
-    Ok(())
+    samples.par_chunks_mut(band_bytes).enumerate().try_for_each_init(ChunkBuffers::new, decode_band)
+}
+
+/// One thread's place in the file.
+struct SharedStream<'s, S> {
+    stream: &'s Mutex<S>,
+    position: u64,
+    len: u64,
+}
+
+impl<S: Read + Seek> Read for SharedStream<'_, S> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let mut stream = self.stream.lock().unwrap_or_else(PoisonError::into_inner);
+        stream.seek(SeekFrom::Start(self.position))?;
+        stream.read(bytes).inspect(|&count| self.position += count as u64)
+    }
+}
+
+impl<S> Seek for SharedStream<'_, S> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.position = match to {
+            SeekFrom::Start(position) => position,
+            SeekFrom::Current(offset) => self.position.saturating_add_signed(offset),
+            SeekFrom::End(offset) => self.len.saturating_add_signed(offset),
+        };
+        Ok(self.position)
+    }
 }
 
 /// GDAL and tifffile leave out a tile of zeros so.
@@ -153,7 +194,7 @@ impl Codec for WebP {
         page: &CodecContext<'_>,
     ) -> oxiarc_tiff::Result<usize> {
         let mut webp =
-            image_webp::WebPDecoder::new(Cursor::new(chunk)).map_err(std::io::Error::other)?;
+            image_webp::WebPDecoder::new(Cursor::new(chunk)).map_err(io::Error::other)?;
         let (stored, wanted) =
             (3 + usize::from(webp.has_alpha()), usize::from(page.samples_per_pixel));
         if webp.dimensions() != (page.width as u32, page.height as u32)
@@ -163,7 +204,7 @@ impl Codec for WebP {
             return Ok(0);
         }
         let mut pixels = vec![0; page.width * page.height * stored];
-        webp.read_image(&mut pixels).map_err(std::io::Error::other)?;
+        webp.read_image(&mut pixels).map_err(io::Error::other)?;
         // An opaque chunk has no alpha.
         samples.fill(u8::MAX);
         for (place, pixel) in samples.chunks_exact_mut(wanted).zip(pixels.chunks_exact(stored)) {
