@@ -1,6 +1,6 @@
 """Has tifffile, Pillow, OpenCV, libtiff and ffmpeg write small files, and keeps the values that they read back.
 
-From the workspace's root, with `tiffcp`, `cjpeg` and `ffmpeg` installed:
+From the workspace's root, with `tiffcp`, `cjpeg`, `ffmpeg` and ImageMagick installed:
 
     pip install tifffile imagecodecs pillow opencv-python-headless
     python tests/peers/record_files.py
@@ -201,6 +201,10 @@ def tiff_stacks() -> None:
         photometric="minisblack",
         metadata=about | sizes,
     )
+    volume = noise("u1", 3, 18, 5) >> 6
+    for name, tile in [("volume.tif", None), ("tiled-volume.tif", (2, 16, 16))]:
+        solid = {"volumetric": True, "photometric": "minisblack", "compression": "zlib"}
+        tiff(name, volume, volume, tile=tile, **solid)
     large, small = scene(16, 24), scene(8, 12)
     other = np.ascontiguousarray(small[::-1, ::-1])
     for name, second, kind, frames in [
@@ -273,7 +277,13 @@ def pictures() -> None:
         "animated-16.png",
         np.frombuffer(run(*decode, "-f", "rawvideo", "-"), "<u2").reshape(3, 11, 13, 4),
     )
-    for name, codec in [("series.png", "png"), ("series.mjpeg", "mjpeg")]:
+    for name, codec in [
+        ("series.png", "png"),
+        ("series.mjpeg", "mjpeg"),
+        ("series.bmp", "bmp"),
+        ("series.qoi", "qoi"),
+        ("series.webp", "libwebp"),
+    ]:
         ffmpeg(name, deep, "-c:v", codec, "-f", "image2pipe")
         data = (FOLDER / name).read_bytes()
         pieces = data.split(data[:4])[1:]
@@ -293,6 +303,14 @@ def pictures() -> None:
     srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     picture.save(FOLDER / "srgb-300dpi.png", icc_profile=srgb, dpi=(300, 300))
     by_pillow("srgb-300dpi.png", "RGB")
+    run("convert", FOLDER / "srgb-300dpi.png", FOLDER / "profile.bmp")
+    by_pillow("profile.bmp", "RGB")
+    lab = picture.convert("LAB")
+    lab.save(FOLDER / "lab.tif")
+    # By default Little CMS interpolates in a coarse table.
+    spaces = ImageCms.createProfile("LAB"), ImageCms.createProfile("sRGB")
+    exact = ImageCms.buildTransform(*spaces, "LAB", "RGB", flags=ImageCms.Flags.NOOPTIMIZE)
+    exact.apply(lab).save(FOLDER / "lab-as-rgb.png", icc_profile=None)
 
 
 if __name__ == "__main__":

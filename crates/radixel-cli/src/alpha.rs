@@ -57,6 +57,24 @@ impl Chain {
         if holds { opaque } else { full_scale(depth) }
     }
 
+    /// Divides the colours by alpha.
+    pub(crate) fn unpremultiply(&mut self) -> Result<()> {
+        let (image @ (_, desc), opaque) = (self.image(), self.shape.channels.opaque);
+        let floats = if needs_f64(desc.depth) { Depth::F64 } else { Depth::F32 };
+        let (last, alpha) = (desc.channels - 1, self.split(image)?[desc.channels - 1]);
+        let opacity =
+            self.node(Convert::to(floats).scale(opaque.recip()).offset(LEAST_WEIGHT), &[alpha])?;
+        let premultiplied = self.node(Convert::to(floats), &[image])?;
+        let colours = self.node(Arithmetic::divide(), &[premultiplied, opacity])?;
+        let colours = self.node(Convert::to(desc.depth), &[colours])?;
+        let mut parts = self.split(colours)?;
+        parts[last] = alpha;
+        let merged = self.node(Merge::new(), &parts)?;
+        self.continue_from(&[merged]);
+        self.shape.channels.alpha = Alpha::Straight;
+        Ok(())
+    }
+
     /// Adds `work` for the colours, and leaves the alpha as it is.
     pub(crate) fn push_keeping_alpha(&mut self, work: Work) -> Result<()> {
         let (before, own) = (self.image(), self.shape.channels);

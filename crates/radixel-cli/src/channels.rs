@@ -111,7 +111,7 @@ impl Channels {
         format: Format,
     ) -> radixel_io::Channels {
         let color = match self.space {
-            _ if self.is_complex => Color::Complex,
+            _ if self.is_complex && desc.depth.is_float() => Color::Complex,
             Some(space) if !format.is_picture() => color_of(space),
             _ if origin.is_picture() && format.is_picture() => {
                 radixel_io::Channels::of_picture(desc).color
@@ -126,8 +126,11 @@ impl Channels {
             _ => radixel_io::Alpha::Straight,
         };
         let mut stored = radixel_io::Channels::new(color, alpha);
-        stored.maximum = self.maximum.filter(|_| matches!(desc.depth, Depth::U8 | Depth::U16));
-        stored.white_is_zero = self.white_is_zero;
+        // They would hold again if another space were converted back.
+        if self.is_light() || self.space.is_none() || format == Format::Y4m {
+            stored.maximum = self.maximum.filter(|_| matches!(desc.depth, Depth::U8 | Depth::U16));
+            stored.white_is_zero = self.white_is_zero;
+        }
         stored
     }
 

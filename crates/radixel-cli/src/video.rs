@@ -5,32 +5,37 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use radixel::{ColorCode, ColorRange, Convert, CvtColor, Depth, Merge};
 use radixel_codegen::cvt_color::Space;
-use radixel_io::{Format, Video};
+use radixel_io::{Format, Video, full_scale};
 
 use crate::chain::Chain;
 use crate::channels::{Alpha, Channels};
+use crate::console;
 use crate::frame::{FileKind, Frame, Shape};
 use crate::pipeline::{Job, Takes};
 
 /// A job between the two, for an output of some format.
 pub(crate) struct WithVideo<'a> {
     job: &'a dyn Job,
-    writes_y4m: bool,
+    format: Format,
 }
 
 impl<'a> WithVideo<'a> {
-    pub(crate) fn new(job: &'a dyn Job, output: Format) -> Self {
-        Self { job, writes_y4m: output == Format::Y4m }
+    pub(crate) fn new(job: &'a dyn Job, format: Format) -> Self {
+        Self { job, format }
     }
 
     /// From Y4M to Y4M, pixels that only move keep their values, which RGB would round and clip.
     fn keeps_coding(&self) -> bool {
-        self.writes_y4m && self.job.only_moves_pixels()
+        self.format == Format::Y4m && self.job.only_moves_pixels()
     }
 
-    /// What a first `color` stage decodes, if it is video.
+    /// What a first `color` stage takes, if that is not grey or RGB.
     fn own_decoding(&self) -> Option<Space> {
-        self.job.raw_format()?.space.filter(|&space| space == Space::YCrCb || space.is_subsampled())
+        let is_linear = |space| matches!(space, Space::LRgb | Space::LBgr);
+        let is_picture = |space| {
+            is_linear(space) || Channels { space: Some(space), ..Channels::default() }.is_light()
+        };
+        self.job.raw_format()?.space.filter(|&space| !is_picture(space))
     }
 }
 
@@ -41,21 +46,28 @@ impl Job for WithVideo<'_> {
     }
 
     fn extend(&self, chain: &mut Chain) -> Result<()> {
-        let (is_coded, maximum) = (chain.shape.coding().is_some(), chain.shape.channels.maximum);
+        let input = chain.shape.clone();
         match self.own_decoding() {
-            _ if !is_coded => {}
+            _ if input.coding().is_none() => {}
             _ if self.keeps_coding() => return chain.add_stage("", self.job),
             Some(taken) => {
+                let is_i420 = input.channels.space == Some(Space::I420);
                 ensure!(
-                    taken == Space::YCrCb || chain.shape.channels.space == Some(Space::I420),
-                    "only 8-bit 4:2:0 is I420: decode this Y4M with YCrCb2RGB, or with no `color` stage"
+                    taken == Space::YCrCb || taken.is_subsampled() && is_i420,
+                    "that code does not decode this Y4M: give {}YCrCb2RGB, or no `color` stage",
+                    if is_i420 { "YUV2RGB_I420 or " } else { "" }
                 );
                 chain.widen_video()?;
             }
-            None => chain.decode_video()?,
+            None => {
+                if self.format == Format::Raw {
+                    console::notice("a Y4M's frames are decoded, and written as RGB or grey");
+                }
+                chain.decode_video()?;
+            }
         }
         chain.add_stage("", self.job)?;
-        if self.writes_y4m { chain.encode_video(maximum.filter(|_| is_coded)) } else { Ok(()) }
+        if self.format == Format::Y4m { chain.encode_video(&input) } else { Ok(()) }
     }
 
     fn takes(&self) -> Takes {
@@ -119,6 +131,13 @@ fn widening(maximum: u16, video: Video) -> ([f64; 3], [f64; 3]) {
     ([scale; 3], [0.0, chroma_offset, chroma_offset])
 }
 
+/// The scale and offset that take limited grey to its depth's whole range.
+fn gray_expansion(depth: Depth) -> (f64, f64) {
+    let step = if depth == Depth::U8 { 1.0 } else { 256.0 };
+    let scale = full_scale(depth) / (219.0 * step);
+    (scale, -16.0 * step * scale)
+}
+
 impl Chain {
     /// `cvt_color` takes video of 8 or 16 bits.
     fn widen_video(&mut self) -> Result<()> {
@@ -138,10 +157,8 @@ impl Chain {
             (self.image(), |code| CvtColor::new(code).range(range_of(video)));
         match self.shape.channels.space {
             Some(Space::Gray) => {
-                let (step, white) =
-                    if desc.depth == Depth::U8 { (1.0, 255.0) } else { (256.0, 65535.0) };
-                let gain = white / (219.0 * step);
-                self.step(Convert::to(desc.depth).scale(gain).offset(-16.0 * step * gain))?;
+                let (scale, offset) = gray_expansion(desc.depth);
+                self.step(Convert::to(desc.depth).scale(scale).offset(offset))?;
             }
             Some(Space::I420) => self.step(conversion(ColorCode::Yuv2RgbI420))?,
             _ if desc.channels == 3 => self.step(conversion(ColorCode::YCrCb2Rgb))?,
@@ -159,25 +176,54 @@ impl Chain {
         Ok(())
     }
 
-    /// As the input was coded, with values up to its `maximum`. Pictures become 4:4:4 of limited range.
-    fn encode_video(&mut self, maximum: Option<u16>) -> Result<()> {
+    /// As the `input` was coded, if it was.
+    fn encode_video(&mut self, input: &Shape) -> Result<()> {
         self.fill_padding()?;
         let (desc, own) = (self.shape.desc, self.shape.channels);
-        let is_rgb =
-            matches!(own.space, None | Some(Space::Rgb | Space::Bgr | Space::Rgba | Space::Bgra))
-                && desc.channels >= 3;
-        if desc.channels == 1 && own.space != Some(Space::I420) {
-            self.shape.metadata.video.get_or_insert_default().is_full_range = true;
+        let is_rgb = desc.channels >= 3 && (own.space.is_none() || own.is_light());
+        if !own.is_light() && own.is_converted {
+            self.shape.channels.maximum = None;
         }
-        // The writer says what it cannot hold.
-        if !is_rgb || !matches!(desc.depth, Depth::U8 | Depth::U16) {
+        match (desc.depth, desc.channels) {
+            (Depth::U8 | Depth::U16, 1)
+                if input.coding().is_some() && input.channels.space == Some(Space::Gray) =>
+            {
+                let (scale, offset) = gray_expansion(desc.depth);
+                self.step(Convert::to(desc.depth).scale(scale.recip()).offset(-offset / scale))?;
+            }
+            (_, 1) if own.space != Some(Space::I420) => {
+                self.shape.metadata.video.get_or_insert_default().is_full_range = true;
+            }
+            (Depth::U8 | Depth::U16, _) if is_rgb => self.encode_rgb()?,
+            // The writer says what it cannot hold.
+            _ => {}
+        }
+        self.narrow_video(input)
+    }
+
+    /// Back to the `input`'s own bits.
+    fn narrow_video(&mut self, input: &Shape) -> Result<()> {
+        let (channels, video) =
+            (self.shape.desc.channels, input.coding().and(self.shape.metadata.video));
+        let (Some(maximum), Some(video), Depth::U16, 1 | 3) =
+            (input.channels.maximum, video, self.shape.desc.depth, channels)
+        else {
             return Ok(());
-        }
+        };
+        let (scale, offset) = widening(maximum, video);
+        let (scale, offset) = (scale.map(f64::recip), offset.map(|offset| -offset / scale[0]));
+        self.shape.channels.maximum = Some(maximum);
+        self.step(Convert::to(Depth::U16).scale(&scale[..channels]).offset(&offset[..channels]))
+    }
+
+    /// Pictures become 4:4:4 of limited range.
+    fn encode_rgb(&mut self) -> Result<()> {
+        let (desc, own) = (self.shape.desc, self.shape.channels);
         ensure!(
             desc.channels == 3 || own.alpha == Alpha::Opaque,
             "Y4M cannot hold its alpha: drop that with `color RGBA2RGB`"
         );
-        let (full, white) = (radixel_io::full_scale(desc.depth), own.white(desc.depth));
+        let (full, white) = (full_scale(desc.depth), own.white(desc.depth));
         if own.maximum.is_some() || own.white_is_zero {
             let (scale, offset) =
                 if own.white_is_zero { (-full / white, full) } else { (full / white, 0.0) };
@@ -196,15 +242,6 @@ impl Chain {
         )?;
         self.shape.channels =
             Channels { space: Some(Space::YCrCb), is_converted: true, ..Channels::default() };
-        if let Some(maximum) = maximum.filter(|_| desc.depth == Depth::U16) {
-            let (scale, offset) = widening(maximum, video);
-            self.step(
-                Convert::to(desc.depth)
-                    .scale(&scale.map(f64::recip))
-                    .offset(&offset.map(|offset| -offset / scale[0])),
-            )?;
-            self.shape.channels.maximum = Some(maximum);
-        }
         Ok(())
     }
 }

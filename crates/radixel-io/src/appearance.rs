@@ -64,6 +64,22 @@ impl Frame {
         }
     }
 
+    pub(crate) fn drop_opaque_alpha(&mut self) {
+        let (channels, opaque) = (self.header.desc.channels, self.white());
+        let is_opaque = self.has_alpha()
+            && self.is_picture()
+            && with_values!(&self.values, values => {
+                values.chunks_exact(channels).all(|pixel| pixel[channels - 1].get() == opaque)
+            });
+        if is_opaque {
+            with_values!(&mut self.values, values => {
+                *values = values.chunks_exact(channels).flat_map(|pixel| &pixel[..channels - 1]).copied().collect()
+            });
+            (self.header.desc, self.header.channels.alpha) =
+                (self.header.desc.with_channels(channels - 1), Alpha::None);
+        }
+    }
+
     pub(crate) fn exceeds_maximum(&self) -> bool {
         let maximum = self.white();
         self.header.channels.maximum.is_some()
@@ -135,7 +151,7 @@ impl Frame {
         });
     }
 
-    fn has_alpha(&self) -> bool {
+    pub(crate) fn has_alpha(&self) -> bool {
         self.header.channels.alpha != Alpha::None && self.header.desc.channels.is_multiple_of(2)
     }
 

@@ -107,10 +107,11 @@ impl fmt::Display for ColorProfile {
             Source::Icc(icc) => f.write_str(
                 name_in(icc).as_deref().unwrap_or("an ICC profile").trim_matches(['\0', ' ']),
             ),
-            Source::Gamma { gamma: Some(gamma), points: None } => {
-                write!(f, "gamma {:.2}", gamma.recip())
+            Source::Gamma { gamma: Some(gamma), points } => {
+                let primaries = if points.is_some() { " and given primaries" } else { "" };
+                write!(f, "gamma {:.2}{primaries}", gamma.recip())
             }
-            Source::Gamma { .. } => f.write_str("its own primaries"),
+            Source::Gamma { .. } => f.write_str("given primaries"),
             Source::CodePoints { primaries, transfer, .. } => {
                 write!(f, "cICP {primaries}/{transfer}")
             }

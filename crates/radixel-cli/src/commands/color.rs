@@ -7,6 +7,7 @@ use radixel_io::{Values, full_scale};
 
 use crate::chain::Chain;
 use crate::channels::{Alpha, Channels, swap};
+use crate::console;
 use crate::engine::Work;
 use crate::files::RawFormat;
 use crate::frame::{FileKind, Frame, Shape};
@@ -54,10 +55,11 @@ impl Arguments {
 
     /// A Y4M's own holds for decoding it, and for encoding it again.
     fn range(&self, input: &Shape) -> Option<ColorRange> {
-        let video = if self.code.spaces().1.is_subsampled() {
-            input.metadata.video
-        } else {
-            input.coding()
+        let video = match self.code.spaces().1 {
+            // This only copies luma.
+            Space::Gray => None,
+            to if to.is_subsampled() => input.metadata.video,
+            _ => input.coding(),
         };
         match self.range {
             Some(Range::Limited) => Some(ColorRange::Limited),
@@ -137,6 +139,20 @@ impl Job for Arguments {
 
     fn extend(&self, chain: &mut Chain) -> Result<()> {
         let (from, to) = self.code.spaces();
+        let own = chain.shape.channels;
+        let keeps_alpha = self.is_bare_swap()
+            && self
+                .conversion(&chain.shape)
+                .outputs(&[chain.shape.desc])
+                .is_ok_and(|to| to[0].channels == 4);
+        // A file's associated alpha is only its way of storing the picture.
+        if own.alpha == Alpha::Premultiplied
+            && !own.was_premultiplied
+            && from != Space::MRgba
+            && !keeps_alpha
+        {
+            chain.unpremultiply()?;
+        }
         self.settle_order(chain)?;
         // Any other code only copies alpha, or drops it.
         if self.keeps_order() || to == Space::Bgr555 {
@@ -177,8 +193,10 @@ impl Job for Arguments {
             was_premultiplied: to == Space::MRgba || own.was_premultiplied,
             ..own
         };
-        if !chain.shape.channels.is_light() {
-            (chain.shape.channels.maximum, chain.shape.channels.white_is_zero) = (None, false);
+        if !chain.shape.channels.is_light() && (own.maximum.is_some() || own.white_is_zero) {
+            console::notice(
+                "`color` takes the stored values, with black at zero and white at the depth's largest",
+            );
         }
         Ok(())
     }

@@ -127,11 +127,19 @@ impl Reading {
             "raw frames need --size WxH"
         );
         let options = &self.options;
-        match is_standard_stream(path) {
-            true => options.from_stream(io::stdin()),
-            false => options.open(path),
-        }
-        .map_err(with_flags)
+        let reader = if is_standard_stream(path) {
+            options.from_stream(io::stdin())
+        } else {
+            options.open(path)
+        };
+        let reader = reader.map_err(with_flags)?;
+        let format = reader.format();
+        ensure!(
+            options.array_shape != ArrayShape::Planar
+                || matches!(format, Format::Npy | Format::Raw),
+            "--planar is for arrays and raw frames, and it is {format}"
+        );
+        Ok(reader)
     }
 
     pub(crate) fn frames(&self, path: &Path) -> Result<Frames> {

@@ -73,6 +73,9 @@ fn a_pnm_keeps_its_maximum_while_its_scale_is_the_same() {
     let cases = [
         ("filter --gaussian 1", json!(1023)),
         ("color GRAY2RGBA", json!(1023)),
+        ("planar", json!(1023)),
+        ("color GRAY2RGB | color RGB2YCrCb | color YCrCb2RGB", json!(1023)),
+        ("color GRAY2RGB | color RGB2YCrCb", Value::Null),
         ("convert u16 --alpha 64", Value::Null),
         ("filter --box 3 --scale 4", Value::Null),
         ("threshold 500", Value::Null),
@@ -104,5 +107,20 @@ fn a_tiff_looks_the_same_afterwards() {
             (after.header.channels, after.values),
             "{name}"
         );
+    }
+}
+
+#[test]
+fn color_takes_associated_alpha_as_the_picture_that_it_shows() {
+    let sandbox = Sandbox::with(&["associated-alpha.tif"]);
+    let cases: [(_, &[u8]); 4] = [
+        ("RGBA2RGB", &[199, 100, 40]),
+        ("RGBA2mRGBA", &[100, 50, 20, 128]),
+        ("mRGBA2RGBA", &[199, 100, 40, 128]),
+        ("RGBA2BGRA", &[20, 50, 100, 128]),
+    ];
+    for (code, pixel) in cases {
+        sandbox.run(&format!("color {code} associated-alpha.tif -o out.raw"));
+        assert_eq!(sandbox.read("out.raw"), pixel.repeat(4), "{code}");
     }
 }

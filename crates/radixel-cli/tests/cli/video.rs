@@ -31,6 +31,20 @@ fn the_files_range_decodes_it_and_comes_out_again() {
         }
     }
     sandbox.fails("color YUV2RGB_NV12 in.y4m -o out.png", &["I420", "NV12"]);
+    sandbox.fails("color YUV2RGB in.y4m -o out.png", &["YUV2RGB_I420 or YCrCb2RGB"]);
+    sandbox.run("color YUV2GRAY_420 in.y4m -o out.raw");
+    assert_eq!(sandbox.read("out.raw"), [235; 8]);
+}
+
+#[test]
+fn deep_grey_of_limited_range_stays_so() {
+    let sandbox = Sandbox::new();
+    let file = b"YUV4MPEG2 W2 H1 F25:1 Ip A1:1 Cmono10 XCOLORRANGE=LIMITED\nFRAME\n\x40\0\xac\x03";
+    sandbox.write("in.y4m", file);
+    sandbox.run("filter --box 1 in.y4m -o out.y4m");
+    assert_eq!(sandbox.read("out.y4m"), file);
+    sandbox.run("filter --box 1 in.y4m -o out.npy");
+    assert_eq!(sandbox.read_npy::<u16>("out.npy").1, [0, 65535]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! One module for each format, behind a decoder and an encoder.
 
+mod bmp;
 mod canvas;
 mod exif;
 mod gif;
@@ -8,6 +9,7 @@ mod npy;
 pub(crate) mod png;
 mod pnm;
 pub(crate) mod raw;
+mod series;
 mod still;
 mod tiff;
 mod webp;
@@ -33,17 +35,6 @@ pub(crate) trait Decoder: Send {
     }
 }
 
-/// A file of one frame.
-impl Decoder for Option<Frame> {
-    fn read(&mut self) -> Result<Option<Frame>> {
-        Ok(self.take())
-    }
-
-    fn frame_count(&self) -> Option<usize> {
-        Some(1)
-    }
-}
-
 pub(crate) fn open<'a>(
     input: Input<'a>,
     options: &ReadOptions,
@@ -59,11 +50,10 @@ pub(crate) fn open<'a>(
         Format::Jpeg => Box::new(jpeg::JpegDecoder::new(input)?),
         Format::Tiff => Box::new(tiff::TiffDecoder::new(input)?),
         Format::Gif => Box::new(gif::GifDecoder::new(input)?),
-        Format::WebP => Box::new(webp::WebPDecoder::new(input)?),
         Format::Pnm | Format::Pfm => Box::new(pnm::PnmDecoder::new(input, format)),
         Format::Y4m => Box::new(y4m::Y4mDecoder::new(input)?),
         Format::Npy => Box::new(npy::NpyDecoder::new(input, options.array_shape)?),
-        _ => Box::new(Some(still::read(input, format)?)),
+        _ => Box::new(series::SeriesDecoder::new(input, format)),
     };
     Ok((format, decoder))
 }

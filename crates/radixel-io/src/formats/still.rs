@@ -1,45 +1,12 @@
-//! What the formats of one picture share, and those that the `image` crate reads.
+//! What the formats of one picture share.
 
-use std::io::{Read, Seek};
-
-use image::codecs::bmp::{BmpDecoder, BmpEncoder};
-use image::codecs::hdr::HdrDecoder;
-use image::codecs::qoi::QoiDecoder;
-use image::{ExtendedColorType, ImageDecoder, ImageError};
+use image::{ImageDecoder, ImageError};
 use radixel_plan::{Depth, Desc};
 
-use super::{Encoder, Output, jpeg, png, pnm, webp};
+use super::{Encoder, Output, bmp, jpeg, png, pnm, webp};
 use crate::error::ensure;
 use crate::frame::check_plausible;
-use crate::input::Input;
-use crate::{ColorProfile, Error, Format, Frame, Header, Resolution, Result};
-
-/// Where a BMP has its pixels for each metre, across and down.
-const BMP_RESOLUTION: [usize; 2] = [38, 42];
-
-/// A BMP, an HDR or a QOI.
-pub(super) fn read(input: Input<'_>, format: Format) -> Result<Frame> {
-    let (mut stream, len) = input.into_seekable()?;
-    match format {
-        Format::Hdr => decode(HdrDecoder::new(stream)?, len),
-        Format::Qoi => decode(QoiDecoder::new(stream)?, len),
-        _ => {
-            let mut start = Vec::new();
-            (&mut stream).take(46).read_to_end(&mut start)?;
-            stream.rewind()?;
-            let mut frame = decode(BmpDecoder::new(stream)?, len)?;
-            frame.header.metadata.resolution = bmp_resolution(&start);
-            Ok(frame)
-        }
-    }
-}
-
-fn bmp_resolution(start: &[u8]) -> Option<Resolution> {
-    let field = |at: usize| Some(f64::from(i32::from_le_bytes(*start.get(at..)?.first_chunk()?)));
-    // The header of OS/2 is shorter, and has none.
-    field(14).filter(|&header_bytes| header_bytes >= 40.0)?;
-    Resolution::new(field(BMP_RESOLUTION[0])?, field(BMP_RESOLUTION[1])?, Some("m"))
-}
+use crate::{Alpha, Color, Error, Format, Frame, Header, Result};
 
 pub(super) fn describe(decoder: &impl ImageDecoder) -> Desc {
     let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
@@ -51,11 +18,9 @@ pub(super) fn describe(decoder: &impl ImageDecoder) -> Desc {
     Desc::new(width as usize, height as usize, color.channel_count().into(), depth)
 }
 
-pub(super) fn decode(mut decoder: impl ImageDecoder, file_len: u64) -> Result<Frame> {
-    let mut header = Header::of_picture(describe(&decoder));
+pub(super) fn decode(decoder: impl ImageDecoder, file_len: u64) -> Result<Frame> {
+    let header = Header::of_picture(describe(&decoder));
     check_plausible(header.desc, file_len)?;
-    header.metadata.color_profile =
-        decoder.icc_profile()?.as_deref().and_then(ColorProfile::embedded);
     let mut frame = Frame::zeros(header)?;
     decoder.read_image(frame.values.bytes_mut())?;
     Ok(frame)
@@ -66,7 +31,7 @@ pub(super) struct StillEncoder;
 
 impl Encoder for StillEncoder {
     fn write(&mut self, output: &mut Output<'_>, mut frame: Frame, index: usize) -> Result<()> {
-        let (format, Desc { channels, depth, .. }) = (output.format, frame.header.desc);
+        let (format, depth) = (output.format, frame.header.desc.depth);
         let (holds_u16, channel_counts): (bool, &[usize]) = match format {
             Format::Jpeg => (false, &[1, 3]),
             Format::Bmp => (false, &[1, 3, 4]),
@@ -80,6 +45,10 @@ impl Encoder for StillEncoder {
             Unsupported,
             "{format} cannot hold {depth} values; write .npy or .tif"
         );
+        if !channel_counts.contains(&frame.header.desc.channels) {
+            frame.drop_opaque_alpha();
+        }
+        let channels = frame.header.desc.channels;
         ensure!(
             channel_counts.contains(&channels),
             Unsupported,
@@ -88,7 +57,7 @@ impl Encoder for StillEncoder {
         ensure!(
             index == 0,
             Unsupported,
-            "{format} holds one frame, and there are several; write .npy or .tif"
+            "{format} holds one frame, and there are several; write .npy or .tif, or a file for each"
         );
         check_is_picture(&frame, format)?;
 
@@ -97,26 +66,29 @@ impl Encoder for StillEncoder {
         frame.unpremultiply();
         frame.make_black_zero();
         if channels.is_multiple_of(2)
-            && frame.header.channels.alpha == crate::Alpha::None
-            && frame.header.channels.color != crate::Color::Unspecified
+            && frame.header.channels.alpha == Alpha::None
+            && frame.header.channels.color != Color::Unspecified
         {
             output.warn(format!("the last channel is no alpha, but {format} takes it as that"));
         }
         if matches!(format, Format::Pgm | Format::Ppm | Format::Pam | Format::Pnm) {
             return pnm::write(output, frame);
         }
-        if let Some(maximum) = frame.header.channels.maximum {
-            output.warn(format!(
-                "{format} cannot say that {maximum} is white: the values are kept, and look darker"
-            ));
-            frame.forget_maximum();
-        }
+        warn_of_maximum(output, &frame);
+        frame.forget_maximum();
         match format {
             Format::Png => png::write(output, frame),
             Format::Jpeg => jpeg::write(output, &frame),
             Format::WebP => webp::write(output, &frame),
-            _ => write_bmp(output, &frame),
+            _ => bmp::write(output, &frame),
         }
+    }
+}
+
+pub(super) fn warn_of_maximum(output: &mut Output<'_>, frame: &Frame) {
+    if let Some(maximum) = frame.header.channels.maximum {
+        let format = output.format;
+        output.warn(format!("{format} cannot tell viewers that {maximum} is white: the values are kept, and look darker"));
     }
 }
 
@@ -137,31 +109,6 @@ pub(super) fn icc_for(output: &mut Output<'_>, header: &Header, is_gray: bool) -
         output.cannot_hold("the colour profile");
     }
     icc.map(Into::into)
-}
-
-fn write_bmp(output: &mut Output<'_>, frame: &Frame) -> Result<()> {
-    let (Desc { width, height, channels, .. }, metadata) =
-        (frame.header.desc, &frame.header.metadata);
-    let color = match channels {
-        1 => ExtendedColorType::L8,
-        3 => ExtendedColorType::Rgb8,
-        _ => ExtendedColorType::Rgba8,
-    };
-    let mut bytes = Vec::new();
-    BmpEncoder::new(&mut bytes).encode(frame.values.bytes(), width as u32, height as u32, color)?;
-    match metadata.resolution.as_ref().map(|resolution| resolution.per("m")) {
-        Some(Some(per_metre)) => {
-            BMP_RESOLUTION.into_iter().zip(per_metre).for_each(|(at, pixels)| {
-                bytes[at..][..4].copy_from_slice(&(pixels.round() as i32).to_le_bytes());
-            })
-        }
-        Some(None) => output.cannot_hold("the resolution"),
-        None => {}
-    }
-    if metadata.color_profile.is_some() {
-        output.cannot_hold("the colour profile");
-    }
-    Ok(output.stream.write_all(&bytes)?)
 }
 
 impl From<ImageError> for Error {

@@ -1,38 +1,37 @@
 //! Reading and writing WebP.
 
-use std::io::{Read, Seek};
+use std::io::{Cursor, Read};
 
 use image_webp::{ColorType, DecodingError, EncodingError, WebPEncoder};
 use radixel_plan::{Depth, Desc};
 
+use super::Output;
 use super::exif::Exif;
-use super::{Decoder, Output};
-use crate::input::{Input, Seekable};
 use crate::orientation::Orientation;
 use crate::{ColorProfile, Error, Frame, FrameRate, Header, Result, Values};
 
-pub(super) struct WebPDecoder<'a> {
-    webp: image_webp::WebPDecoder<Box<dyn Seekable + 'a>>,
+pub(super) struct WebPDecoder {
+    webp: image_webp::WebPDecoder<Cursor<Vec<u8>>>,
     /// As the decoder gives frames.
     stored: Header,
     orientation: Orientation,
-    frames_read: usize,
+    frames_read: u32,
 }
 
-impl<'a> WebPDecoder<'a> {
-    /// A flat picture packs into next to nothing, so only the format's own limit bounds the size.
-    pub(super) fn new(input: Input<'a>) -> Result<Self> {
-        let (mut stream, len) = input.into_seekable()?;
-        // A lossy picture that lacks its last bytes would still decode.
+impl WebPDecoder {
+    /// Reads to the end of one file. A flat picture packs into next to nothing, so only the format's own limit
+    /// bounds the size.
+    pub(super) fn new(mut input: impl Read) -> Result<Self> {
         let mut riff = [[0; 4]; 2];
-        stream.read_exact(riff.as_flattened_mut())?;
-        if len < 8 + u64::from(u32::from_le_bytes(riff[1])) {
+        input.read_exact(riff.as_flattened_mut())?;
+        let (mut bytes, len) = (riff.concat(), u32::from_le_bytes(riff[1]));
+        // A lossy picture that lacks its last bytes would still decode.
+        if input.take(len.into()).read_to_end(&mut bytes)? < len as usize {
             return Err(Error::Truncated);
         }
-        stream.rewind()?;
-        let mut webp = image_webp::WebPDecoder::new(stream)?;
+        let mut webp = image_webp::WebPDecoder::new(Cursor::new(bytes))?;
         // This bounds the chunks of metadata.
-        webp.set_memory_limit(usize::try_from(len).unwrap_or(usize::MAX));
+        webp.set_memory_limit(len as usize);
         let (width, height) = webp.dimensions();
         let channels = if webp.has_alpha() { 4 } else { 3 };
         let mut stored =
@@ -44,11 +43,9 @@ impl<'a> WebPDecoder<'a> {
         webp.set_memory_limit(usize::MAX);
         Ok(Self { webp, stored, orientation: exif.orientation, frames_read: 0 })
     }
-}
 
-impl Decoder for WebPDecoder<'_> {
-    fn read(&mut self) -> Result<Option<Frame>> {
-        if Some(self.frames_read) == self.frame_count() {
+    pub(super) fn read(&mut self) -> Result<Option<Frame>> {
+        if self.frames_read == if self.webp.is_animated() { self.webp.num_frames() } else { 1 } {
             return Ok(None);
         }
         self.frames_read += 1;
@@ -56,15 +53,12 @@ impl Decoder for WebPDecoder<'_> {
         if self.webp.is_animated() {
             let milliseconds = self.webp.read_frame(frame.values.bytes_mut())?;
             frame.header.metadata.frame_rate = FrameRate::new(1000, milliseconds);
+            frame.header.axes.frames = self.webp.num_frames() > 1;
             frame = with_alpha(frame)?;
         } else {
             self.webp.read_image(frame.values.bytes_mut())?;
         }
         self.orientation.apply(frame).map(Some)
-    }
-
-    fn frame_count(&self) -> Option<usize> {
-        Some(if self.webp.is_animated() { self.webp.num_frames() as usize } else { 1 })
     }
 }
 

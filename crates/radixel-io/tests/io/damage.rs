@@ -122,3 +122,23 @@ fn text_that_starts_as_a_picture_does_is_none() {
         assert_eq!(Format::detect(text.as_bytes()), None, "{text}");
     }
 }
+
+#[test]
+fn a_file_that_follows_another_is_read_or_refused() {
+    // Nothing marks where a stack in one page ends.
+    for (name, bytes) in all_files().filter(|(name, _)| !name.contains("one-page")) {
+        let frames = decode(&bytes).unwrap().len();
+        match decode(&bytes.repeat(2)) {
+            Ok(twice) => assert_eq!(twice.len(), 2 * frames, "{name}"),
+            Err(error) => assert!(error.to_string().contains("follows it"), "{name}: {error}"),
+        }
+    }
+}
+
+#[test]
+fn a_jpeg_in_a_tiff_may_not_claim_to_be_huge() {
+    let mut tiff = recorded("jpeg-420.tif");
+    let frame = tiff.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();
+    tiff[frame + 5..frame + 9].fill(0xF0);
+    assert!(matches!(decode(&tiff), Err(Error::Damaged(_))));
+}

@@ -130,3 +130,23 @@ fn only_a_lone_upright_png_comes_in_rows() {
     png.finish().unwrap();
     assert_eq!(rows, decode(&recorded("srgb-300dpi.png")).unwrap()[0].values.bytes());
 }
+
+#[test]
+fn lab_is_within_a_level_of_what_little_cms_makes_of_it() {
+    let [ours, theirs] =
+        ["lab.tif", "lab-as-rgb.png"].map(|name| decode(&recorded(name)).unwrap().remove(0).values);
+    assert!(
+        ours.bytes().len() == theirs.bytes().len()
+            && ours.bytes().iter().zip(theirs.bytes()).all(|(a, b)| a.abs_diff(*b) <= 1)
+    );
+}
+
+#[test]
+fn a_bmp_has_its_profile_and_resolution() {
+    let header = |name| decode(&recorded(name)).unwrap().remove(0).header.metadata;
+    assert_eq!(header("profile.bmp").color_profile, header("srgb-300dpi.png").color_profile);
+    assert_eq!(
+        header("palette.bmp").resolution.unwrap().per("inch").unwrap().map(f64::round),
+        [300.0, 150.0]
+    );
+}

@@ -31,7 +31,7 @@ fn a_tiff_keeps_values_meaning_and_stack() {
         let frames = decode(&recorded(&format!("{name}.tif"))).unwrap();
         let (bytes, warnings) = encode(Format::Tiff, frames.clone()).unwrap();
         let back = decode(&bytes).unwrap();
-        assert!(warnings.is_empty() && back.len() == frames.len(), "{name}");
+        assert!(warnings.is_empty() != (name == "12-bits") && back.len() == frames.len(), "{name}");
         for (Frame { header: a, values, .. }, Frame { header: b, values: again, .. }) in
             frames.iter().zip(&back)
         {
@@ -130,6 +130,21 @@ fn a_maximum_is_kept_or_named() {
     assert_eq!(encode(Format::Pam, frames.clone()).unwrap().0, pam);
     let (png, warnings) = through(Format::Png, frames);
     assert!(png.values == vec![256_u16, 65535].into() && warnings.contains("1023"));
+    assert_eq!(through(Format::Tiff, decode(pam).unwrap()).0.values, png.values);
+}
+
+#[test]
+fn only_opaque_alpha_is_dropped_for_a_format_without_any() {
+    let pixel =
+        |alpha: u8| Frame::new(Desc::new(1, 1, 4, Depth::U8), vec![1, 2, 3, alpha]).unwrap();
+    assert_eq!(through(Format::Ppm, vec![pixel(255)]).0.values.bytes(), [1, 2, 3]);
+    assert!(encode(Format::Ppm, [pixel(254)]).is_err());
+}
+
+#[test]
+fn floats_with_alpha_do_not_become_complex() {
+    let frame = Frame::new(Desc::new(1, 1, 2, Depth::F32), vec![0.5_f32, 1.0]).unwrap();
+    assert_eq!(through(Format::Tiff, vec![frame]).0.header.channels.alpha, Alpha::Straight);
 }
 
 #[test]

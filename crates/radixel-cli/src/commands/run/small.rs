@@ -156,8 +156,10 @@ impl Job for Small {
                 }))
             }
             Self::Planar => {
-                (chain.shape.channels, chain.shape.origin.axes.planes) =
-                    (Channels::default(), true);
+                let Channels { maximum, white_is_zero, .. } =
+                    if own.is_light() { own } else { Channels::default() };
+                chain.shape.channels = Channels { maximum, white_is_zero, ..Channels::default() };
+                chain.shape.origin.axes.planes = true;
                 if let Some(stack) = &mut chain.shape.metadata.stack {
                     Arc::make_mut(stack).split_channels(input.channels);
                 }

@@ -1,6 +1,6 @@
 //! Making grey or RGB of a page's samples, with the arithmetic of libtiff and Pillow.
 
-use oxiarc_tiff::{CompressionMethod, ImageInfo};
+use oxiarc_tiff::{CompressionMethod, ImageInfo, PhotometricInterpretation};
 
 use crate::{Values, with_values};
 
@@ -18,6 +18,7 @@ pub(super) enum Conversion {
     Palette,
     Cmyk,
     YCbCr,
+    Lab,
 }
 
 impl Conversion {
@@ -41,6 +42,8 @@ impl Conversion {
                 ycbcr_to_rgb(info, &mut samples);
                 samples.into()
             }
+            (Self::Lab, Values::U8(samples)) => lab_to_rgb(info, samples).into(),
+            (Self::Lab, Values::U16(samples)) => lab_to_rgb(info, samples).into(),
             (_, samples) => samples,
         }
     }
@@ -116,4 +119,38 @@ fn ycbcr_to_rgb(info: &ImageInfo, samples: &mut [u8]) {
             &offsets.map(|offset| (y + ((offset + HALF) >> 16)).clamp(0, 255) as u8),
         );
     }
+}
+
+/// The file's white is D50, which becomes sRGB's.
+fn lab_to_rgb<T: Copy + Default + Into<f32> + TryFrom<u32>>(
+    info: &ImageInfo,
+    mut samples: Vec<T>,
+) -> Vec<T> {
+    const D50: [f32; 3] = [0.9642, 1.0, 0.8249];
+    const XYZ_TO_RGB: [[f32; 3]; 3] = [
+        [3.133_856, -1.616_867, -0.490_615],
+        [-0.978_768, 1.916_142, 0.033_454],
+        [0.071_945, -0.228_991, 1.405_243],
+    ];
+    let full = (u32::MAX >> (32 - 8 * size_of::<T>())) as f32;
+    // The ICC's a* and b* are offset by half the range, and the others are signed.
+    let middle = if info.photometric == PhotometricInterpretation::IccLab { 0.0 } else { 128.0 };
+    let opponent = |sample: T| (sample.into() * 256.0 / (full + 1.0) + middle) % 256.0 - 128.0;
+    let cube = |f: f32| if f > 6.0 / 29.0 { f * f * f } else { (f - 4.0 / 29.0) * 108.0 / 841.0 };
+    for pixel in samples.chunks_exact_mut(info.samples_per_pixel.into()) {
+        let y = (100.0 * pixel[0].into() / full + 16.0) / 116.0;
+        let relative =
+            [y + opponent(pixel[1]) / 500.0, y, y - opponent(pixel[2]) / 200.0].map(cube);
+        for (value, weights) in pixel.iter_mut().zip(XYZ_TO_RGB) {
+            let light =
+                (0..3).map(|i| weights[i] * D50[i] * relative[i]).sum::<f32>().clamp(0.0, 1.0);
+            let level = if light > 0.003_130_8 {
+                1.055 * light.powf(1.0 / 2.4) - 0.055
+            } else {
+                12.92 * light
+            };
+            *value = T::try_from((level * full + 0.5) as u32).unwrap_or_default();
+        }
+    }
+    samples
 }

@@ -7,9 +7,11 @@ use oxiarc_tiff::{
     TiffError, UnsupportedError, Value, ValueSource, Warnings,
 };
 
+use crate::error::ensure;
+use crate::frame::check_plausible_bytes;
 use crate::input::Seekable;
 use crate::orientation::Orientation;
-use crate::{Error, Resolution, Result};
+use crate::{Error, Format, Resolution, Result};
 
 pub(in crate::formats) struct TiffFile<'a> {
     pub(super) reader: EndianReader<Box<dyn Seekable + 'a>>,
@@ -60,6 +62,28 @@ impl<'a> TiffFile<'a> {
 impl Tags<'_, '_> {
     pub(super) fn offset(&self) -> u64 {
         self.directory.offset()
+    }
+
+    /// Whether another TIFF starts where the last of this directory's bytes end.
+    pub(super) fn is_followed_by_another_file(&mut self) -> bool {
+        let Header { variant, endian, .. } = self.file.header;
+        let table = variant.count_size()
+            + self.directory.len() * variant.entry_size()
+            + variant.offset_size();
+        let values = self
+            .directory
+            .iter()
+            .filter_map(|(_, entry)| entry.offset(endian).ok()?.zip(entry.value_bytes().ok()));
+        let mut parts: Vec<_> = values.chain([(self.offset(), table as u64)]).collect();
+        for [offsets, counts] in
+            [[Tag::StripOffsets, Tag::StripByteCounts], [Tag::TileOffsets, Tag::TileByteCounts]]
+        {
+            parts.extend(self.numbers(offsets).into_iter().zip(self.numbers(counts)));
+        }
+        let end = parts.iter().map(|(start, len)| start.saturating_add(*len)).max().unwrap_or(0);
+        // Some pad to a whole word.
+        let following = self.read_raw(end, 8).ok().flatten().unwrap_or_default();
+        following.windows(4).any(|start| Format::detect(start) == Some(Format::Tiff))
     }
 
     /// How many values a tag has.
@@ -135,6 +159,19 @@ impl Tags<'_, '_> {
             self.number(Tag::SamplesPerPixel).unwrap_or(bits.len().max(1) as u64) as u16;
         // libtiff takes a list that is too long or too short.
         bits.resize(samples.into(), bits.first().copied().unwrap_or(1));
+        ensure!(
+            bits.iter().all(|&own| own == bits[0]),
+            Unsupported,
+            "its samples differ in their number of bits"
+        );
+        let [width, height] =
+            [Tag::ImageWidth, Tag::ImageLength].map(|tag| self.number(tag).unwrap_or(0));
+        let bytes = width.saturating_mul(height).saturating_mul(samples.into());
+        check_plausible_bytes(
+            bytes,
+            self.file.reader.len(),
+            &format!("{width}x{height} with {samples} sample(s)"),
+        )?;
         let complex =
             self.number(Tag::SampleFormat).filter(|format| matches!(format, 5 | 6) && samples == 1);
         if let Some(format) = complex {

@@ -12,6 +12,7 @@ mod read;
 mod samples;
 mod series;
 mod shaped;
+mod volume;
 mod write;
 
 pub(super) use self::color::{CMYK_WARNING, cmyk_to_rgb};

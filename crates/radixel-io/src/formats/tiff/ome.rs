@@ -59,6 +59,9 @@ pub(super) fn parse(description: &str, samples_per_pixel: usize) -> Option<Serie
         stack.axes.iter().fold(0, step) == number("IFD")
     };
     let mut unread = Vec::new();
+    if stack.interval.is_none() && stack.len_of('T') > 1 && description.contains(" DeltaT=") {
+        unread.push("the times of single OME planes");
+    }
     if !planes.iter().all(is_in_place) {
         stack.forget_axes();
         unread.push("the axes of an OME stack that is out of order, or in several files,");

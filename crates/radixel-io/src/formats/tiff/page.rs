@@ -8,9 +8,10 @@ use radixel_plan::{Depth, Desc};
 
 use super::color::{CMYK_WARNING, Conversion, copy_band};
 use super::file::Tags;
+use super::volume::Volume;
 use super::{TiffFile, samples};
 use crate::error::ensure;
-use crate::frame::{check_plausible_bytes, depth_of_bits};
+use crate::frame::{check_plausible, depth_of_bits};
 use crate::orientation::Orientation;
 use crate::{Alpha, Channels, Color, ColorProfile, Error, Frame, Header, Result, Values};
 
@@ -30,11 +31,14 @@ pub(super) struct Page {
     /// How many frames its samples become.
     pub(super) bands: usize,
     pub(super) orientation: Orientation,
+    pub(super) volume: Option<Volume>,
     conversion: Conversion,
     /// Of the samples' own size.
     stored_depth: Depth,
     /// The samples of the image whose bands are being read.
     decoded: Option<(usize, Values)>,
+    /// Those of the slab and plane whose slices are being read.
+    slab: Option<((usize, Option<u16>), Values)>,
 }
 
 impl Page {
@@ -78,7 +82,12 @@ impl Page {
 
         let mut header = Header { warnings, ..Header::of_picture(desc) };
         // Two float channels are how a spectrum is written; grey with alpha is all but unknown in floats.
-        if is_complex || desc.channels == 2 && matches!(depth, Depth::F32 | Depth::F64) {
+        // Only our own files are trusted to mean it.
+        let is_ours = tags.text(Tag::Software).is_some_and(|name| name == SOFTWARE);
+        let has_alpha = is_ours && info.extra_samples != [ExtraSamples::Unspecified];
+        if is_complex
+            || desc.channels == 2 && matches!(depth, Depth::F32 | Depth::F64) && !has_alpha
+        {
             header.channels = Channels::new(Color::Complex, Alpha::None);
         } else if header.channels.alpha != Alpha::None {
             header.channels.alpha = match info.extra_samples.last() {
@@ -92,7 +101,6 @@ impl Page {
             header.channels.white_is_zero = info.photometric == Photometric::WhiteIsZero;
             if matches!(depth, Depth::U8 | Depth::U16) {
                 // To other programs this tag is only a statistic.
-                let is_ours = tags.text(Tag::Software).is_some_and(|name| name == SOFTWARE);
                 let stated =
                     tags.number(Tag::MaxSampleValue).filter(|&maximum| is_ours && maximum > 0);
                 header.channels.maximum =
@@ -105,6 +113,7 @@ impl Page {
         header.metadata.unread =
             UNREAD.iter().filter_map(|&(tag, name)| tags.count(tag).and(Some(name))).collect();
         Ok(Self {
+            volume: Volume::of(tags, &info)?,
             info,
             header,
             bands,
@@ -112,6 +121,7 @@ impl Page {
             conversion,
             stored_depth,
             decoded: None,
+            slab: None,
         })
     }
 
@@ -141,7 +151,8 @@ impl Page {
         band: usize,
     ) -> Result<Frame> {
         let values = if self.bands == 1 {
-            self.conversion.apply(&self.info, self.decode(file, image, None)?)
+            let samples = self.decode(file, image, None)?;
+            self.conversion.apply(&self.info, samples)
         } else if self.info.planar == PlanarConfiguration::Planar {
             self.decode(file, image, Some(band as u16))?
         } else {
@@ -157,22 +168,56 @@ impl Page {
         Ok(Frame::with_header(self.header.clone(), values))
     }
 
-    fn decode(&self, file: &mut TiffFile<'_>, image: usize, plane: Option<u16>) -> Result<Values> {
-        let Desc { width, height, .. } = self.header.desc;
-        let count = if plane.is_some() { 1 } else { self.info.samples_per_pixel.into() };
-        let all = Desc::new(width, height, 1, self.stored_depth).with_batch(count);
-        all.validate()?;
-        check_plausible_bytes(all.bytes() as u64, file.reader.len(), &self.header.desc)?;
-        let (mut values, mut moved) = (Values::zeros(all)?, None);
-        if image > 0 {
-            let bytes = self.contiguous_bytes().ok_or(Error::Truncated)?;
-            let (ChunkGeometry::Strips { offsets, .. } | ChunkGeometry::Tiles { offsets, .. }) =
-                &mut moved.insert(self.info.clone()).chunks;
-            offsets.iter_mut().for_each(|offset| *offset += image as u64 * bytes);
+    /// The stored samples of one image: all, or those of one plane.
+    fn decode(
+        &mut self,
+        file: &mut TiffFile<'_>,
+        image: usize,
+        plane: Option<u16>,
+    ) -> Result<Values> {
+        let Some(volume) = self.volume else {
+            let mut moved = None;
+            if image > 0 {
+                let bytes = self.contiguous_bytes().ok_or(Error::Truncated)?;
+                let (ChunkGeometry::Strips { offsets, .. } | ChunkGeometry::Tiles { offsets, .. }) =
+                    &mut moved.insert(self.info.clone()).chunks;
+                offsets.iter_mut().for_each(|offset| *offset += image as u64 * bytes);
+            }
+            return self.samples_of(file, moved.as_ref().unwrap_or(&self.info), plane);
+        };
+        let key = (image / volume.slab_slices, plane);
+        let slab = match self.slab.take().filter(|(own, _)| *own == key) {
+            Some((_, slab)) => slab,
+            None => self.samples_of(file, &volume.slab(&self.info, key.0)?, plane)?,
+        };
+        let desc = self.samples_desc(&self.info, plane).with_depth(slab.depth());
+        let (mut slice, row_bytes) = (Values::zeros(desc)?, desc.bytes() / desc.height);
+        for (y, row) in slice.bytes_mut().chunks_exact_mut(row_bytes).enumerate() {
+            row.copy_from_slice(
+                &slab.bytes()[volume.row_in_slab(&self.info, image, y) * row_bytes..][..row_bytes],
+            );
         }
-        samples::decode(file, moved.as_ref().unwrap_or(&self.info), plane, values.bytes_mut())?;
-        let is_wide_unsigned =
-            matches!(self.info.sample_type()?, SampleType::U32 | SampleType::U64);
+        self.slab = Some((key, slab));
+        Ok(slice)
+    }
+
+    /// Only its count of values is of use, since a pixel may have more than 4.
+    fn samples_desc(&self, info: &ImageInfo, plane: Option<u16>) -> Desc {
+        let count = if plane.is_some() { 1 } else { info.samples_per_pixel.into() };
+        Desc::new(info.width as usize, info.height as usize, 1, self.stored_depth).with_batch(count)
+    }
+
+    fn samples_of(
+        &self,
+        file: &mut TiffFile<'_>,
+        info: &ImageInfo,
+        plane: Option<u16>,
+    ) -> Result<Values> {
+        let desc = self.samples_desc(info, plane);
+        check_plausible(desc, file.reader.len())?;
+        let mut values = Values::zeros(desc)?;
+        samples::decode(file, info, plane, values.bytes_mut())?;
+        let is_wide_unsigned = matches!(info.sample_type()?, SampleType::U32 | SampleType::U64);
         if is_wide_unsigned { values.into_unsigned() } else { Ok(values) }
     }
 }
@@ -229,6 +274,12 @@ fn conversion_of(
         Photometric::YCbCr if count == 1 => (spread, 1),
         Photometric::YCbCr if (depth, bits) == (Depth::U8, 8) && count >= 3 => {
             (Conversion::YCbCr, 3)
+        }
+        Photometric::CieLab | Photometric::IccLab
+            if is_unsigned && bits % 8 == 0 && (3..=4).contains(&count) =>
+        {
+            warnings.push("L*a*b* is taken as sRGB".into());
+            (Conversion::Lab, 3)
         }
         other => {
             warnings.push(format!("its colours are {other}, and are kept as they are stored"));

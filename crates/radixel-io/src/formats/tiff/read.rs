@@ -7,7 +7,8 @@ use oxiarc_tiff::Tag;
 use super::file::Tags;
 use super::page::Page;
 use super::series::Series;
-use super::{TiffFile, pyramid};
+use super::{TiffFile, pyramid, volume};
+use crate::error::ensure;
 use crate::formats::Decoder;
 use crate::input::Input;
 use crate::{Convention, Error, Frame, Header, Resolution, Result, Stack};
@@ -42,6 +43,13 @@ impl<'a> TiffDecoder<'a> {
         let Some(first) = pages.first().map(|page| page.offset) else {
             return Err(Error::Truncated);
         };
+        let is_followed =
+            file.tags_at(pages[pages.len() - 1].offset)?.is_followed_by_another_file();
+        ensure!(
+            !is_followed,
+            Unsupported,
+            "another TIFF follows it; several need a file each, or the pages of one"
+        );
         if pages.iter().all(|page| page.is_auxiliary) {
             // A camera's file starts with a thumbnail, and has the picture below that.
             for offset in file.tags_at(first)?.numbers(Tag::SubIfds) {
@@ -58,7 +66,10 @@ impl<'a> TiffDecoder<'a> {
         let series = Series::read(&mut tags, &page);
         let is_slide =
             tags.text(Tag::ImageDescription).is_some_and(|text| text.starts_with("Aperio"));
-        if is_slide || pyramid::is_pyramid(&mut file, pages.iter().map(|page| page.offset)) {
+        if is_slide
+            || page.volume.is_none()
+                && pyramid::is_pyramid(&mut file, pages.iter().map(|page| page.offset))
+        {
             pages.truncate(1);
         }
         let left_out = listed - pages.len();
@@ -68,7 +79,7 @@ impl<'a> TiffDecoder<'a> {
             )
         }));
 
-        let Series { images, may_lack_pages, mut stack, resolution, unread } =
+        let Series { images, may_lack_pages, mut stack, resolution, mut unread } =
             series.unwrap_or_default();
         // ImageJ gives a directory to every image, or only to the first.
         if let ([only], Some(images @ 2..), true) = (&mut pages[..], images, may_lack_pages) {
@@ -87,6 +98,9 @@ impl<'a> TiffDecoder<'a> {
         let images: usize = pages.iter().map(|page| page.images).sum();
         let frame_count = pages.iter().map(|page| page.images * page.bands).sum();
         if stack.frame_count() != images {
+            if stack.axes.len() > 1 {
+                unread.push("the axes that fit only some of its frames");
+            }
             stack.forget_axes();
         }
         let says_nothing = |stack: &Stack| match stack.convention {
@@ -146,13 +160,17 @@ impl Listing {
         // Any page may start one of tifffile's series. Most need no closer look.
         let may_be_truncated =
             tags.text(Tag::ImageDescription).is_some_and(|text| text.contains("\"truncated\""));
-        if (may_be_truncated || tags.number(Tag::SamplesPerPixel).is_some_and(|count| count > 2))
+        let is_volume = tags.count(volume::IMAGE_DEPTH).is_some();
+        if (may_be_truncated
+            || is_volume
+            || tags.number(Tag::SamplesPerPixel).is_some_and(|count| count > 2))
             && let Ok(page) = Page::new(tags)
         {
             let series = may_be_truncated.then(|| Series::read(tags, &page)).flatten();
             listing.images = series
                 .filter(|series| series.may_lack_pages)
                 .and_then(|series| series.images)
+                .or(page.volume.map(|volume| volume.slices))
                 .unwrap_or(1)
                 .max(1);
             listing.bands = page.bands;
@@ -163,6 +181,14 @@ impl Listing {
     /// False for one picture that another program saved again with the description of its stack.
     fn has_all_images(&self, file: &mut TiffFile<'_>) -> Result<bool> {
         let page = Page::new(&mut file.tags_at(self.offset)?)?;
+        if let Some(volume) = page.volume {
+            ensure!(
+                volume.slices == self.images,
+                Unsupported,
+                "a stack of volumes in one page cannot be read"
+            );
+            return Ok(true);
+        }
         let (Some(bytes), Some(&start)) =
             (page.contiguous_bytes(), page.info.chunks.offsets().first())
         else {

@@ -45,6 +45,10 @@ pub(super) fn decode(
         len,
         &format!("in tiles of {width}x{height}"),
     )?;
+    // A JPEG inside may claim any size. None is much larger than its chunk, at two bytes a sample.
+    let scratch = (8 * chunk_bytes * u64::from(info.samples_per_pixel) + (1 << 20)).max(len);
+    let limits = Limits::unlimited()
+        .with_intermediate_buffer_size(usize::try_from(scratch).unwrap_or(usize::MAX));
     let mut codecs = CodecRegistry::new();
     codecs.register(Arc::new(WebP));
     let planes = plane.map_or(0..info.plane_count(), |plane| plane..plane + 1);
@@ -55,8 +59,7 @@ pub(super) fn decode(
     let decode_band = |buffers: &mut ChunkBuffers, (band, rows): (usize, &mut [u8])| {
         let mut reader =
             EndianReader::new(SharedStream { stream: &stream, position: 0, len }, endian)?;
-        let (limits, mut budget, mut warnings) =
-            (Limits::unlimited(), OutputBudget::new(u64::MAX), Warnings::new());
+        let (mut budget, mut warnings) = (OutputBudget::new(u64::MAX), Warnings::new());
         let (top, across) = (band as u32 * height, u64::from(info.chunks_across()));
         let area = Rect::new(0, top, info.width, height.min(info.height - top));
         let firsts = planes

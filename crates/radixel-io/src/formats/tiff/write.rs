@@ -39,7 +39,9 @@ impl Encoder for TiffEncoder {
         if frame.header.desc.channels > 2 {
             frame.make_black_zero();
         }
-        if frame.exceeds_maximum() {
+        still::warn_of_maximum(output, &frame);
+        // Other programs would see alpha up to a maximum as transparent.
+        if frame.has_alpha() || frame.exceeds_maximum() {
             frame.forget_maximum();
         }
         if index == 0 {
@@ -137,7 +139,7 @@ fn tags_of(Run { header, icc, .. }: &Run, resolution: Option<&Resolution>) -> Di
     if count.is_multiple_of(2) {
         let extra = match alpha {
             Alpha::Premultiplied => 1,
-            Alpha::None if color != Color::Unspecified => 0,
+            Alpha::None if color != Color::Unspecified || count == 2 && depth.is_float() => 0,
             _ => 2,
         };
         set(Tag::ExtraSamples, extra, 1);

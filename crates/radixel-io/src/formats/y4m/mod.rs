@@ -134,7 +134,7 @@ impl Encoder for Y4mEncoder {
                     | (Color::YCrCb, 4, Depth::U8)
             ),
             Unsupported,
-            "Y4M holds grey, I420 and YCrCb, and not {color:?} in {channels} channel(s)"
+            "Y4M holds grey, I420 and YCrCb, and these {channels} channel(s) are none of those"
         );
         let parameters = Parameters::of(first);
         if frame.header.metadata.frame_rate != first.metadata.frame_rate {
