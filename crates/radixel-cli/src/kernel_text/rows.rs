@@ -49,7 +49,7 @@ fn tidied(line: &str) -> String {
     };
     let starts = line.match_indices('#').filter(is_comment).chain(line.match_indices("//"));
     let is_apart = |&(at, _): &(usize, &str)| at == 0 || line[..at].ends_with([' ', '\t', ';']);
-    let starts = starts.chain(line.match_indices('%').filter(is_apart));
+    let starts = starts.chain(line.match_indices(['%', '`']).filter(is_apart));
     let end = starts.map(|(at, _)| at).min().unwrap_or(line.len());
     line[..end].split('/').map(|part| part.trim_matches(' ')).collect::<Vec<_>>().join("/")
 }

@@ -81,8 +81,8 @@ impl Tags<'_, '_> {
             parts.extend(self.numbers(offsets).into_iter().zip(self.numbers(counts)));
         }
         let end = parts.iter().map(|(start, len)| start.saturating_add(*len)).max().unwrap_or(0);
-        // Some pad to a whole word.
-        let following = self.read_raw(end, 8).ok().flatten().unwrap_or_default();
+        // Some leave a few unused bytes.
+        let following = self.read_raw(end, 32).ok().flatten().unwrap_or_default();
         following.windows(4).any(|start| Format::detect(start) == Some(Format::Tiff))
     }
 
