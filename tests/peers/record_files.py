@@ -309,7 +309,9 @@ def pictures() -> None:
     lab.save(FOLDER / "lab.tif")
     # By default Little CMS interpolates in a coarse table.
     spaces = ImageCms.createProfile("LAB"), ImageCms.createProfile("sRGB")
-    exact = ImageCms.buildTransform(*spaces, "LAB", "RGB", flags=ImageCms.Flags.NOOPTIMIZE)
+    exact = ImageCms.buildTransform(
+        *spaces, "LAB", "RGB", flags=ImageCms.Flags.NOOPTIMIZE
+    )
     exact.apply(lab).save(FOLDER / "lab-as-rgb.png", icc_profile=None)
 
 

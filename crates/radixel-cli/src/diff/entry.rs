@@ -147,7 +147,8 @@ impl Entry {
             "the values are the same".into()
         };
         format!(
-            "{values}, but the colour profiles show them differently: {baseline} in the baseline, and {test} in the test"
+            "{values}, but the colour profiles show them differently: \
+             {baseline} in the baseline, and {test} in the test"
         )
     }
 

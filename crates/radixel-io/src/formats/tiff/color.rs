@@ -1,6 +1,7 @@
 //! Making grey or RGB of a page's samples, with the arithmetic of libtiff and Pillow.
 
-use oxiarc_tiff::{CompressionMethod, ImageInfo, PhotometricInterpretation};
+use oxiarc_tiff::{CompressionMethod, ImageInfo, PhotometricInterpretation as Photometric};
+use radixel_plan::Depth;
 
 use crate::{Values, with_values};
 
@@ -45,6 +46,48 @@ impl Conversion {
             (Self::Lab, Values::U8(samples)) => lab_to_rgb(info, samples).into(),
             (Self::Lab, Values::U16(samples)) => lab_to_rgb(info, samples).into(),
             (_, samples) => samples,
+        }
+    }
+}
+
+/// Also gives how many of a pixel's samples are colours.
+pub(super) fn conversion_of(
+    info: &ImageInfo,
+    depth: Depth,
+    ink_set: Option<u64>,
+    warnings: &mut Vec<String>,
+) -> (Conversion, usize) {
+    let (count, bits) = (usize::from(info.samples_per_pixel), info.bits_per_sample[0]);
+    let is_unsigned = matches!(depth, Depth::U8 | Depth::U16);
+    let is_inverted = info.photometric == Photometric::WhiteIsZero;
+    let spread = match depth == Depth::U8 && (bits < 8 || is_inverted) {
+        true => Conversion::Spread { is_inverted },
+        false => Conversion::None,
+    };
+    match info.photometric {
+        Photometric::WhiteIsZero | Photometric::BlackIsZero | Photometric::TransparencyMask => {
+            (spread, 1)
+        }
+        Photometric::Rgb => (spread, 3),
+        Photometric::Palette if is_unsigned && info.color_map.is_some() => (Conversion::Palette, 1),
+        Photometric::Separated
+            if is_unsigned && bits % 8 == 0 && count >= 4 && ink_set != Some(2) =>
+        {
+            (Conversion::Cmyk, 4)
+        }
+        Photometric::YCbCr if count == 1 => (spread, 1),
+        Photometric::YCbCr if (depth, bits) == (Depth::U8, 8) && count >= 3 => {
+            (Conversion::YCbCr, 3)
+        }
+        Photometric::CieLab | Photometric::IccLab
+            if is_unsigned && bits % 8 == 0 && (3..=4).contains(&count) =>
+        {
+            warnings.push("L*a*b* is taken as sRGB".into());
+            (Conversion::Lab, 3)
+        }
+        other => {
+            warnings.push(format!("its colours are {other}, and are kept as they are stored"));
+            (Conversion::None, count)
         }
     }
 }
@@ -134,7 +177,7 @@ fn lab_to_rgb<T: Copy + Default + Into<f32> + TryFrom<u32>>(
     ];
     let full = (u32::MAX >> (32 - 8 * size_of::<T>())) as f32;
     // The ICC's a* and b* are offset by half the range, and the others are signed.
-    let middle = if info.photometric == PhotometricInterpretation::IccLab { 0.0 } else { 128.0 };
+    let middle = if info.photometric == Photometric::IccLab { 0.0 } else { 128.0 };
     let opponent = |sample: T| (sample.into() * 256.0 / (full + 1.0) + middle) % 256.0 - 128.0;
     let cube = |f: f32| if f > 6.0 / 29.0 { f * f * f } else { (f - 4.0 / 29.0) * 108.0 / 841.0 };
     for pixel in samples.chunks_exact_mut(info.samples_per_pixel.into()) {

@@ -6,11 +6,10 @@ use oxiarc_tiff::{
 };
 use radixel_plan::{Depth, Desc};
 
-use super::color::{CMYK_WARNING, Conversion, copy_band};
+use super::color::{CMYK_WARNING, Conversion, conversion_of, copy_band};
 use super::file::Tags;
 use super::volume::Volume;
 use super::{TiffFile, samples};
-use crate::error::ensure;
 use crate::frame::{check_plausible, depth_of_bits};
 use crate::orientation::Orientation;
 use crate::{Alpha, Channels, Color, ColorProfile, Error, Frame, Header, Result, Values};
@@ -49,7 +48,7 @@ impl Page {
             info.photometric = Photometric::YCbCr;
         }
         let (count, bits) = (usize::from(info.samples_per_pixel), info.bits_per_sample[0]);
-        let (stored_depth, depth) = depths_of(info.sample_type()?)?;
+        let (stored_depth, depth) = samples::depths_of(info.sample_type()?)?;
         let mut warnings = Vec::new();
         let (conversion, colors) =
             conversion_of(&info, stored_depth, tags.number(Tag::InkSet), &mut warnings);
@@ -219,71 +218,5 @@ impl Page {
         samples::decode(file, info, plane, values.bytes_mut())?;
         let is_wide_unsigned = matches!(info.sample_type()?, SampleType::U32 | SampleType::U64);
         if is_wide_unsigned { values.into_unsigned() } else { Ok(values) }
-    }
-}
-
-/// The depth that has a sample's size, and the one that holds its value.
-fn depths_of(sample: SampleType) -> Result<(Depth, Depth)> {
-    let depth = match sample {
-        SampleType::U32 => return Ok((Depth::I32, Depth::I64)),
-        SampleType::U64 | SampleType::I64 => Depth::I64,
-        SampleType::U8 => Depth::U8,
-        SampleType::U16 => Depth::U16,
-        SampleType::I8 => Depth::I8,
-        SampleType::I16 => Depth::I16,
-        SampleType::I32 => Depth::I32,
-        SampleType::F16 => Depth::F16,
-        SampleType::F32 => Depth::F32,
-        other => {
-            ensure!(
-                other == SampleType::F64,
-                Unsupported,
-                "its samples are {other:?}, which cannot be read"
-            );
-            Depth::F64
-        }
-    };
-    Ok((depth, depth))
-}
-
-/// Also gives how many of a pixel's samples are colours.
-fn conversion_of(
-    info: &ImageInfo,
-    depth: Depth,
-    ink_set: Option<u64>,
-    warnings: &mut Vec<String>,
-) -> (Conversion, usize) {
-    let (count, bits) = (usize::from(info.samples_per_pixel), info.bits_per_sample[0]);
-    let is_unsigned = matches!(depth, Depth::U8 | Depth::U16);
-    let is_inverted = info.photometric == Photometric::WhiteIsZero;
-    let spread = match depth == Depth::U8 && (bits < 8 || is_inverted) {
-        true => Conversion::Spread { is_inverted },
-        false => Conversion::None,
-    };
-    match info.photometric {
-        Photometric::WhiteIsZero | Photometric::BlackIsZero | Photometric::TransparencyMask => {
-            (spread, 1)
-        }
-        Photometric::Rgb => (spread, 3),
-        Photometric::Palette if is_unsigned && info.color_map.is_some() => (Conversion::Palette, 1),
-        Photometric::Separated
-            if is_unsigned && bits % 8 == 0 && count >= 4 && ink_set != Some(2) =>
-        {
-            (Conversion::Cmyk, 4)
-        }
-        Photometric::YCbCr if count == 1 => (spread, 1),
-        Photometric::YCbCr if (depth, bits) == (Depth::U8, 8) && count >= 3 => {
-            (Conversion::YCbCr, 3)
-        }
-        Photometric::CieLab | Photometric::IccLab
-            if is_unsigned && bits % 8 == 0 && (3..=4).contains(&count) =>
-        {
-            warnings.push("L*a*b* is taken as sRGB".into());
-            (Conversion::Lab, 3)
-        }
-        other => {
-            warnings.push(format!("its colours are {other}, and are kept as they are stored"));
-            (Conversion::None, count)
-        }
     }
 }

@@ -43,8 +43,11 @@ impl<'a> TiffDecoder<'a> {
         let Some(first) = pages.first().map(|page| page.offset) else {
             return Err(Error::Truncated);
         };
-        let is_followed =
-            file.tags_at(pages[pages.len() - 1].offset)?.is_followed_by_another_file();
+        // The last bytes belong to the last page, or to the first page's description.
+        let mut is_followed = false;
+        for offset in [first, pages[pages.len() - 1].offset] {
+            is_followed |= file.tags_at(offset)?.is_followed_by_another_file();
+        }
         ensure!(
             !is_followed,
             Unsupported,

@@ -7,8 +7,10 @@ use oxiarc_tiff::decode::{ChunkBuffers, ChunkShape, decode_chunk, place_chunk_in
 use oxiarc_tiff::{
     ChunkGeometry, Codec, CodecContext, CodecRegistry, CompressionMethod as Compression,
     EndianReader, FillOrder, ImageInfo, Leniency, Limits, OutputBudget,
-    PhotometricInterpretation as Photometric, PlanarConfiguration, Predictor, Rect, Warnings,
+    PhotometricInterpretation as Photometric, PlanarConfiguration, Predictor, Rect, SampleType,
+    Warnings,
 };
+use radixel_plan::Depth;
 use rayon::prelude::*;
 
 use super::TiffFile;
@@ -19,6 +21,30 @@ use crate::{Error, Result};
 
 /// A smaller page is decoded on the caller's thread.
 const BYTES_WORTH_THREADS: usize = 1 << 20;
+
+/// The depth that has a sample's size, and the one that holds its value.
+pub(super) fn depths_of(sample: SampleType) -> Result<(Depth, Depth)> {
+    let depth = match sample {
+        SampleType::U32 => return Ok((Depth::I32, Depth::I64)),
+        SampleType::U64 | SampleType::I64 => Depth::I64,
+        SampleType::U8 => Depth::U8,
+        SampleType::U16 => Depth::U16,
+        SampleType::I8 => Depth::I8,
+        SampleType::I16 => Depth::I16,
+        SampleType::I32 => Depth::I32,
+        SampleType::F16 => Depth::F16,
+        SampleType::F32 => Depth::F32,
+        other => {
+            ensure!(
+                other == SampleType::F64,
+                Unsupported,
+                "its samples are {other:?}, which cannot be read"
+            );
+            Depth::F64
+        }
+    };
+    Ok((depth, depth))
+}
 
 /// Fills `samples` with all of a pixel's together, or with those of one `plane` of a planar page.
 pub(super) fn decode(
