@@ -205,6 +205,10 @@ def tiff_stacks() -> None:
     for name, tile in [("volume.tif", None), ("tiled-volume.tif", (2, 16, 16))]:
         solid = {"volumetric": True, "photometric": "minisblack", "compression": "zlib"}
         tiff(name, volume, volume, tile=tile, **solid)
+    # Pillow starts every page with a header of its own.
+    first, *rest = (Image.fromarray(page) for page in volume)
+    first.save(FOLDER / "pillow-pages.tif", append_images=rest)
+    by_pillow("pillow-pages.tif", "L")
     large, small = scene(16, 24), scene(8, 12)
     other = np.ascontiguousarray(small[::-1, ::-1])
     for name, second, kind, frames in [

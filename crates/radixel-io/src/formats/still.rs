@@ -87,8 +87,8 @@ impl Encoder for StillEncoder {
 
 pub(super) fn warn_of_maximum(output: &mut Output<'_>, frame: &Frame) {
     if let Some(maximum) = frame.header.channels.maximum {
-        let format = output.format;
-        output.warn(format!("{format} cannot tell viewers that {maximum} is white: the values are kept, and look darker"));
+        let problem = format!("{} cannot tell viewers that {maximum} is white", output.format);
+        output.warn(format!("{problem}: the values are kept, and look darker"));
     }
 }
 

@@ -43,6 +43,14 @@ impl<'a> TiffFile<'a> {
         Ok(Tags { file: self, directory, corrections: Vec::new() })
     }
 
+    /// Also a few bytes later, since some programs leave those unused.
+    pub(super) fn has_header_at(&mut self, offset: u64) -> bool {
+        let mut bytes = [0; 32];
+        self.reader.range_in_bounds(offset, bytes.len() as u64)
+            && self.reader.read_exact_at(offset, &mut bytes).is_ok()
+            && bytes.windows(4).any(|start| Format::detect(start) == Some(Format::Tiff))
+    }
+
     /// What `visit` makes of each directory of the chain. One that leads back ends it, as in libtiff.
     pub(super) fn each_directory<T>(
         &mut self,
@@ -64,8 +72,8 @@ impl Tags<'_, '_> {
         self.directory.offset()
     }
 
-    /// Whether another TIFF starts where the last of this directory's bytes end.
-    pub(super) fn is_followed_by_another_file(&mut self) -> bool {
+    /// Where the last of its table, its values and its pixels ends.
+    pub(super) fn end(&mut self) -> u64 {
         let Header { variant, endian, .. } = self.file.header;
         let table = variant.count_size()
             + self.directory.len() * variant.entry_size()
@@ -80,10 +88,7 @@ impl Tags<'_, '_> {
         {
             parts.extend(self.numbers(offsets).into_iter().zip(self.numbers(counts)));
         }
-        let end = parts.iter().map(|(start, len)| start.saturating_add(*len)).max().unwrap_or(0);
-        // Some leave a few unused bytes.
-        let following = self.read_raw(end, 32).ok().flatten().unwrap_or_default();
-        following.windows(4).any(|start| Format::detect(start) == Some(Format::Tiff))
+        parts.iter().map(|(start, len)| start.saturating_add(*len)).max().unwrap_or(0)
     }
 
     /// How many values a tag has.

@@ -44,12 +44,10 @@ impl<'a> TiffDecoder<'a> {
             return Err(Error::Truncated);
         };
         // The last bytes belong to the last page, or to the first page's description.
-        let mut is_followed = false;
-        for offset in [first, pages[pages.len() - 1].offset] {
-            is_followed |= file.tags_at(offset)?.is_followed_by_another_file();
-        }
+        let last = pages[pages.len() - 1].offset;
+        let end = file.tags_at(first)?.end().max(file.tags_at(last)?.end());
         ensure!(
-            !is_followed,
+            !file.has_header_at(end),
             Unsupported,
             "another TIFF follows it; several need a file each, or the pages of one"
         );
