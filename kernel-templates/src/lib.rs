@@ -81,6 +81,7 @@ pub const TEMPLATES: &[(&str, &str)] = templates![
     "filter/window_sum.cl",
     "fusion/chain.cl",
     "fusion/components.cl",
+    "fusion/copy.cl",
     "fusion/ends.cl",
     "fusion/step.cl",
     "geometry/remap.cl",

@@ -1,6 +1,7 @@
 //! `cvt_color`: layouts, refusals, and faults that other libraries have had.
 
 use radixel::{ColorCode, ColorMatrix, Context, CvtColor, Depth, Desc, Element, Layout};
+use radixel_graph::Operation as _;
 use radixel_tests::layouts::{Packed, check_layouts, each_pixel, run_packed, widths};
 use radixel_tests::on_both_back_ends;
 

@@ -1,6 +1,7 @@
 //! `cvt_color`, against the definitions of its spaces.
 
 use radixel::{ColorCode, Context, CvtColor, Depth, Desc, f16};
+use radixel_graph::Operation as _;
 use radixel_tests::color::{Triple, YCbCr, hls, hsv, lab, linear, luv, oklab};
 use radixel_tests::on_both_back_ends;
 

@@ -1,6 +1,7 @@
 //! Convolution by FFT, against the direct sum.
 
 use radixel::{Border, Context, Convolve, ConvolveMode, Depth, Desc, Filter, Graph, Rect};
+use radixel_ops::filter::Filtering;
 use radixel_plan::Target;
 use radixel_tests::back_ends::{has_f64, opencl};
 use radixel_tests::dft::relative_error;
@@ -159,7 +160,7 @@ fn a_convolution_is_three_launches() {
 }
 
 fn goes_by_fft(filter: &Filter, inputs: &[Desc]) -> bool {
-    filter.resolve(inputs).unwrap().by_fft().is_some()
+    Filtering::of(&filter, inputs).unwrap().by_fft().is_some()
 }
 
 /// Filters a view that touches its parent's left edge and is near its top.

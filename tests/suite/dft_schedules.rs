@@ -1,7 +1,7 @@
 //! Other devices' schedules, run on the device at hand.
 
 use radixel::{Context, Convolve, ConvolveMode, Depth, Desc, Graph, Layout};
-use radixel_codegen::dft::{self, Load, Store, Tuned};
+use radixel_ops::dft::{self, Load, Store, Tuned};
 use radixel_plan::Target;
 use radixel_tests::back_ends::{opencl, opencl_as};
 use radixel_tests::dft::{Case, Type, relative_error};
@@ -109,7 +109,7 @@ fn small_cases(tuned: &Tuned) -> Vec<(Graph, Vec<Desc>)> {
 fn check_schedule(cx: &Context, target: &Target, tuned: &Tuned) {
     let with_the_pass = small_cases(tuned).into_iter().find_map(|(graph, inputs)| {
         let mut is_used = false;
-        let plan = graph.plan_with(&inputs, target, &mut |pass, usual| {
+        let plan = dft::plan_with(&graph, &inputs, target, &mut |pass, usual| {
             let is_it =
                 Tuned { lines: tuned.lines, ..Tuned::new(pass, usual.clone()) }.same_pass(tuned);
             is_used |= is_it;

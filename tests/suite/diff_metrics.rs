@@ -3,7 +3,7 @@
 use approx::assert_abs_diff_eq;
 use radixel::diff::{BuiltIn, Differ, Measurement, Pair, Workspace};
 use radixel::{Context, Depth, Desc, Rect};
-use radixel_codegen::compare::{Strip, Tally};
+use radixel_ops::compare::{Strip, Tally};
 use radixel_tests::diff::{Scene, perceptual, similarity};
 use radixel_tests::layouts::Placed;
 use radixel_tests::on_both_back_ends;

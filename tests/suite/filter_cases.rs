@@ -1,6 +1,7 @@
 //! Filters: views, exactness, refusals, and faults that other libraries have had.
 
 use radixel::{Border, Context, Depth, Desc, Filter, Rect};
+use radixel_graph::Operation as _;
 use radixel_tests::back_ends::fresh_opencl;
 use radixel_tests::filter::Definition;
 use radixel_tests::layouts::{check_layouts, run_packed};
@@ -140,7 +141,7 @@ fn new_taps_cost_no_build() {
 fn refusals_name_the_cause() {
     let bytes = Desc::new(4, 4, 3, Depth::U8);
     let refuses = |filter: Filter, input: Desc, words: &str| {
-        let message = filter.output(input).unwrap_err().to_string();
+        let message = filter.outputs(&[input]).unwrap_err().to_string();
         assert!(message.contains(words), "{message}");
     };
     let cases = [

@@ -1,6 +1,7 @@
 //! A large float filter goes by FFT, and still keeps each pixel to its own window.
 
 use radixel::{Border, Context, Depth, Desc, Filter, Rect};
+use radixel_ops::filter::Filtering;
 use radixel_tests::back_ends::has_f64;
 use radixel_tests::filter::Definition;
 use radixel_tests::on_both_back_ends;
@@ -49,7 +50,7 @@ fn check(
     let inputs =
         &[image.view().crop(rect).unwrap(), kernel.view()][..1 + usize::from(taps_are_input)];
     let descs: Vec<_> = inputs.iter().map(|view| view.desc()).collect();
-    assert!(filter.resolve(&descs).unwrap().by_fft().is_some());
+    assert!(Filtering::of(&filter, &descs).unwrap().by_fft().is_some());
 
     let (result, share) =
         (run(cx, filter, inputs), if desc.depth == Depth::F64 { 1e-12 } else { 1e-5 });

@@ -1,6 +1,7 @@
 //! Column sums and integrals, against plain loops.
 
 use radixel::{ColumnSum, Context, Depth, Desc, Graph, Integral};
+use radixel_graph::Operation as _;
 use radixel_tests::back_ends::has_f64;
 use radixel_tests::layouts::{check_layouts, run_packed};
 use radixel_tests::on_both_back_ends;
@@ -122,17 +123,17 @@ pub(crate) fn any_layout(cx: &Context) {
 fn a_depth_that_could_overflow_is_refused_by_naming_a_wider_one() {
     let bytes = |width, height| Desc::new(width, height, 1, Depth::U8);
     let in_i32 = Integral::new().depth(Depth::I32);
-    assert_eq!(Integral::new().output(bytes(8_421_504, 1)).unwrap().depth, Depth::I32);
+    assert_eq!(Integral::new().outputs(&[bytes(8_421_504, 1)]).unwrap()[0].depth, Depth::I32);
     let refusals = [
         (
-            in_i32.output(bytes(8_421_505, 1)),
+            in_i32.outputs(&[bytes(8_421_505, 1)]),
             "the depth i64 for its sums, since i32 could overflow",
         ),
-        (in_i32.squared().output(bytes(200, 200)), "the depth i64"),
-        (in_i32.output(bytes(2, 2).with_depth(Depth::F32)), "sums of f32 or f64"),
-        (ColumnSum::new().output(bytes(2, 2).with_depth(Depth::I64)), "the depth f64"),
-        (ColumnSum::new().depth(Depth::U8).output(bytes(2, 2)), "not u8"),
-        (Integral::new().output(bytes(usize::MAX, usize::MAX)), "too large"),
+        (in_i32.squared().outputs(&[bytes(200, 200)]), "the depth i64"),
+        (in_i32.outputs(&[bytes(2, 2).with_depth(Depth::F32)]), "sums of f32 or f64"),
+        (ColumnSum::new().outputs(&[bytes(2, 2).with_depth(Depth::I64)]), "the depth f64"),
+        (ColumnSum::new().depth(Depth::U8).outputs(&[bytes(2, 2)]), "not u8"),
+        (Integral::new().outputs(&[bytes(usize::MAX, usize::MAX)]), "too large"),
     ];
     for (result, words) in refusals {
         let message = result.unwrap_err().to_string();

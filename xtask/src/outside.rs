@@ -7,11 +7,13 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use xtask::{cargo, execute, output_of, workspace_root};
 
-const PUBLISHED: [&str; 8] = [
+const PUBLISHED: [&str; 10] = [
     "radixel-kernel-templates",
     "radixel-plan",
     "radixel-sys",
     "radixel-runtime",
+    "radixel-graph",
+    "radixel-ops",
     "radixel-codegen",
     "radixel",
     "radixel-io",

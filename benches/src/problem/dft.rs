@@ -4,7 +4,7 @@ use std::fmt;
 
 use anyhow::Result;
 use radixel::{Context, Depth, Desc, Dft};
-use radixel_codegen::dft::Transform;
+use radixel_ops::dft::Transform;
 use rayon::prelude::*;
 
 use super::{Data, Expected};
@@ -101,7 +101,7 @@ impl DftProblem {
     }
 
     fn transform(self) -> Result<Transform> {
-        Ok(self.dft().resolve(self.input())?)
+        Ok(Transform::of(self.dft(), self.input())?)
     }
 
     /// What must be read and written. An inverse reads only half of a full spectrum.

@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Result, ensure};
 use radixel::diff::BuiltIn;
 use radixel::{Context, Depth, Desc, Graph, View, ViewMut};
-use radixel_codegen::compare::{Compare, Tally};
+use radixel_ops::compare::{Compare, Tally};
 
 use super::{Data, Expected};
 

@@ -10,7 +10,7 @@ use std::fmt;
 use anyhow::{Result, ensure};
 use radixel::diff::BuiltIn;
 use radixel::{Depth, Desc, Graph, Layout};
-use radixel_codegen::dft::{Pass, Schedule};
+use radixel_ops::dft::{Pass, Schedule, plan_with};
 use radixel_plan::Target;
 use rayon::prelude::*;
 
@@ -107,7 +107,7 @@ impl Problem {
     /// Each launch that is an FFT, with its usual schedule.
     pub(crate) fn passes(self, target: &Target) -> Result<Vec<(Pass, Schedule)>> {
         let mut passes = Vec::new();
-        self.graph().plan_with(&self.inputs(), target, &mut |pass, usual| {
+        plan_with(&self.graph(), &self.inputs(), target, &mut |pass, usual| {
             passes.push((*pass, usual.clone()));
             usual
         })?;

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use radixel::{Arithmetic, Convert, Depth, Desc, Merge, Threshold};
-use radixel_codegen::convolve::needs_f64;
+use radixel_graph::kernel::needs_f64;
 use radixel_io::full_scale;
 
 use crate::chain::Chain;

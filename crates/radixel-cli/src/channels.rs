@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use radixel::{ColorCode, Convert, CvtColor, Depth, Desc};
-use radixel_codegen::cvt_color::Space;
 use radixel_io::{Color, Format, full_scale, with_values};
+use radixel_ops::cvt_color::Space;
 
 use crate::frame::{Frame, Origin};
 

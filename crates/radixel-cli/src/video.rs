@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use radixel::{ColorCode, ColorRange, Convert, CvtColor, Depth, Merge};
-use radixel_codegen::cvt_color::Space;
 use radixel_io::{Format, Video, full_scale};
+use radixel_ops::cvt_color::Space;
 
 use crate::chain::Chain;
 use crate::channels::{Alpha, Channels};

@@ -3,12 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use radixel_codegen::graph::BackEnd;
+use radixel_graph::BackEnd;
+use radixel_graph::native::{self, Few, RawImage};
 use radixel_runtime::LoadedPlan;
-use smallvec::SmallVec;
 
 use crate::mixed::Mixed;
-use crate::native::{self, RawImage};
 use crate::planner::Planner;
 use crate::{Context, Desc, Error, Explanation, Graph, View, ViewMut, fallback};
 
@@ -34,7 +33,7 @@ pub(crate) struct Recipe {
 
 enum Step {
     OpenCl(LoadedPlan),
-    Native(Box<dyn native::Operation>),
+    Native(Box<dyn native::Routine>),
     Mixed(Mixed),
     /// The native back end stands in for the device.
     Fallback,
@@ -167,7 +166,7 @@ impl Compiled {
                 let (inputs, outputs) =
                     (each(inputs, View::on_host)?, each(outputs, ViewMut::on_host)?);
                 // SAFETY: the descriptions were checked, and each output came from an exclusive borrow.
-                unsafe { operation.run(&inputs, &outputs) }
+                Ok(unsafe { operation.run(&inputs, &outputs) }?)
             }
         }
     }
@@ -193,7 +192,7 @@ impl Compiled {
                 let image: RawImage<'_> = image.on_host()?;
                 // SAFETY: the operation runs in place, the description was checked, and the image
                 // came from an exclusive borrow.
-                unsafe { operation.run(&[image], &[image]) }
+                Ok(unsafe { operation.run(&[image], &[image]) }?)
             }
         }
     }
@@ -233,9 +232,6 @@ fn check(role: &'static str, got: &[Desc], needed: &[Desc]) -> Result<(), Error>
         None => Ok(()),
     }
 }
-
-/// As many images as a run has, kept off the heap.
-pub(crate) type Few<T> = SmallVec<[T; 4]>;
 
 fn each<A, B>(items: Few<A>, function: impl Fn(A) -> Result<B, Error>) -> Result<Few<B>, Error> {
     items.into_iter().map(function).collect()

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use lru::LruCache;
-use radixel_codegen::graph::{BackEnd, Segment};
+use radixel_graph::{BackEnd, Segment};
 use radixel_plan::Target;
 
 use crate::compiled::Recipe;

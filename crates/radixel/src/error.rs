@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use radixel_graph::native;
 use radixel_plan::{Desc, ShapeError};
 
 use crate::{DeviceError, OperationError};
@@ -63,6 +64,16 @@ pub enum Error {
     Panicked,
 }
 
+impl From<native::Error> for Error {
+    fn from(error: native::Error) -> Self {
+        match error {
+            native::Error::Shape(problem) => Self::Shape(problem),
+            native::Error::Operation(error) => Self::Operation(error),
+            native::Error::HostAllocation { bytes } => Self::HostAllocation { bytes },
+        }
+    }
+}
+
 impl Error {
     /// Whether the request was sound but beyond this device or its driver, so that the native back end can do it.
     pub fn is_unsupported_on_device(&self) -> bool {
@@ -79,10 +90,6 @@ impl Error {
             ),
             _ => false,
         }
-    }
-
-    pub(crate) fn at(self, node: &str) -> Self {
-        if let Self::Operation(error) = self { error.at(node).into() } else { self }
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::sync::Mutex;
 
-use crate::compiled::Few;
-use crate::host_memory::Aligned;
+use radixel_graph::native::{Aligned, Few};
+
 use crate::image::Storage;
 use crate::{Compiled, Context, Error, Image, Rect, View, ViewMut, lock};
 

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use radixel_graph::native::Aligned;
 use radixel_runtime::Buffer;
 
-use crate::host_memory::Aligned;
 use crate::view::{Memory, MemoryMut};
 use crate::{Context, Desc, Element, Error, Layout, View, ViewMut};
 

@@ -36,10 +36,8 @@ mod context;
 pub mod diff;
 mod error;
 mod fallback;
-mod host_memory;
 mod image;
 mod mixed;
-mod native;
 mod operations;
 mod planner;
 mod registration;
@@ -56,14 +54,10 @@ pub use error::Error;
 pub use half::f16;
 pub use image::Image;
 pub use num_complex::Complex;
-pub use radixel_codegen::{
-    Arithmetic, Border, ColorCode, ColorMatrix, ColorRange, ColumnSum, Convert, Convolve,
-    ConvolveMode, Crop, Custom, CustomKernel, CvtColor, Dct, Dft, DivSpectrums,
-    Error as OperationError, Explanation, FftShift, Filter, Flip, Graph, GraphBuilder, GraphValue,
-    Integral, Interpolation, KernelArgument, Magnitude, Merge, MulSpectrums, Package, PerChannel,
-    Phase, PhaseCorrelate, Pixels, PixelsMut, Planar, Resize, Split, Threshold, Transpose, Tuning,
-    Window, optimal_dft_size,
+pub use radixel_graph::{
+    Error as OperationError, Explanation, Graph, GraphBuilder, GraphValue, Package, PerChannel,
 };
+pub use radixel_ops::operations::*;
 pub use radixel_plan::{
     Depth, Desc, Element, FileError, Layout, Plan, PlanFile, Rect, ShapeError, Target,
 };

@@ -3,13 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use radixel_codegen::graph::{BackEnd, Flat};
+use radixel_graph::native::{self, Aligned, Few, RawImage};
+use radixel_graph::{BackEnd, Flat};
 use radixel_runtime::{Buffer, LoadedPlan, View, ViewMut};
 use smallvec::SmallVec;
 
-use crate::compiled::Few;
-use crate::host_memory::Aligned;
-use crate::native::{self, RawImage};
 use crate::planner::Planner;
 use crate::{Desc, Error, Explanation, Layout, lock};
 
@@ -27,7 +25,7 @@ enum Step {
     Download(usize),
     Upload(usize),
     Device(LoadedPlan, [Vec<usize>; 2]),
-    Native(Box<dyn native::Operation>, [Vec<usize>; 2]),
+    Native(Box<dyn native::Routine>, [Vec<usize>; 2]),
 }
 
 #[derive(Default)]
@@ -154,7 +152,7 @@ impl Mixed {
 
     fn run_natively(
         &self,
-        operation: &dyn native::Operation,
+        operation: &dyn native::Routine,
         images: &[Vec<usize>; 2],
         on_host: &mut HashMap<usize, Aligned<u8>>,
     ) -> Result<(), Error> {
@@ -170,6 +168,6 @@ impl Mixed {
         let [from, to] =
             images.each_ref().map(|own| own.iter().filter_map(pick).collect::<Few<_>>());
         // SAFETY: they have the descriptions that it was compiled for, and no output is an input.
-        unsafe { operation.run(&from, &to) }
+        Ok(unsafe { operation.run(&from, &to) }?)
     }
 }

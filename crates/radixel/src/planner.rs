@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use radixel_codegen::graph::Flat;
+use radixel_graph::Flat;
 use radixel_runtime::LoadedPlan;
 
 use crate::{DeviceError, Error, Explanation, Plan, Target, Tuning, self_check};
@@ -68,7 +68,7 @@ impl Planner<'_> {
         flat: &Flat,
         explanation: &mut Explanation,
     ) -> Result<Plan, Error> {
-        Ok(flat.lower(target, &mut self.tuning.chooser(target), explanation)?)
+        Ok(flat.lower(target, Some(&self.tuning), explanation)?)
     }
 
     fn verified_target(&self) -> &Target {

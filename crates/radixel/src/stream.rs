@@ -4,10 +4,9 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use radixel_graph::native::{Aligned, Few};
 use radixel_runtime::{Conveyor, Mirrored};
 
-use crate::compiled::Few;
-use crate::host_memory::Aligned;
 use crate::view::MemoryMut;
 use crate::{Compiled, Context, Desc, Element, Error, Layout, ViewMut};
 
@@ -70,7 +69,7 @@ impl Compiled {
         let staged = |descs: &[Desc]| -> Result<_, Error> {
             let one = |desc: &Desc| match &conveyor {
                 Some(conveyor) => Ok(Staged::Device(conveyor.mirrored(desc.bytes())?)),
-                None => Aligned::zeros(desc.bytes()).map(Staged::Host),
+                None => Ok(Staged::Host(Aligned::zeros(desc.bytes())?)),
             };
             descs.iter().map(one).collect()
         };

@@ -3,11 +3,10 @@
 use std::fmt;
 use std::ops::Deref;
 
+use radixel_graph::native::{Aligned, RawImage, zeroed};
 use radixel_runtime::Buffer;
 
 use crate::context::NATIVE;
-use crate::host_memory::{Aligned, zeroed};
-use crate::native::RawImage;
 use crate::{Context, Desc, Element, Error, Layout, Rect, ShapeError};
 
 /// An image to read: all or part of an [`Image`](crate::Image), or of the caller's own slice.

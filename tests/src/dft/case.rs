@@ -2,7 +2,7 @@
 
 use radixel::{Context, Depth, Desc, Dft, Element, Layout};
 
-use radixel_codegen::dft::prime_factors;
+use radixel_ops::dft::prime_factors;
 
 use super::reference;
 

@@ -9,11 +9,13 @@ use xtask::{built, cargo, execute, output_of, workspace_root};
 
 use crate::generated;
 
-const LIBRARIES: [&str; 7] = [
+const LIBRARIES: [&str; 9] = [
     "radixel",
     "radixel-codegen",
+    "radixel-graph",
     "radixel-io",
     "radixel-kernel-templates",
+    "radixel-ops",
     "radixel-plan",
     "radixel-runtime",
     "radixel-sys",

@@ -5,11 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use radixel_codegen::compare::{BuiltIn, Compare};
 use radixel_codegen::{
     ColorCode, ColumnSum, Convert, Convolve, Dct, Dft, DivSpectrums, Filter, Graph, Integral,
     Planar, Resize, Transpose,
 };
+use radixel_ops::compare::{BuiltIn, Compare};
 use radixel_plan::{Depth, Desc, Target};
 use xtask::workspace_root;
 

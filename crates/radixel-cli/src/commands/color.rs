@@ -2,8 +2,9 @@
 
 use anyhow::{Result, ensure};
 use radixel::{ColorCode, ColorMatrix, ColorRange, CvtColor, Depth, Desc};
-use radixel_codegen::cvt_color::Space;
+use radixel_graph::Operation as _;
 use radixel_io::{Values, full_scale};
+use radixel_ops::cvt_color::Space;
 
 use crate::chain::Chain;
 use crate::channels::{Alpha, Channels, swap};

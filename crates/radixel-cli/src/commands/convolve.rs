@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use bytemuck::cast_slice;
 use radixel::{Convert, Convolve, ConvolveMode, Depth, Desc};
-use radixel_codegen::convolve::needs_f64;
+use radixel_graph::kernel::needs_f64;
 use radixel_io::{Format, Values};
 
 use crate::alpha::Average;

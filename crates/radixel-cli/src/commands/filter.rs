@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use radixel::{Border, Convert, Depth, Desc, Filter};
-use radixel_codegen::filter::Taps;
+use radixel_graph::Operation as _;
 use radixel_io::Format;
+use radixel_ops::filter::{self, Taps};
 
 use crate::alpha::{Average, LEAST_WEIGHT};
 use crate::chain::Chain;
@@ -166,7 +167,7 @@ impl Arguments {
         let filter = self.depth.into_iter().fold(filter, Filter::depth);
         let filter = filter.scale(self.scale).offset(self.delta);
         // What is wrong for every file is said once.
-        filter.output(Desc::new(1, 1, self.border_value.len().max(1), Depth::F64))?;
+        filter.outputs(&[Desc::new(1, 1, self.border_value.len().max(1), Depth::F64)])?;
         Ok(Filtering {
             filter,
             products,
@@ -209,8 +210,8 @@ impl Filtering {
     }
 
     fn work_of(&self, filter: Filter, input: Desc) -> Work {
-        let goes_by_fft =
-            filter.resolve(&[input]).is_ok_and(|filtering| filtering.by_fft().is_some());
+        let goes_by_fft = filter::Filtering::of(&filter, &[input])
+            .is_ok_and(|filtering| filtering.by_fft().is_some());
         let for_each_value = if goes_by_fft { 10.0 } else { 0.4 + 0.03 * self.products };
         Work::new(filter, for_each_value * input.channels as f64)
     }
@@ -218,11 +219,11 @@ impl Filtering {
     /// Adds it as an average that is weighed by alpha, and says whether it is one.
     fn extend_weighted(&self, chain: &mut Chain) -> Result<bool> {
         let (input, own) = (chain.shape.desc, chain.shape.channels);
-        let depth = self.filter.output(input)?.depth;
+        let depth = self.filter.outputs(&[input])?[0].depth;
         // In floats its taps have not been made whole.
-        let filtering = self.filter.resolve(&[input.with_depth(Depth::F64)])?;
+        let filtering = filter::Filtering::of(&self.filter, &[input.with_depth(Depth::F64)])?;
         let unscaled = self.filter.clone().scale(1.0).offset(0.0);
-        let unit = unscaled.resolve(&[input.with_depth(Depth::F64)])?.scale;
+        let unit = filter::Filtering::of(&unscaled, &[input.with_depth(Depth::F64)])?.scale;
         let (taps, total) = match &filtering.taps {
             Taps::Full(taps) => (taps.clone(), taps.iter().sum()),
             Taps::Separable { row, column } => {
@@ -270,7 +271,7 @@ impl Job for Filtering {
             console::notice(&format!("{depth} values are taken as {stand_in}"));
             chain.step(Convert::to(stand_in))?;
         }
-        if !self.keeps_scale || self.filter.output(chain.shape.desc)?.depth != depth {
+        if !self.keeps_scale || self.filter.outputs(&[chain.shape.desc])?[0].depth != depth {
             chain.shape.channels.maximum = None;
         }
         let may_be_translucent = match chain.shape.channels.alpha {

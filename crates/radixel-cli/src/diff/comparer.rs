@@ -8,8 +8,8 @@ use std::thread;
 use anyhow::Result;
 use radixel::diff::{BuiltIn, Operands, Pair, Workspace};
 use radixel::{Context, Desc};
-use radixel_codegen::compare::{Compare, Strip, Tally, deeper, full_scale};
 use radixel_io::PngRows;
+use radixel_ops::compare::{Compare, Strip, Tally, deeper, full_scale};
 
 use super::appearance::{self, ProfileCheck};
 use super::ignoring::Ignored;

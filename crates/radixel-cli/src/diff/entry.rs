@@ -4,7 +4,7 @@ use std::fmt;
 
 use radixel::Rect;
 use radixel::diff::BuiltIn;
-use radixel_codegen::compare::Tally;
+use radixel_ops::compare::Tally;
 use serde::{Serialize, Serializer};
 
 use super::comparer::{Findings, Outcome};

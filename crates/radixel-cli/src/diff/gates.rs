@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use radixel::diff::BuiltIn;
-use radixel_codegen::compare::Tally;
+use radixel_ops::compare::Tally;
 
 use crate::console;
 

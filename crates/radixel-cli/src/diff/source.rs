@@ -7,8 +7,8 @@ use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
 use std::thread::{self, Scope};
 
 use anyhow::{Context, Result, anyhow};
-use radixel_codegen::compare::Strip;
 use radixel_io::{ArrayShape, Format, PngRows, ReadOptions};
+use radixel_ops::compare::Strip;
 use serde::Serialize;
 
 use super::{appearance, text};

@@ -4,8 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use radixel::{Depth, Desc};
-use radixel_codegen::cvt_color::Space;
 use radixel_io::PixelFormat;
+use radixel_ops::cvt_color::Space;
 
 use crate::channels::{Channels, color_of};
 use crate::frame::FileKind;

@@ -1,5 +1,6 @@
 //! Plans as a header and a source file of C.
 
+use radixel_graph::kernel::{intern, render};
 use radixel_plan::{
     Argument, Constant, Launch, Layout, Plan, PlanFile, Program, ScratchBuffers, Slot, probe,
 };
@@ -8,8 +9,6 @@ use serde::Serialize;
 use super::literals::{c_bytes, c_lines, c_string};
 use super::{Interface, is_identifier};
 use crate::Error;
-use crate::plan_builder::intern;
-use crate::render::render;
 
 /// What OpenCL promises that one buffer can hold.
 const LARGEST_BUFFER: usize = 128 << 20;

@@ -18,12 +18,13 @@
 mod c;
 mod literals;
 
+use radixel_graph::kernel::render;
 use radixel_plan::{Desc, PlanFile};
 use serde::Serialize;
 
-pub use self::c::{CFiles, c};
 use crate::Error;
-use crate::render::render;
+
+pub use self::c::{CFiles, c};
 
 /// The first line of every exported file holds this.
 #[doc(hidden)]

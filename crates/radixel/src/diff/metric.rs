@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fmt;
 
-use radixel_codegen::compare::Tally;
+use radixel_ops::compare::Tally;
 
 use super::{BuiltIn, Operands};
 use crate::{Rect, View};

@@ -41,6 +41,6 @@ pub use pair::Pair;
 pub use picture::Picture;
 pub use queue::Ticket;
 #[doc(inline)]
-pub use radixel_codegen::{BuiltIn, PixelFormat};
+pub use radixel_ops::compare::{BuiltIn, PixelFormat};
 #[doc(hidden)]
 pub use workspace::Workspace;

@@ -2,12 +2,12 @@
 
 use std::sync::Mutex;
 
-use radixel_codegen::compare::{Compare, Side, Strip, Tally};
+use radixel_graph::native::zeroed;
+use radixel_ops::compare::{Compare, Side, Strip, Tally, to_rgba};
 
 use super::workspace::Kept;
 use super::{BuiltIn, PixelFormat};
-use crate::host_memory::zeroed;
-use crate::{Context, Error, Layout, View, ViewMut, lock, native};
+use crate::{Context, Error, Layout, View, ViewMut, lock};
 
 /// Two images of one size, in the memory of the differ's context.
 #[derive(Debug)]
@@ -49,7 +49,7 @@ impl<'a> Operands<'a> {
 
     /// Copies of the baseline and the test on the host, as packed RGBA in which white is 1.
     pub fn to_rgba(&self) -> Result<[Vec<[f32; 4]>; 2], Error> {
-        let of = |i: usize| native::to_rgba(self.sides[i], &self.views[i].packed_bytes()?);
+        let of = |i: usize| Ok::<_, Error>(to_rgba(self.sides[i], &self.views[i].packed_bytes()?)?);
         Ok([of(0)?, of(1)?])
     }
 

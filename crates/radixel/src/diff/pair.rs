@@ -1,10 +1,10 @@
 //! What is submitted for comparison.
 
-use radixel_codegen::compare::{Side, Strip};
+use radixel_graph::native::zeroed;
+use radixel_ops::compare::{Side, Strip, to_rgba};
 
 use super::Picture;
-use crate::host_memory::zeroed;
-use crate::{Depth, Desc, Error, Layout, Rect, native};
+use crate::{Depth, Desc, Error, Layout, Rect};
 
 /// A baseline and a test, which may differ in depth, channels and format.
 #[derive(Clone, Debug)]
@@ -55,7 +55,7 @@ impl<'a> Pair<'a> {
         let (width, height) = baseline.size();
         Desc::new(width, height, 1, Depth::U8).check_slice(mask)?;
         let side = Side::new(baseline.desc(), baseline.format)?;
-        let pixels = native::to_rgba(side, &baseline.view()?.packed_bytes()?)?;
+        let pixels = to_rgba(side, &baseline.view()?.packed_bytes()?)?;
         let paint = |([red, green, blue, alpha], &counted): ([f32; 4], &u8)| {
             let darkness = (alpha * (1.0 - (red + 2.0 * green + blue) / 4.0)).clamp(0.0, 1.0);
             if counted == 0 { [(255.5 - 64.0 * darkness) as u8; 3] } else { [255, 0, 0] }

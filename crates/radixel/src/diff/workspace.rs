@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use radixel_codegen::compare::Side;
+use radixel_ops::compare::Side;
 
 use super::{Operands, Pair, Picture};
 use crate::view::Memory;

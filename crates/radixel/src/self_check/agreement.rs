@@ -1,10 +1,10 @@
 //! How far a sound device's results may lie from the native ones.
 
-use radixel_codegen::compare::Tally;
-use radixel_codegen::graph::{Flat, Operation};
+use radixel_graph::native::load_values;
+use radixel_graph::{Flat, Tolerance};
+use radixel_ops::compare::Tally;
 
 use super::trial::Images;
-use crate::native::load_values;
 use crate::{Depth, Desc};
 
 /// Values that are read at a time.
@@ -12,31 +12,13 @@ const RUN: usize = 256;
 /// The share of pixels that may lie so near a metric's threshold that they go either way.
 const BORDERLINE_SHARE: f64 = 1e-3;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Tolerance {
-    Exact,
-    /// Integers are within 1, and floats within a share of their size and of the image's.
-    Rounding,
-    /// A tally, and perhaps a mask.
-    Comparison,
-}
-
-impl Tolerance {
-    pub(super) fn of(flat: &Flat) -> Self {
-        use Operation::*;
-        let of_node = |operation: &Operation, has_floats: bool| match operation {
-            Channel(_) | Crop(_) | FftShift(_) | Flip(_) | Merge(_) | Planar(_) | Threshold(_)
-            | Transpose(_) => Self::Exact,
-            ColumnSum(_) | Convert(_) | Integral(_) if !has_floats => Self::Exact,
-            Compare(_) => Self::Comparison,
-            _ => Self::Rounding,
-        };
-        let tolerances = flat.nodes.iter().map(|node| {
-            let mut images = node.inputs.iter().chain(&node.outputs);
-            of_node(&node.operation, images.any(|&image| flat.images[image].depth.is_float()))
-        });
-        tolerances.max().unwrap_or(Self::Exact)
-    }
+/// That of the graph's most lenient node.
+pub(super) fn tolerance_of(flat: &Flat) -> Tolerance {
+    let tolerances = flat.nodes.iter().map(|node| {
+        let mut images = node.inputs.iter().chain(&node.outputs);
+        node.operation.tolerance(images.any(|&image| flat.images[image].depth.is_float()))
+    });
+    tolerances.max().unwrap_or(Tolerance::Exact)
 }
 
 /// In words.

@@ -6,7 +6,7 @@ mod agreement;
 mod samples;
 mod trial;
 
-use radixel_codegen::graph::Flat;
+use radixel_graph::Flat;
 use radixel_plan::Program;
 
 use self::trial::Trial;

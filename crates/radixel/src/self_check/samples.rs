@@ -1,10 +1,9 @@
 //! Seeded inputs for a trial.
 
-use radixel_codegen::graph::{Flat, Operation};
+use radixel_graph::native::{Aligned, store_values};
+use radixel_graph::{Flat, TrialInput};
 
 use super::trial::Images;
-use crate::host_memory::Aligned;
-use crate::native::store_values;
 use crate::{Depth, Desc, Error};
 
 /// Values that are made at a time.
@@ -13,18 +12,14 @@ const RUN: usize = 48;
 pub(super) fn inputs_of(flat: &Flat) -> Result<Images, Error> {
     let sample = |(index, &image): (usize, &usize)| {
         let (desc, seed) = (flat.images[image], index as u64);
-        let reader = flat.nodes.iter().find(|node| node.inputs.contains(&image));
-        let role =
-            reader.map(|node| (&node.operation, node.inputs.iter().position(|&own| own == image)));
-        let bytes = match role {
-            // Unrelated images would differ everywhere, and a mask of noise would hide them.
-            Some((Operation::Compare(_), Some(1))) => with_changes(noise(desc, 0)?, desc)?,
-            Some((Operation::Compare(_), Some(2))) => {
-                with_changes(Aligned::zeros(desc.bytes())?, desc)?
-            }
-            // They would also have no peak for both back ends to agree on.
-            Some((Operation::PhaseCorrelate(_), _)) => rolled_frames(desc, index)?,
-            _ => noise(desc, seed)?,
+        let wanted = flat.nodes.iter().find_map(|node| {
+            Some(node.operation.trial_input(node.inputs.iter().position(|&own| own == image)?))
+        });
+        let bytes = match wanted.unwrap_or(TrialInput::Noise) {
+            TrialInput::Noise => noise(desc, seed)?,
+            TrialInput::NearCopy => with_changes(noise(desc, 0)?, desc)?,
+            TrialInput::SparseMask => with_changes(Aligned::zeros(desc.bytes())?, desc)?,
+            TrialInput::Shifted => rolled_frames(desc, index)?,
         };
         Ok((image, bytes))
     };

@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 
-use radixel_codegen::graph::Flat;
+use radixel_graph::native::{self, Aligned, RawImage};
+use radixel_graph::{Flat, Tolerance};
 use radixel_plan::Program;
 use radixel_runtime::LoadedPlan;
 
-use super::agreement::{Tolerance, first_difference};
+use super::agreement::{first_difference, tolerance_of};
 use super::{Checker, samples};
-use crate::host_memory::Aligned;
-use crate::native::{self, RawImage};
 use crate::{Desc, Error, Explanation, Layout, Plan};
 
 /// A trial with a larger image runs at one layout.
@@ -55,7 +54,7 @@ impl Trial {
             let run = || self.run_on_device(checker, &inputs, layout);
             let got = checker.planner.opencl.remembering_a_crash(tried.iter().copied(), run)?;
             if let Some(difference) =
-                first_difference(&self.flat, Tolerance::of(&self.flat), &got, &expected)
+                first_difference(&self.flat, tolerance_of(&self.flat), &got, &expected)
                 && !self.is_right_node_by_node(checker, &got)?
             {
                 return Ok(Err(format!("gives wrong results: {difference}")));
@@ -76,8 +75,7 @@ impl Trial {
             let (expected, plan) = (run_natively(&flat, &images)?, checker.plan_of(&flat)?);
             let alone = Self::new(checker, flat, plan)?;
             let got = alone.run_on_device(checker, &images, Layout::packed)?;
-            if first_difference(&alone.flat, Tolerance::of(&alone.flat), &got, &expected).is_some()
-            {
+            if first_difference(&alone.flat, tolerance_of(&alone.flat), &got, &expected).is_some() {
                 return Ok(false);
             }
             images.extend(got);

@@ -4,7 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use radixel_codegen::dft::Schedule;
+use radixel_ops::dft::{Schedule, plan_with};
 use radixel_plan::Target;
 use radixel_runtime::LoadedPlan;
 
@@ -91,7 +91,7 @@ impl<'a> Bench<'a> {
         let (descs, mut schedules) =
             (self.inputs.iter().map(Image::desc).collect::<Vec<_>>(), schedules.iter().cloned());
         let choose = &mut |_: &_, usual| schedules.next().unwrap_or(usual);
-        let plan = self.graph.plan_with(&descs, self.target, choose)?;
+        let plan = plan_with(&self.graph, &descs, self.target, choose)?;
         // SAFETY: the plan comes unaltered from `radixel-codegen`, and whoever made a custom node
         // vouched for it.
         Ok(unsafe { self.opencl.load(&plan) }?)
@@ -158,7 +158,7 @@ fn each<A, B>(
 /// On the native back end.
 fn noise(desc: Desc, seed: u64) -> Result<Image, Error> {
     let (floats, mut random) = (desc.with_depth(Depth::F32), fastrand::Rng::with_seed(seed));
-    let mut values = crate::host_memory::zeroed::<f32>(floats.len_of::<f32>()?)?;
+    let mut values = radixel_graph::native::zeroed::<f32>(floats.len_of::<f32>()?)?;
     values.fill_with(|| 2.0 * random.f32() - 1.0);
     let scale = if desc.depth.is_float() { 1.0 } else { 127.0 };
     Context::native().upload(&values, floats)?.convert(Convert::to(desc.depth).scale(scale))

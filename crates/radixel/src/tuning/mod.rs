@@ -6,11 +6,12 @@ mod store;
 
 use std::time::{Duration, Instant};
 
-use radixel_codegen::dft::Tuned;
+use radixel_ops::dft::{Tuned, plan_with};
 
 use self::bench::Bench;
-pub(crate) use self::store::Store;
 use crate::{Context, Desc, Error, Graph, Tuning};
+
+pub(crate) use self::store::Store;
 
 /// What [`Context::tune`] found.
 #[derive(Clone, Copy, Debug)]
@@ -52,9 +53,8 @@ impl Context {
         let no_device = Error::Tuning { problem: "the native back end has no schedules".into() };
         let (device, target) = self.device().zip(self.target()).ok_or(no_device)?;
         let (tuning, mut passes, mut schedules) = (self.tuning()?, Vec::new(), Vec::new());
-        let mut in_use = tuning.chooser(target);
-        graph.plan_with(inputs, target, &mut |pass, usual| {
-            let schedule = in_use(pass, usual);
+        plan_with(&graph, inputs, target, &mut |pass, usual| {
+            let schedule = tuning.schedule(pass, target).unwrap_or(usual);
             passes.push(*pass);
             schedules.push(schedule.clone());
             schedule

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use radixel_codegen::dft::variations::{
+use radixel_ops::dft::variations::{
     are_of_one_shape, cache_hints, other_twiddles, register_caps, reorderings,
 };
-use radixel_codegen::dft::{self, Hints, Pass, Schedule};
+use radixel_ops::dft::{self, Hints, Pass, Schedule};
 use radixel_runtime::LoadedPlan;
 
 use super::bench::Bench;

@@ -36,11 +36,11 @@ impl Store {
         let _lock = self.lock().map_err(|error| self.failure(error))?;
         let mut tuning = self.read()?;
         tuning.merge(winners);
-        let draft = self.path.with_extension("draft");
-        let written = File::create(&draft).and_then(|mut file| {
+        let spec = self.path.with_extension("spec");
+        let written = File::create(&spec).and_then(|mut file| {
             file.write_all(tuning.to_json().as_bytes())?;
             file.sync_all()?;
-            fs::rename(&draft, &self.path)
+            fs::rename(&spec, &self.path)
         });
         written.map_err(|error| self.failure(error))
     }

@@ -1,0 +1,206 @@
+//! Saying what a compiled graph does.
+
+use std::fmt::{self, Write};
+
+use radixel_plan::Desc;
+
+use super::{Flat, Node};
+
+/// The launches and transfers of a graph, what is fused into each, and the bytes that they move.
+///
+/// It prints as text, whose wording may change. Bytes are those of whole images, read plus written.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    images: Vec<Desc>,
+    inputs: Vec<usize>,
+    outputs: Vec<usize>,
+    stages: Vec<Stage>,
+}
+
+#[derive(Clone, Debug)]
+struct Stage {
+    action: Action,
+    nodes: Vec<String>,
+    reads: Vec<usize>,
+    writes: Vec<usize>,
+    bytes: u64,
+}
+
+#[derive(Clone, Debug)]
+enum Action {
+    Launch(Vec<String>),
+    Native,
+    Upload,
+    Download,
+}
+
+impl Explanation {
+    /// With nothing in it yet.
+    pub fn of(flat: &Flat) -> Self {
+        let Flat { images, inputs, outputs, .. } = flat.clone();
+        Self { images, inputs, outputs, stages: Vec::new() }
+    }
+
+    /// `scratch_bytes` are those that pass between the kernels.
+    pub(super) fn launched<'a>(
+        &mut self,
+        nodes: impl Iterator<Item = &'a Node>,
+        images: [Vec<usize>; 2],
+        (kernels, scratch_bytes): (Vec<String>, usize),
+    ) {
+        self.push(
+            Action::Launch(kernels),
+            nodes.map(|node| node.name.clone()).collect(),
+            images,
+            scratch_bytes,
+        );
+    }
+
+    /// Adds a node that runs on the processor.
+    pub fn ran_natively(&mut self, node: &Node) {
+        self.push(
+            Action::Native,
+            vec![node.name.clone()],
+            [node.inputs.clone(), node.outputs.clone()],
+            0,
+        );
+    }
+
+    /// Adds the transfer of an image to the device.
+    pub fn uploaded(&mut self, image: usize) {
+        self.push(Action::Upload, Vec::new(), [vec![image], Vec::new()], 0);
+    }
+
+    /// Adds the transfer of an image to the host.
+    pub fn downloaded(&mut self, image: usize) {
+        self.push(Action::Download, Vec::new(), [vec![image], Vec::new()], 0);
+    }
+
+    fn push(
+        &mut self,
+        action: Action,
+        nodes: Vec<String>,
+        [reads, writes]: [Vec<usize>; 2],
+        more: usize,
+    ) {
+        let bytes =
+            reads.iter().chain(&writes).map(|&image| self.images[image].bytes()).chain([more]);
+        let bytes = bytes.fold(0, |sum: u64, bytes| sum.saturating_add(bytes as u64));
+        self.stages.push(Stage { action, nodes, reads, writes, bytes });
+    }
+
+    /// How many kernels a run launches.
+    pub fn launches(&self) -> usize {
+        let count = |stage: &Stage| {
+            if let Action::Launch(kernels) = &stage.action { kernels.len() } else { 0 }
+        };
+        self.stages.iter().map(count).sum()
+    }
+
+    /// How many images a run passes between a device and the host.
+    pub fn transfers(&self) -> usize {
+        self.stages.iter().filter(|stage| stage.nodes.is_empty()).count()
+    }
+
+    /// The bytes that a run reads, writes and transfers.
+    pub fn bytes_moved(&self) -> u64 {
+        self.stages.iter().map(|stage| stage.bytes).fold(0, u64::saturating_add)
+    }
+
+    /// The same as a graph in Graphviz's language.
+    pub fn to_graphviz(&self) -> String {
+        let quoted = |text: String| {
+            format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+        };
+        let mut dot = String::from("digraph radixel {\n");
+        let mut drawn = Vec::new();
+        for (number, stage) in self.stages.iter().enumerate() {
+            let label = format!("{}\n{}, {}", stage.title(), stage.action, Bytes(stage.bytes));
+            let style = if matches!(stage.action, Action::Launch(_)) { "solid" } else { "dashed" };
+            _ = writeln!(
+                dot,
+                "  stage{number} [shape=box, style={style}, label={}];",
+                quoted(label)
+            );
+            for &image in stage.reads.iter().chain(&stage.writes) {
+                if !drawn.contains(&image) {
+                    drawn.push(image);
+                    _ = writeln!(dot, "  image{image} [label={}];", quoted(self.image(image)));
+                }
+            }
+            stage
+                .reads
+                .iter()
+                .for_each(|image| _ = writeln!(dot, "  image{image} -> stage{number};"));
+            stage
+                .writes
+                .iter()
+                .for_each(|image| _ = writeln!(dot, "  stage{number} -> image{image};"));
+        }
+        dot + "}\n"
+    }
+
+    fn image(&self, image: usize) -> String {
+        let position = |images: &[usize]| images.iter().position(|&own| own == image);
+        let desc = self.images[image];
+        match (position(&self.inputs), position(&self.outputs)) {
+            (Some(index), _) => format!("input {index} ({desc})"),
+            (_, Some(index)) => format!("output {index} ({desc})"),
+            _ => format!("image {image} ({desc})"),
+        }
+    }
+}
+
+impl Stage {
+    fn title(&self) -> String {
+        match &self.nodes[..] {
+            [] => "transfer".into(),
+            [node] => node.clone(),
+            nodes => format!("{} (fused)", nodes.join(" + ")),
+        }
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Launch(kernels) => write!(f, "launch {}", kernels.join(", launch ")),
+            Self::Native => f.write_str("native"),
+            Self::Upload => f.write_str("upload"),
+            Self::Download => f.write_str("download"),
+        }
+    }
+}
+
+struct Bytes(u64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            ..10_000 => write!(f, "{} bytes", self.0),
+            10_000..1_000_000 => write!(f, "{:.1} kB", self.0 as f64 / 1e3),
+            _ => write!(f, "{:.1} MB", self.0 as f64 / 1e6),
+        }
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "launches: {}, transfers: {}, moved: {}",
+            self.launches(),
+            self.transfers(),
+            Bytes(self.bytes_moved())
+        )?;
+        for (number, stage) in (1..).zip(&self.stages) {
+            writeln!(f, "{number}. {}: {}; {}", stage.title(), stage.action, Bytes(stage.bytes))?;
+            for (verb, images) in [("reads", &stage.reads), ("writes", &stage.writes)] {
+                images
+                    .iter()
+                    .try_for_each(|&image| writeln!(f, "     {verb} {}", self.image(image)))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,154 @@
+//! Host pixels that several threads share out.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use bytemuck::Pod;
+use radixel_plan::{Desc, Layout};
+
+/// A borrowed host image, from which threads take disjoint runs of values.
+///
+/// Slices cannot express a block of columns, or an input that may also be the output. Bounds are
+/// still checked here: callers answer only for not overlapping.
+#[derive(Clone, Copy)]
+pub struct RawImage<'a> {
+    first: *mut u8,
+    desc: Desc,
+    layout: Layout,
+    borrow: PhantomData<&'a [u8]>,
+}
+
+// SAFETY: the pixels are plain data, reached only through the unsafe methods below.
+unsafe impl Sync for RawImage<'_> {}
+
+impl<'a> RawImage<'a> {
+    /// The image that `layout` places in `bytes`, with its margins. The layout has been validated.
+    pub fn readable(bytes: &'a [u8], desc: Desc, layout: Layout) -> Self {
+        let (parent, around) = layout.parent(desc);
+        let whole = bytes[around.offset..around.end(parent)].as_ptr().cast_mut();
+        Self::new(whole.wrapping_add(layout.offset - around.offset), desc, layout)
+    }
+
+    /// The same to write, with no margins.
+    pub fn writable(bytes: &'a mut [u8], desc: Desc, layout: Layout) -> Self {
+        Self::new(bytes[layout.offset..layout.end(desc)].as_mut_ptr(), desc, layout.isolated())
+    }
+
+    /// A packed, writable image at `offset` in `memory`.
+    ///
+    /// # Safety
+    /// `memory` is valid to read and write for `'a`.
+    pub unsafe fn within(memory: *mut [u8], offset: usize, desc: Desc) -> Self {
+        assert!(offset + desc.bytes() <= memory.len());
+        Self::new(memory.cast::<u8>().wrapping_add(offset), desc, Layout::packed(desc))
+    }
+
+    #[inline]
+    fn new(first: *mut u8, desc: Desc, layout: Layout) -> Self {
+        Self { first, desc, layout, borrow: PhantomData }
+    }
+
+    /// Whether both start at one address.
+    #[inline]
+    pub fn is_same_as(self, other: Self) -> bool {
+        self.first == other.first
+    }
+
+    /// What it holds.
+    #[inline]
+    pub fn desc(self) -> Desc {
+        self.desc
+    }
+
+    /// Its pitches and margins.
+    #[inline]
+    pub fn layout(self) -> Layout {
+        self.layout
+    }
+
+    /// The bytes from the first pixel to the last.
+    pub fn span(self) -> *mut [u8] {
+        std::ptr::slice_from_raw_parts_mut(
+            self.first,
+            self.layout.end(self.desc) - self.layout.offset,
+        )
+    }
+
+    /// The image that a readable one was cropped from, and the column and row where it lies in that.
+    #[inline]
+    pub fn parent(self) -> (Self, [usize; 2]) {
+        let ((desc, layout), [left, top, ..]) =
+            (self.layout.parent(self.desc), self.layout.margins());
+        (
+            Self::new(self.first.wrapping_sub(self.layout.offset - layout.offset), desc, layout),
+            [left, top],
+        )
+    }
+
+    /// One frame of the batch.
+    #[inline]
+    pub fn frame(self, index: usize) -> Self {
+        assert!(index < self.desc.batch);
+        Self::new(
+            self.first.wrapping_add(index * self.layout.batch_pitch),
+            self.desc.with_batch(1),
+            self.layout,
+        )
+    }
+
+    /// Some rows, with nothing around them.
+    #[inline]
+    pub fn rows(self, rows: Range<usize>) -> Self {
+        assert!(rows.start < rows.end && rows.end <= self.desc.height);
+        let first = self.first.wrapping_add(rows.start * self.layout.row_pitch);
+        Self::new(first, self.desc.with_size(self.desc.width, rows.len()), self.layout.isolated())
+    }
+
+    /// Some values of row `y` of the first frame.
+    ///
+    /// # Safety
+    /// Nothing writes them while the slice lives.
+    #[inline]
+    pub unsafe fn values<T: Pod>(self, y: usize, range: Range<usize>) -> &'a [T] {
+        // SAFETY: `locate` checked bounds and alignment, and the caller rules out writers.
+        unsafe { &*self.locate(y, range) }
+    }
+
+    /// Some values of row `y` of the first frame, to write.
+    ///
+    /// # Safety
+    /// The image is [`writable`](Self::writable), and nothing else uses them while the slice lives.
+    #[inline]
+    pub unsafe fn values_mut<T: Pod>(self, y: usize, range: Range<usize>) -> &'a mut [T] {
+        // SAFETY: `locate` checked bounds and alignment, and the caller rules out other users.
+        unsafe { &mut *self.locate(y, range) }
+    }
+
+    /// Prefetches some bytes of row `y` of the first frame, if there is such a row.
+    #[inline]
+    pub fn prefetch(self, y: usize, bytes: Range<usize>) {
+        if y < self.desc.height {
+            super::simd::prefetch(self.locate::<u8>(y, bytes));
+        }
+    }
+
+    /// Where the same values of every row of the first frame start, and the bytes between rows.
+    pub fn columns<T: Pod>(self, range: Range<usize>) -> (*mut T, usize) {
+        (self.locate::<T>(0, range).cast(), self.layout.row_pitch)
+    }
+
+    #[inline]
+    fn locate<T: Pod>(self, y: usize, range: Range<usize>) -> *mut [T] {
+        let start = self
+            .first
+            .wrapping_add(y * self.layout.row_pitch)
+            .cast::<T>()
+            .wrapping_add(range.start);
+        assert!(
+            y < self.desc.height
+                && range.end <= self.desc.row_bytes() / size_of::<T>()
+                && start.is_aligned()
+        );
+        std::ptr::slice_from_raw_parts_mut(start, range.len())
+    }
+}

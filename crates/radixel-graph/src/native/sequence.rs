@@ -1,0 +1,163 @@
+//! Operations that run one after another, with scratch images between them.
+
+use std::ops::RangeInclusive;
+
+use radixel_plan::Desc;
+
+use super::error::Error;
+use super::pool::Pool;
+use super::{Few, RawImage, Routine};
+use crate::lifetimes::share_memory;
+
+const CACHE_LINE: usize = 64;
+
+/// An image that steps read or write.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// One of the routine's own inputs.
+    Input(usize),
+    /// One of its outputs.
+    Output(usize),
+    /// An image that [`Steps::scratch`] made room for.
+    #[non_exhaustive]
+    Scratch {
+        /// Where it starts in the scratch memory.
+        offset: usize,
+        /// What it holds.
+        desc: Desc,
+    },
+}
+
+impl Place {
+    /// The start of a scratch image's memory, as an image that is no larger.
+    pub fn as_image(self, image: Desc) -> Self {
+        match self {
+            Self::Scratch { offset, desc } if image.bytes() <= desc.bytes() => {
+                Self::Scratch { offset, desc: image }
+            }
+            _ => unreachable!("only scratch memory is reused, and by images that fit"),
+        }
+    }
+}
+
+struct Step {
+    routine: Box<dyn Routine>,
+    inputs: Vec<Place>,
+    outputs: Vec<Place>,
+    /// Where it is in the user's graph, for its errors.
+    path: String,
+}
+
+/// Routines to run one after another.
+#[derive(Default)]
+pub struct Steps {
+    steps: Vec<Step>,
+    scratch_bytes: usize,
+}
+
+struct Sequence {
+    steps: Vec<Step>,
+    scratch: Pool<u8>,
+}
+
+impl Steps {
+    /// Makes room for an image between steps.
+    pub fn scratch(&mut self, desc: Desc) -> Result<Place, Error> {
+        desc.validate()?;
+        let offset = self.scratch_bytes;
+        self.scratch_bytes = offset.saturating_add(desc.bytes().next_multiple_of(CACHE_LINE));
+        Ok(Place::Scratch { offset, desc })
+    }
+
+    /// The places must have the descriptions that `routine` was compiled for.
+    pub fn push(&mut self, routine: Box<dyn Routine>, inputs: &[Place], output: Place) {
+        self.push_node(routine, [inputs.to_vec(), vec![output]], "");
+    }
+
+    pub(super) fn push_node(
+        &mut self,
+        routine: Box<dyn Routine>,
+        [inputs, outputs]: [Vec<Place>; 2],
+        path: &str,
+    ) {
+        assert!(!outputs.iter().any(|output| matches!(output, Place::Input(_))));
+        assert!(routine.runs_in_place() || !outputs.iter().any(|output| inputs.contains(output)));
+        self.steps.push(Step { routine, inputs, outputs, path: path.into() });
+    }
+
+    /// Scratch images that share memory where their lives, in steps, do not meet.
+    pub(super) fn shared_scratch(
+        &mut self,
+        images: &[(Desc, RangeInclusive<usize>)],
+    ) -> Vec<Place> {
+        let sized = |(desc, life): &(Desc, RangeInclusive<_>)| {
+            (desc.bytes().next_multiple_of(CACHE_LINE), life.clone())
+        };
+        let (offsets, bytes) = share_memory(&images.iter().map(sized).collect::<Vec<_>>());
+        let start = self.scratch_bytes;
+        self.scratch_bytes = start.saturating_add(bytes);
+        images
+            .iter()
+            .zip(offsets)
+            .map(|(&(desc, _), offset)| Place::Scratch {
+                offset: start.saturating_add(offset),
+                desc,
+            })
+            .collect()
+    }
+
+    /// As [`push`](Self::push), into a new scratch image.
+    pub fn then(
+        &mut self,
+        routine: Box<dyn Routine>,
+        inputs: &[Place],
+        output: Desc,
+    ) -> Result<Place, Error> {
+        let output = self.scratch(output)?;
+        self.push(routine, inputs, output);
+        Ok(output)
+    }
+
+    /// All of them as one routine.
+    pub fn finish(self) -> Result<Box<dyn Routine>, Error> {
+        Ok(Box::new(Sequence { steps: self.steps, scratch: Pool::new(1, self.scratch_bytes)? }))
+    }
+}
+
+impl Routine for Sequence {
+    fn runs_in_place(&self) -> bool {
+        let reads_input = |step: &Step| step.inputs.contains(&Place::Input(0));
+        let mut from_first_write =
+            self.steps.iter().skip_while(|step| !step.outputs.contains(&Place::Output(0)));
+        from_first_write
+            .next()
+            .is_some_and(|step| step.routine.runs_in_place() || !reads_input(step))
+            && !from_first_write.any(reads_input)
+    }
+
+    fn workspace_bytes(&self) -> usize {
+        self.scratch.bytes()
+            + self.steps.iter().map(|step| step.routine.workspace_bytes()).sum::<usize>()
+    }
+
+    unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
+        self.scratch.lend(|scratch| {
+            let scratch = std::ptr::from_mut(scratch);
+            let image = |place| match place {
+                Place::Input(index) => inputs[index],
+                Place::Output(index) => outputs[index],
+                // SAFETY: the scratch memory is ours until this closure returns.
+                Place::Scratch { offset, desc } => unsafe {
+                    RawImage::within(scratch, offset, desc)
+                },
+            };
+            self.steps.iter().try_for_each(|step| {
+                let [inputs, outputs] = [&step.inputs, &step.outputs]
+                    .map(|places| places.iter().copied().map(image).collect::<Few<_>>());
+                // SAFETY: each step ends before the next starts. Its output is scratch memory or one
+                // that the caller lent us, and is also its input only if it runs in place.
+                unsafe { step.routine.run(&inputs, &outputs) }.map_err(|error| error.at(&step.path))
+            })
+        })?
+    }
+}

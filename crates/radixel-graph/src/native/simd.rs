@@ -1,0 +1,29 @@
+//! Choosing the processor's widest instructions at run time.
+
+/// Runs `work`, compiled once for each instruction set. That reaches only what is inlined into it,
+/// so the closure and whatever it calls must be `#[inline(always)]`, or small.
+#[multiversion::multiversion(targets("x86_64+avx2+fma+f16c"))]
+pub fn vectorised<R, F: FnOnce() -> R>(work: F) -> R {
+    work()
+}
+
+/// Starts bringing `bytes` into the cache, where the processor would not foresee the need.
+#[inline(always)]
+pub fn prefetch(bytes: *const [u8]) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..bytes.len()).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 has SSE, and a prefetch of any address is harmless.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(bytes.cast::<i8>().wrapping_add(offset)) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = bytes;
+}
+
+/// The nearest integer, for a value below 2^22. Rust's own saturating cast does not vectorise.
+#[inline(always)]
+pub fn nearest(value: f32) -> i32 {
+    // The sum keeps the integer in its low bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32
+}

@@ -1,0 +1,77 @@
+//! Spreading jobs over cores, each with working memory that outlives the run.
+
+use std::error::Error as _;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use bytemuck::Pod;
+use rayon::prelude::*;
+
+use super::error::Error;
+use super::pool::Pool;
+
+/// Below this much data for each, waking another thread costs more than it saves.
+const BYTES_PER_WORKER: usize = 128 << 10;
+
+/// How many threads share work. It is 1 if the system grants rayon none, which would make that panic.
+pub fn threads() -> usize {
+    // An error without a cause says that the pool is there already.
+    static HAS_POOL: LazyLock<bool> = LazyLock::new(|| {
+        rayon::ThreadPoolBuilder::new()
+            .build_global()
+            .err()
+            .is_none_or(|error| error.source().is_none())
+    });
+    if rayon::current_thread_index().is_some() || *HAS_POOL {
+        rayon::current_num_threads()
+    } else {
+        1
+    }
+}
+
+/// A fixed list of jobs, and the workspaces to do them in.
+pub struct Workers<T> {
+    jobs: usize,
+    workers: usize,
+    workspaces: Pool<T>,
+}
+
+impl<T: Pod + Send> Workers<T> {
+    /// For `jobs` jobs that touch `bytes` in all, and each need `workspace_len` values to work in.
+    pub fn new(jobs: usize, bytes: usize, workspace_len: usize) -> Result<Self, Error> {
+        let workers = (bytes / BYTES_PER_WORKER).min(jobs).clamp(1, threads());
+        Ok(Self { jobs, workers, workspaces: Pool::new(workers, workspace_len)? })
+    }
+
+    /// The memory that it keeps.
+    pub fn bytes(&self) -> usize {
+        self.workspaces.bytes()
+    }
+
+    /// Calls `work` once with each job's number. It allocates only when runs overlap.
+    pub fn run(&self, work: impl Fn(usize, &mut [T]) + Sync) -> Result<(), Error> {
+        let next = AtomicUsize::new(0);
+        // Neighbouring jobs share cache lines and pages, so a worker takes several at once.
+        let stride = (self.jobs / (8 * self.workers)).max(1);
+        let worker = |_| {
+            self.workspaces.lend(|workspace| {
+                let claims = std::iter::repeat_with(|| next.fetch_add(stride, Ordering::Relaxed));
+                for first in claims.take_while(|&first| first < self.jobs) {
+                    (first..self.jobs.min(first + stride)).for_each(|job| work(job, workspace));
+                }
+            })
+        };
+        match self.workers {
+            1 => worker(0),
+            workers => side_by_side(workers, &worker),
+        }
+    }
+}
+
+/// It is not generic, so that rayon's code is compiled once and not for every operation.
+fn side_by_side(
+    workers: usize,
+    worker: &(dyn Fn(usize) -> Result<(), Error> + Sync),
+) -> Result<(), Error> {
+    (0..workers).into_par_iter().try_for_each(worker)
+}

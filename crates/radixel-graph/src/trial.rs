@@ -1,0 +1,25 @@
+//! What an operation tells the trial that holds a driver's kernels against the native code.
+
+/// How far a sound device's results may lie from the native ones. The strictest comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tolerance {
+    /// The values are equal.
+    Exact,
+    /// Integers are within 1, and floats within a share of their size and of the image's.
+    Rounding,
+    /// The outputs are a tally and perhaps a mask, and pixels near a threshold may go either way.
+    Comparison,
+}
+
+/// What one input of a trial holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TrialInput {
+    /// Noise of its own.
+    Noise,
+    /// The first input's noise, changed in a few places.
+    NearCopy,
+    /// Zeros, with noise in a few places.
+    SparseMask,
+    /// The same noise as in the other inputs, moved by a different shift in each.
+    Shifted,
+}

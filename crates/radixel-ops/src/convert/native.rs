@@ -1,0 +1,97 @@
+//! Changing an image's depth, by way of a span of floats.
+
+use bytemuck::cast_slice_mut;
+use radixel_graph::native::{
+    Error, PerPixel, PixelFunction, Place, Routine, Steps, WorkType, vectorised,
+};
+use radixel_plan::{Depth, Desc};
+
+use super::{Conversion, Convert};
+
+pub(crate) fn compile(conversion: Conversion) -> Result<Box<dyn Routine>, Error> {
+    let Conversion { input, output, scaling, scales_in_f64 } = conversion;
+    let f32_holds_the_input = input.depth.bytes() < 4 || input.depth == Depth::F32;
+    let needs_f64 = if scaling.is_some() { scales_in_f64 } else { !f32_holds_the_input };
+    match scaling {
+        None if input == output => copy(input),
+        _ if needs_f64 => PerPixel::boxed(Through::<f64>::new(conversion), input, output),
+        _ => PerPixel::boxed(Through::<f32>::new(conversion), input, output),
+    }
+}
+
+pub(crate) fn copy(image: Desc) -> Result<Box<dyn Routine>, Error> {
+    PerPixel::boxed(Unchanged, image, image)
+}
+
+struct Unchanged;
+
+impl PixelFunction for Unchanged {
+    fn apply(&self, input: &[u8], output: &mut [u8], _: &mut [u8]) {
+        output.copy_from_slice(input);
+    }
+}
+
+struct Through<W> {
+    conversion: Conversion,
+    /// A scale and an offset for each value of a span, or none at all.
+    scales: Vec<W>,
+    offsets: Vec<W>,
+}
+
+impl<W: WorkType> Through<W> {
+    fn new(conversion: Conversion) -> Self {
+        let channels = conversion.input.channels;
+        let spread = |values: [f64; 4]| {
+            (0..Self::SPAN * channels).map(|i| W::narrowed(values[i % channels])).collect()
+        };
+        let (scales, offsets) = conversion
+            .scaling
+            .map(|(scale, offset)| (spread(scale), spread(offset)))
+            .unwrap_or_default();
+        Self { conversion, scales, offsets }
+    }
+}
+
+impl<W: WorkType> PixelFunction for Through<W> {
+    fn workspace_bytes(&self) -> usize {
+        Self::SPAN * self.conversion.input.channels * size_of::<W>()
+    }
+
+    fn apply(&self, input: &[u8], output: &mut [u8], workspace: &mut [u8]) {
+        let (from, to) = (self.conversion.input.depth, self.conversion.output.depth);
+        let values: &mut [W] = &mut cast_slice_mut(workspace)[..input.len() / from.bytes()];
+        vectorised(
+            #[inline(always)]
+            || {
+                W::load(from, input, values);
+                for (value, (&scale, &offset)) in
+                    values.iter_mut().zip(self.scales.iter().zip(&self.offsets))
+                {
+                    *value = value.scaled(scale, offset);
+                }
+                W::store(to, values, output);
+            },
+        );
+    }
+}
+
+/// Runs an operation on f16 images by way of f32 ones. `compile` is told the depth to take.
+pub(crate) fn widened(
+    inputs: &[Desc],
+    output: Desc,
+    compile: impl FnOnce(Depth) -> Result<Box<dyn Routine>, Error>,
+) -> Result<Box<dyn Routine>, Error> {
+    if output.depth != Depth::F16 {
+        return compile(output.depth);
+    }
+    let conversion = |from, to| self::compile(Convert::to(to).resolve(from)?);
+    let (mut steps, mut wide) = (Steps::default(), Vec::new());
+    for (index, &input) in inputs.iter().enumerate() {
+        let widen = conversion(input, Depth::F32)?;
+        wide.push(steps.then(widen, &[Place::Input(index)], input.with_depth(Depth::F32))?);
+    }
+    let wide_output = output.with_depth(Depth::F32);
+    let result = steps.then(compile(Depth::F32)?, &wide, wide_output)?;
+    steps.push(conversion(wide_output, Depth::F16)?, &[result], Place::Output(0));
+    steps.finish()
+}

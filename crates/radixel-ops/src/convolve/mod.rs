@@ -1,0 +1,146 @@
+//! Convolution by FFT, for [`Convolve`] and for large filters.
+//!
+//! Every mode is a correlation with a border, in [`Tiling`]s. It takes three passes: each tile of each
+//! row and channel becomes a strip of bins; every column of those is transformed, multiplied and
+//! transformed back; and the strips become pixels again.
+
+mod launches;
+#[cfg(feature = "native")]
+pub(crate) mod native;
+mod operation;
+mod taps_spectrum;
+mod tiling;
+
+use std::ops::Range;
+
+use radixel_graph::Error;
+use radixel_graph::kernel::needs_f64;
+use radixel_plan::{Depth, Desc};
+
+use crate::border::Border;
+use crate::dft::{Axis, check_length};
+
+pub(crate) use launches::launch;
+pub use operation::{Convolve, ConvolveMode};
+pub(crate) use tiling::Beyond;
+pub(crate) use tiling::{Extents, Tiling};
+
+const NAME: &str = "convolve";
+
+/// A convolution checked against its inputs. Both back ends start from it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Convolution {
+    pub work: Work,
+    pub input: Desc,
+    pub kernel: Desc,
+    pub output: Desc,
+    /// Of the arithmetic.
+    pub depth: Depth,
+    pub across: Tiling,
+    pub down: Tiling,
+    /// A convolution does, and a correlation does not.
+    pub turns_kernel: bool,
+    pub border: Border,
+    pub border_value: [f64; 4],
+    /// Whether a view's parent is read beyond its edges.
+    pub reads_parent: bool,
+    pub scale: f64,
+    pub delta: f64,
+}
+
+/// What the operation is given, and what it makes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Work {
+    /// The result, from an image and a kernel.
+    Whole,
+    /// The spectrum, from a kernel.
+    KernelSpectrum,
+    /// The result, from an image and that spectrum.
+    BySpectrum,
+    /// The result, from an image.
+    ByTaps(Vec<f64>),
+}
+
+impl Convolution {
+    /// A correlation with an input kernel, whose border is zero.
+    pub(crate) fn new(
+        operation: &'static str,
+        [input, kernel, output]: [Desc; 3],
+        anchor: [usize; 2],
+        beyond: Beyond,
+    ) -> Result<Self, Error> {
+        let tiling = |axis, side: fn(Desc) -> usize, anchor| {
+            let [input, kernel, output] = [input, kernel, output].map(side);
+            Tiling::best(axis, Extents { input, kernel, output, anchor }, beyond)
+        };
+        let is_f64 = [input, kernel, output].iter().any(|image| needs_f64(image.depth));
+        let this = Self {
+            work: Work::Whole,
+            input,
+            kernel,
+            output,
+            depth: if is_f64 { Depth::F64 } else { Depth::F32 },
+            across: tiling(Axis::Rows, |image| image.width, anchor[0]),
+            down: tiling(Axis::Columns, |image| image.height, anchor[1]),
+            turns_kernel: false,
+            border: Border::Constant,
+            border_value: [0.0; 4],
+            reads_parent: beyond == Beyond::Anything,
+            scale: 1.0,
+            delta: 0.0,
+        };
+        check_length(operation, this.across.period.max(this.down.period))?;
+        Error::check_shapes(
+            operation,
+            [output, this.spectrum(), this.strip_image(this.rows().len())],
+        )?;
+        Ok(this)
+    }
+
+    /// What the operation writes.
+    pub fn result(&self) -> Desc {
+        if self.work == Work::KernelSpectrum { self.spectrum() } else { self.output }
+    }
+
+    /// The kernel's half spectrum over one period, with a strip for each of its channels.
+    pub fn spectrum(&self) -> Desc {
+        Desc::new(self.across.pitch() * self.kernel.channels, self.down.period, 2, self.depth)
+    }
+
+    /// In a row: one for each channel of each tile.
+    pub fn strips(&self) -> usize {
+        self.across.count * self.input.channels
+    }
+
+    /// The input's rows that are transformed. Any others that a band covers are zero.
+    pub fn rows(&self) -> Range<isize> {
+        let Extents { input, kernel, output, anchor } = self.down.extents;
+        let has_zeros_around = self.border == Border::Constant && !self.reads_parent;
+        if has_zeros_around || (self.down.is_whole_image() && !self.reads_parent) {
+            return 0..input as isize;
+        }
+        -(anchor as isize)..(output + kernel - 1 - anchor) as isize
+    }
+
+    /// Where among [`Self::rows`] the first band starts.
+    pub fn first_band(&self) -> isize {
+        -(self.down.lead as isize) - self.rows().start
+    }
+
+    /// The end of the input's columns that any result needs.
+    pub fn needed_columns(&self) -> usize {
+        let Extents { kernel, output, anchor, .. } = self.across.extents;
+        output + kernel - 1 - anchor
+    }
+
+    /// What makes the last pass's values the results.
+    pub fn final_scale(&self) -> f64 {
+        self.scale / self.across.period as f64 / self.down.period as f64
+    }
+
+    /// The strips of `rows` rows of each frame, one below another.
+    fn strip_image(&self, rows: usize) -> Desc {
+        let lines = rows.saturating_mul(self.strips());
+        Desc::new(self.across.pitch(), lines, 2, self.depth).with_batch(self.input.batch)
+    }
+}

@@ -1,0 +1,63 @@
+//! Convolution by FFT, in the same three passes as on a device.
+
+mod bands;
+mod rows;
+
+use bytemuck::cast_slice_mut;
+use num_complex::Complex;
+use radixel_graph::native::{Aligned, Error, Place, Routine, Steps};
+use radixel_plan::{Depth, Desc};
+
+use self::bands::Bands;
+use super::{Convolution, Work};
+use crate::dft::native::{Real, check_room_for_tables};
+
+pub(crate) fn compile(convolution: &Convolution) -> Result<Box<dyn Routine>, Error> {
+    check_room_for_tables(
+        convolution.across.period.max(convolution.down.period),
+        convolution.depth,
+    )?;
+    match convolution.depth {
+        Depth::F64 => passes::<f64>(convolution),
+        _ => passes::<f32>(convolution),
+    }
+}
+
+fn passes<T: Real>(convolution: &Convolution) -> Result<Box<dyn Routine>, Error> {
+    let mut steps = Steps::default();
+    let mut transform_kernel = |kernel, spectrum: Option<Place>| {
+        let spectrum = spectrum.map_or_else(|| steps.scratch(convolution.spectrum()), Ok)?;
+        steps.push(rows::of_kernel::<T>(convolution)?, &[Place::Input(kernel)], spectrum);
+        steps.push(Bands::<T>::of_kernel(convolution)?, &[spectrum], spectrum);
+        Ok::<_, Error>(spectrum)
+    };
+    let (spectrum, constant) = match &convolution.work {
+        Work::KernelSpectrum => {
+            return transform_kernel(0, Some(Place::Output(0))).and_then(|_| steps.finish());
+        }
+        Work::Whole => (Some(transform_kernel(1, None)?), None),
+        Work::BySpectrum => (Some(Place::Input(1)), None),
+        Work::ByTaps(taps) => (None, Some(aligned::<T>(&convolution.spectrum_of(taps)?)?)),
+    };
+
+    let (rows_in, rows_out) = (convolution.rows().len(), convolution.output.height);
+    let strips = |rows| {
+        Desc::new(convolution.strips() * convolution.across.pitch(), rows, 2, convolution.depth)
+            .with_batch(convolution.input.batch)
+    };
+    // Bands overlap, so only a lone one can be overwritten.
+    let is_lone = convolution.down.count == 1;
+    let first = strips(if is_lone { rows_in.max(rows_out) } else { rows_in });
+    let before = steps.then(rows::forward::<T>(convolution, first)?, &[Place::Input(0)], first)?;
+    let after = if is_lone { before } else { steps.scratch(strips(rows_out))? };
+    let inputs: Vec<_> = [before].into_iter().chain(spectrum).collect();
+    steps.push(Bands::<T>::of_image(convolution, constant)?, &inputs, after);
+    steps.push(rows::inverse::<T>(convolution)?, &[after], Place::Output(0));
+    steps.finish()
+}
+
+fn aligned<T: Real>(bytes: &[u8]) -> Result<Aligned<Complex<T>>, Error> {
+    let mut values = Aligned::<Complex<T>>::zeros(bytes.len() / size_of::<Complex<T>>())?;
+    cast_slice_mut(&mut values).copy_from_slice(bytes);
+    Ok(values)
+}

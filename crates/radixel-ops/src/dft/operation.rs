@@ -1,0 +1,291 @@
+//! What a transform computes: OpenCV's flags, and what they come to for one input.
+
+use radixel_graph::kernel::{FusionPoints, Lowering};
+use radixel_graph::{Error, Operation, exactly};
+use radixel_plan::{Depth, Desc};
+
+use super::Launcher;
+use super::{NAME, check_length};
+
+/// The discrete Fourier transform, with the meaning of OpenCV's `dft`.
+///
+/// The input is f16, f32 or f64; f16 is computed in f32. One channel is real and two are complex.
+///
+/// | input | direction | output |
+/// |---|---|---|
+/// | real | forward | CCS-packed, or as [`complex_output`](Self::complex_output) or [`half_spectrum`](Self::half_spectrum) asks |
+/// | CCS-packed | inverse | real |
+/// | complex | forward | complex |
+/// | complex | inverse | complex, or real with [`real_output`](Self::real_output) or [`half_spectrum`](Self::half_spectrum) |
+///
+/// ```
+/// # use radixel::{Context, Depth, Desc, Dft};
+/// # let cx = Context::auto();
+/// let signal = cx.upload(&[1.0_f32, 2.0, 3.0, 4.0], Desc::new(4, 1, 1, Depth::F32))?;
+/// let packed = signal.dft(Dft::forward())?;
+/// assert_eq!(packed.download::<f32>()?, [10.0, -2.0, 2.0, -2.0]);
+/// assert_eq!(packed.dft(Dft::inverse().scaled())?.download::<f32>()?, [1.0, 2.0, 3.0, 4.0]);
+/// # Ok::<(), radixel::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Dft {
+    inverse: bool,
+    rows: bool,
+    columns: bool,
+    scale: bool,
+    complex_output: bool,
+    real_output: bool,
+    half_spectrum: bool,
+    width: Option<usize>,
+    height: Option<usize>,
+    nonzero_rows: usize,
+}
+
+impl Dft {
+    /// The forward transform in two dimensions, unscaled.
+    pub fn forward() -> Self {
+        Self::default()
+    }
+
+    /// The inverse transform in two dimensions, unscaled.
+    pub fn inverse() -> Self {
+        Self { inverse: true, ..Self::default() }
+    }
+
+    /// Transforms each row by itself.
+    pub fn rows(self) -> Self {
+        Self { rows: true, ..self }
+    }
+
+    /// Transforms each column by itself. Everything that holds across a row with
+    /// [`rows`](Self::rows) then holds down a column.
+    pub fn columns(self) -> Self {
+        Self { columns: true, ..self }
+    }
+
+    /// Divides by the number of values in one transform, in either direction.
+    pub fn scaled(self) -> Self {
+        Self { scale: true, ..self }
+    }
+
+    /// Gives a real input's whole spectrum, in two channels. Other transforms ignore it.
+    pub fn complex_output(self) -> Self {
+        Self { complex_output: true, ..self }
+    }
+
+    /// Makes the inverse of a complex input real, reading only columns 0 to `width / 2` (of a
+    /// single column, rows 0 to `height / 2`). Other transforms ignore it.
+    pub fn real_output(self) -> Self {
+        Self { real_output: true, ..self }
+    }
+
+    /// Uses numpy's `rfft2` layout for a real signal's spectrum: `width / 2 + 1` complex bins a row.
+    pub fn half_spectrum(self) -> Self {
+        Self { half_spectrum: true, ..self }
+    }
+
+    /// Sets the width of a half spectrum's inverse. It is `2 * (bins - 1)` unless set, and can be
+    /// one more.
+    pub fn width(self, width: usize) -> Self {
+        Self { width: Some(width), ..self }
+    }
+
+    /// The same for the height, with [`columns`](Self::columns).
+    pub fn height(self, height: usize) -> Self {
+        Self { height: Some(height), ..self }
+    }
+
+    /// Takes input rows from `rows` on as zero, whatever they hold. An inverse to real values
+    /// instead computes that many output rows, and zeroes the rest. 0 means all rows.
+    pub fn nonzero_rows(self, rows: usize) -> Self {
+        Self { nonzero_rows: rows, ..self }
+    }
+
+    pub(crate) fn resolve(&self, input: Desc) -> Result<Transform, Error> {
+        let shape_error = |problem| Error::Shape { operation: NAME, problem };
+        input.validate().map_err(shape_error)?;
+        let kind = self.kind(input)?;
+        let turned = |across, down| if self.columns { (down, across) } else { (across, down) };
+        let (values, height) = turned(input.width, input.height);
+        let width = match kind {
+            Kind::ToReal(Spectrum::Half) => self.signal_length(input, values)?,
+            _ => values,
+        };
+        let (values, channels) = match kind {
+            Kind::FromReal(Spectrum::Ccs) | Kind::ToReal(_) => (width, 1),
+            Kind::FromReal(Spectrum::Half) => (width / 2 + 1, 2),
+            _ => (width, 2),
+        };
+        let (across, down) = turned(values, height);
+        let output = input.with_size(across, down).with_channels(channels);
+        output.validate().map_err(shape_error)?;
+        let rows_only = self.rows || self.columns || height == 1;
+        let column_length = if rows_only { 1 } else { height };
+        check_length(NAME, width.max(column_length))?;
+        let points = width as f64 * column_length as f64;
+        Ok(Transform {
+            kind,
+            input,
+            output,
+            width,
+            height,
+            rows_only,
+            transposed: self.columns,
+            reuses_output: input.depth != Depth::F16,
+            scale: if self.scale { points.recip() } else { 1.0 },
+            nonzero_rows: if self.nonzero_rows == 0 {
+                height
+            } else {
+                self.nonzero_rows.min(height)
+            },
+        })
+    }
+
+    fn kind(&self, input: Desc) -> Result<Kind, Error> {
+        let needs =
+            |needs: &str| Err(Error::Input { operation: NAME, got: input, needs: needs.into() });
+        let conflict = |conflict| Err(Error::Options { operation: NAME, conflict });
+        if !input.depth.is_float() {
+            return needs("f16, f32 or f64 values");
+        }
+        let inverts_half = self.inverse && self.half_spectrum;
+        if self.width.is_some() && (!inverts_half || self.columns) {
+            return conflict("a width is only for the inverse of a half spectrum along rows");
+        }
+        if self.height.is_some() && !(inverts_half && self.columns) {
+            return conflict("a height is only for the inverse of a half spectrum by columns");
+        }
+        if self.columns && self.rows {
+            return conflict("rows alone and columns alone exclude each other; choose one");
+        }
+        if self.columns && self.nonzero_rows != 0 {
+            return conflict("nonzero rows do not go with columns alone");
+        }
+        if self.half_spectrum && self.complex_output {
+            return conflict(
+                "a half spectrum and complex output are different layouts; choose one",
+            );
+        }
+        match (input.channels, self.inverse, self.half_spectrum) {
+            (1, false, true) => Ok(Kind::FromReal(Spectrum::Half)),
+            (1, false, false) if self.complex_output => Ok(Kind::FromReal(Spectrum::Full)),
+            (1, false, false) => Ok(Kind::FromReal(Spectrum::Ccs)),
+            (1, true, false) => Ok(Kind::ToReal(Spectrum::Ccs)),
+            (1, true, true) => needs("2 channels (complex) to invert a half spectrum"),
+            (2, false, false) => Ok(Kind::Forward),
+            (2, false, true) => needs("1 channel (real) to make a half spectrum"),
+            (2, true, true) => Ok(Kind::ToReal(Spectrum::Half)),
+            (2, true, false) if self.real_output => Ok(Kind::ToReal(Spectrum::Full)),
+            (2, true, false) => Ok(Kind::Inverse),
+            _ => needs("1 channel (real) or 2 (complex)"),
+        }
+    }
+
+    fn signal_length(&self, input: Desc, bins: usize) -> Result<usize, Error> {
+        let needs = |needs| Err(Error::Input { operation: NAME, got: input, needs });
+        let (side, line) = if self.columns { ("height", "column") } else { ("width", "row") };
+        match self.width.or(self.height).unwrap_or(2 * (bins - 1)) {
+            0 => needs(format!("a {side} of at least 1; a single bin has no default")),
+            length if length / 2 + 1 == bins => Ok(length),
+            length => {
+                needs(format!("{} bins in a {line} for a {side} of {length}", length / 2 + 1))
+            }
+        }
+    }
+}
+
+/// A [`Dft`] checked against its input, with every flag decided. Both back ends start from it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    pub(crate) kind: Kind,
+    pub(crate) input: Desc,
+    /// What it makes.
+    pub output: Desc,
+    /// Of the signal, which a half spectrum's is not. These two are exchanged if it is `transposed`.
+    pub width: usize,
+    pub(crate) height: usize,
+    pub(crate) rows_only: bool,
+    /// Whether the rows meant are the images' columns.
+    pub transposed: bool,
+    /// Whether the output can hold what passes between the rows and the columns.
+    pub reuses_output: bool,
+    pub(crate) scale: f64,
+    /// From 1 to `height`.
+    pub nonzero_rows: usize,
+}
+
+impl Transform {
+    /// Checks `dft` against its input.
+    pub fn of(dft: Dft, input: Desc) -> Result<Self, Error> {
+        dft.resolve(input)
+    }
+
+    /// The depth that it is computed at.
+    pub fn arithmetic(&self) -> Depth {
+        if self.input.depth == Depth::F64 { Depth::F64 } else { Depth::F32 }
+    }
+
+    /// Whether only rows 0 to `height / 2` are read: OpenCV takes a lone column for one line.
+    pub fn reads_half_a_column(&self) -> bool {
+        self.kind == Kind::ToReal(Spectrum::Full) && self.width == 1 && !self.rows_only
+    }
+}
+
+/// Which side of a transform is real.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Complex to complex.
+    Forward,
+    /// Complex to complex.
+    Inverse,
+    /// The input is real.
+    FromReal(Spectrum),
+    /// The output is real.
+    ToReal(Spectrum),
+}
+
+/// How a real signal's spectrum is laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spectrum {
+    /// Packed into a real image, as OpenCV does.
+    Ccs,
+    /// The columns up to the middle one.
+    Half,
+    /// Every bin.
+    Full,
+}
+
+// SAFETY: each pass is an FFT of the lines that `resolve` found, and reads a line whole before it writes it.
+unsafe impl Operation for Dft {
+    fn name(&self) -> &str {
+        NAME
+    }
+
+    fn outputs(&self, inputs: &[Desc]) -> Result<Vec<Desc>, Error> {
+        let [input] = exactly(NAME, inputs)?;
+        Ok(vec![self.resolve(input)?.output])
+    }
+
+    fn launch(&self, inputs: &[Desc], lowering: Lowering<'_>) -> Result<(), Error> {
+        let (from, to) = (lowering.builder.inputs[0], lowering.builder.outputs[0]);
+        Launcher::new(lowering).transform(&self.resolve(inputs[0])?, from, to)
+    }
+
+    fn fusion_points(&self, _inputs: &[Desc]) -> Result<FusionPoints, Error> {
+        Ok(FusionPoints { loads: 1, stores: true })
+    }
+
+    #[cfg(feature = "native")]
+    fn native(&self, inputs: &[Desc]) -> radixel_graph::native::Compilation {
+        super::native::compile(self.resolve(inputs[0])?)
+    }
+
+    fn takes_any_size(&self) -> bool {
+        true
+    }
+
+    fn runs_in_place(&self, _input: Desc) -> bool {
+        true
+    }
+}

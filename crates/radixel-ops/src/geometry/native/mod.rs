@@ -1,0 +1,4 @@
+//! Moving and resampling pixels on the processor.
+
+pub(super) mod remap;
+pub(super) mod resize;

@@ -1,0 +1,61 @@
+//! radixel's operations, one folder each: the value and its checks, its kernels and its native code.
+//!
+//! Programs get them through `radixel`, and build scripts through `radixel-codegen`. The feature `native` adds
+//! their code for the processor.
+//!
+//! ```
+//! use radixel_graph::Graph;
+//! use radixel_ops::operations::{ColorCode, Filter};
+//! use radixel_plan::{Depth, Desc, Target};
+//!
+//! let edges = Graph::from(ColorCode::Rgb2Gray).then(Filter::sobel(1, 0, 3));
+//! let plan = edges.plan(&[Desc::new(640, 480, 3, Depth::U8)], &Target::portable())?;
+//! assert_eq!(plan.launches.len(), 1);
+//! # Ok::<(), radixel_graph::Error>(())
+//! ```
+#![cfg_attr(
+    not(feature = "native"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "the kernels share their definitions with the native code"
+    )
+)]
+
+mod arithmetic;
+mod border;
+mod channels;
+pub mod compare;
+mod convert;
+mod convolve;
+mod custom;
+pub mod cvt_color;
+mod dct;
+pub mod dft;
+pub mod filter;
+mod geometry;
+mod phase_correlate;
+#[cfg(feature = "native")]
+mod simd;
+mod spectrum;
+mod sums;
+mod transpose;
+
+/// The operations and the types of their options. `radixel` and `radixel-codegen` export all of these.
+pub mod operations {
+    pub use crate::arithmetic::{Arithmetic, Threshold};
+    pub use crate::border::Border;
+    pub use crate::channels::{Merge, Planar, Split};
+    pub use crate::convert::Convert;
+    pub use crate::convolve::{Convolve, ConvolveMode};
+    pub use crate::custom::{Custom, CustomKernel, KernelArgument, Pixels, PixelsMut};
+    pub use crate::cvt_color::{ColorCode, ColorMatrix, ColorRange, CvtColor};
+    pub use crate::dct::Dct;
+    pub use crate::dft::{Dft, Tuning, optimal_dft_size};
+    pub use crate::filter::Filter;
+    pub use crate::geometry::{Crop, Flip, Interpolation, Resize};
+    pub use crate::phase_correlate::{PhaseCorrelate, Window};
+    pub use crate::spectrum::{DivSpectrums, FftShift, Magnitude, MulSpectrums, Phase};
+    pub use crate::sums::{ColumnSum, Integral};
+    pub use crate::transpose::Transpose;
+}

@@ -1,0 +1,255 @@
+//! Finding the shift between two images, in the same steps as on a device.
+
+mod window;
+
+use std::f64::consts::TAU;
+
+use num_complex::Complex;
+use radixel_graph::native::{Error, Place, Routine, Steps, by_pixels, by_segments, vectorised};
+use radixel_plan::{Depth, Desc};
+
+use super::{DAMPING, POINTS, RESPONSE_MARGIN, Registering, SAMPLES, UPSAMPLING};
+use crate::dft::{Dft, native as dft};
+
+const MIDDLE: usize = POINTS / 2;
+/// Columns whose sums for every row of the fine grid stay in the first-level cache.
+const BLOCK: usize = 128;
+
+type Step = Result<Box<dyn Routine>, Error>;
+/// A value, and its column and row.
+type Peak = [f64; 3];
+/// A last row starts with the sum of the weights.
+type Grid = [[f64; POINTS]; POINTS + 1];
+
+pub(crate) fn compile(registering: &Registering) -> Step {
+    let (mut steps, mut spectra) = (Steps::default(), Vec::new());
+    let (bins, surface) = (registering.inverse.input, registering.inverse.output);
+    let plane = steps.scratch(surface)?;
+    let forward = Dft::forward().half_spectrum().resolve(surface)?;
+    for index in 0..2 {
+        steps.push(
+            window::of_input(registering, index)?,
+            &[Place::Input(0), Place::Input(1)],
+            plane,
+        );
+        spectra.push(steps.then(dft::compile(forward)?, &[plane], forward.output)?);
+    }
+    let table = |width, height| surface.with_size(width, height).with_depth(Depth::F64);
+    spectra.push(steps.then(level(table(1, 1), bins)?, &spectra, table(1, 1))?);
+    let cross_power =
+        steps.then(cross_power(bins, registering.lowest_frequency())?, &spectra, bins)?;
+    steps.push(dft::compile(registering.inverse)?, &[cross_power], plane);
+
+    let (peaks, peak) = (table(3, surface.height), table(3, 1));
+    let (waves, grids) = (
+        bins.with_size(POINTS, bins.height),
+        table((POINTS + 1) * POINTS, bins.width.div_ceil(BLOCK)),
+    );
+    let of_rows = steps.then(peak_of_each_row(peaks, surface)?, &[plane], peaks)?;
+    let whole = steps.then(highest_row(peak, surface.height)?, &[of_rows], peak)?;
+    let down = steps.then(waves_down(waves)?, &[whole], waves)?;
+    let (output, mut results) = (registering.output, Vec::new());
+    for weighting in [upsample::<false>, upsample::<true>] {
+        let fine = steps.then(weighting(grids, surface)?, &[cross_power, whole, down], grids)?;
+        results.push(steps.then(finish(output, grids.height, surface)?, &[fine, whole], output)?);
+    }
+    steps.push(choose(output)?, &results, Place::Output(0));
+    steps.finish()
+}
+
+fn wide(bin: &Complex<f32>) -> Complex<f64> {
+    Complex::new(bin.re.into(), bin.im.into())
+}
+
+/// The geometric mean of the cross-power.
+fn level(level: Desc, bins: Desc) -> Step {
+    by_pixels(level, move |segment, level: &mut [f64]| {
+        let place = |i: usize, side: usize| (2 * i + 1) * side / (2 * SAMPLES);
+        let mean_logarithm = |input| {
+            let bin = |i| {
+                segment.row(input, place(i / SAMPLES, bins.height))[place(i % SAMPLES, bins.width)]
+            };
+            let logarithms = (0..SAMPLES * SAMPLES).map(|i| wide(&bin(i)).norm_sqr().log2() / 2.0);
+            let (sum, count) = logarithms
+                .filter(|value| value.is_finite())
+                .fold((0.0, 0), |(sum, count), value| (sum + value, count + 1));
+            sum / f64::from(count.max(1))
+        };
+        level[0] = (mean_logarithm(0) + mean_logarithm(1)).exp2();
+    })
+}
+
+fn cross_power(bins: Desc, lowest: usize) -> Step {
+    by_pixels(bins, move |segment, results: &mut [Complex<f32>]| {
+        let [a, b] = [0, 1]
+            .map(|input| segment.row(input, segment.y)[segment.columns.clone()].iter().map(wide));
+        let damping = f64::from(DAMPING) * segment.row::<f64>(2, 0)[0];
+        vectorised(
+            #[inline(always)]
+            || {
+                for (result, product) in results.iter_mut().zip(a.zip(b).map(|(a, b)| b * a.conj()))
+                {
+                    let size = product.norm_sqr().sqrt();
+                    let weighted = if size < f64::INFINITY {
+                        product * (size / (size * size + damping * damping))
+                    } else {
+                        Complex::ZERO
+                    };
+                    *result = Complex::new(weighted.re as f32, weighted.im as f32);
+                }
+            },
+        );
+        if segment.columns.start == 0 && segment.y.min(bins.height - segment.y) < lowest {
+            results.iter_mut().take(lowest).for_each(|result| *result = Complex::ZERO);
+        }
+    })
+}
+
+fn peak_of_each_row(peaks: Desc, surface: Desc) -> Step {
+    by_segments(peaks, 3, [surface.bytes(), 0], |segment, peak: &mut [Peak], _: &mut [u8]| {
+        let row = segment.row::<f32>(0, segment.y);
+        let most = vectorised(
+            #[inline(always)]
+            || row.iter().copied().fold(f32::MIN, f32::max),
+        );
+        let x = row.iter().position(|&value| value == most).unwrap_or(0);
+        peak[0] = [most.into(), x as f64, segment.y as f64];
+    })
+}
+
+fn highest_row(peak: Desc, rows: usize) -> Step {
+    by_pixels(peak, move |segment, peak: &mut [Peak]| {
+        let higher = |a: Peak, b: Peak| if b[0] > a[0] { b } else { a };
+        peak[0] = (0..rows).map(|y| segment.row(0, y)[0]).fold([f64::MIN, 0.0, 0.0], higher);
+    })
+}
+
+/// The wave of `frequency` cycles in `length`, at each point of the fine grid around `centre`.
+fn waves(frequency: f64, centre: f64, length: usize) -> [Complex<f64>; POINTS] {
+    let turns = frequency / length as f64;
+    let step = Complex::cis(TAU * turns / UPSAMPLING as f64);
+    let mut wave =
+        Complex::cis(TAU * (turns * (centre - (MIDDLE + 1) as f64 / UPSAMPLING as f64)).fract());
+    std::array::from_fn(|_| {
+        wave *= step;
+        wave
+    })
+}
+
+fn waves_down(table: Desc) -> Step {
+    by_pixels(table, move |segment, results: &mut [Complex<f32>]| {
+        let (y, height) = (segment.y, table.height);
+        let waves = waves(signed(y as f64, height), segment.row::<Peak>(0, 0)[0][2], height);
+        // The highest frequency is as much negative as positive.
+        let narrow = |wave: Complex<f64>| {
+            Complex::new(wave.re as f32, if 2 * y == height { 0.0 } else { wave.im as f32 })
+        };
+        results.copy_from_slice(&waves.map(narrow));
+    })
+}
+
+/// Each block of columns' share of the fine grid.
+fn upsample<const IS_GENTLE: bool>(grids: Desc, surface: Desc) -> Step {
+    by_segments(
+        grids,
+        grids.width,
+        [surface.bytes(), POINTS],
+        move |segment, grid: &mut [Grid], sums: &mut [[Complex<f32>; BLOCK]]| {
+            let columns = segment.y * BLOCK..(surface.width / 2 + 1).min((segment.y + 1) * BLOCK);
+            sums.fill([Complex::ZERO; BLOCK]);
+            let (mut sizes, mut weighted) = ([0.0_f32; BLOCK], [Complex::ZERO; BLOCK]);
+            for y in 0..surface.height {
+                let (bins, down) = (
+                    &segment.row::<Complex<f32>>(0, y)[columns.clone()],
+                    segment.row::<Complex<f32>>(2, y),
+                );
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for ((size, weighted), bin) in sizes.iter_mut().zip(&mut weighted).zip(bins)
+                        {
+                            let steep = bin.norm_sqr().sqrt();
+                            let gain = if IS_GENTLE { gentle_over_steep(steep) } else { 1.0 };
+                            (*size, *weighted) = (*size + steep * gain, bin * gain);
+                        }
+                        let bins = &weighted[..bins.len()];
+                        for (sums, wave) in sums.iter_mut().zip(down) {
+                            sums.iter_mut().zip(bins).for_each(|(sum, bin)| *sum += bin * wave);
+                        }
+                    },
+                );
+            }
+            grid[0] = Grid::default();
+            for (i, k) in columns.enumerate() {
+                // Every bin but the edges stands for its mirror image too.
+                let weight = if k == 0 || 2 * k == surface.width { 1.0 } else { 2.0 };
+                grid[0][POINTS][0] += weight * f64::from(sizes[i]);
+                let across = waves(k as f64, segment.row::<Peak>(1, 0)[0][1], surface.width);
+                for (points, sums) in grid[0].iter_mut().zip(&*sums) {
+                    let sum = weight * wide(&sums[i]);
+                    points
+                        .iter_mut()
+                        .zip(across)
+                        .for_each(|(point, wave)| *point += (sum * wave).re);
+                }
+            }
+        },
+    )
+}
+
+#[inline(always)]
+fn gentle_over_steep(steep: f32) -> f32 {
+    if steep > 0.0 { (steep + (steep * (1.0 - steep).max(0.0)).sqrt()).recip() } else { 0.0 }
+}
+
+/// Between the results under the steep weighting and the gentle one.
+fn choose(output: Desc) -> Step {
+    by_pixels(output, |segment, result: &mut [f32]| {
+        let [steep, gentle] = [0, 1].map(|input| segment.row::<f32>(input, 0));
+        result.copy_from_slice(if gentle[2] >= steep[2] - RESPONSE_MARGIN {
+            gentle
+        } else {
+            steep
+        });
+    })
+}
+
+fn finish(output: Desc, shares: usize, Desc { width, height, .. }: Desc) -> Step {
+    by_pixels(output, move |segment, result: &mut [f32]| {
+        let at = |u: usize, v: usize| {
+            (0..shares).map(|y| segment.row::<Grid>(0, y)[0][v][u]).sum::<f64>()
+        };
+        let points =
+            (0..POINTS * POINTS).map(|i| (i % POINTS, i / POINTS)).map(|(u, v)| (at(u, v), u, v));
+        let distance = |&(_, u, v): &(f64, usize, usize)| MIDDLE.abs_diff(u) + MIDDLE.abs_diff(v);
+        let by_height = |a: &(f64, _, _), b: &(f64, _, _)| {
+            (b.0 + 0.0).total_cmp(&(a.0 + 0.0)).then(distance(a).cmp(&distance(b)))
+        };
+        let (top, u, v) = points.min_by(by_height).unwrap_or_default();
+        // Where a parabola through the top and its neighbours peaks, and how much higher that is.
+        let vertex = |point: usize, line: &dyn Fn(usize) -> f64| {
+            let inner =
+                (1..POINTS - 1).contains(&point).then(|| (line(point - 1), line(point + 1)));
+            let (before, after) = inner.unwrap_or((top, top));
+            let bend = (top - before) + (top - after);
+            let offset = if bend > 0.0 { (after - before) / (2.0 * bend) } else { 0.0 };
+            (
+                (point as f64 + offset - MIDDLE as f64) / UPSAMPLING as f64,
+                offset * (after - before) / 4.0,
+            )
+        };
+        let ((across, rise), (down, more)) = (vertex(u, &|u| at(u, v)), vertex(v, &|v| at(u, v)));
+        let [_, x, y] = segment.row::<Peak>(1, 0)[0];
+        let most = at(0, POINTS);
+        let response = if most > 0.0 { ((top + rise + more) / most).clamp(0.0, 1.0) } else { 0.0 };
+        result.copy_from_slice(
+            &[signed(x, width) + across, signed(y, height) + down, response]
+                .map(|value| value as f32),
+        );
+    })
+}
+
+/// The second half of a period stands for negative values.
+fn signed(place: f64, period: usize) -> f64 {
+    if 2.0 * place > period as f64 { place - period as f64 } else { place }
+}

@@ -1,0 +1,70 @@
+//! Ways to write a loop so that the compiler vectorises it.
+
+/// The `N`th root of a value that is not negative. Unlike `cbrt` and `powf`, it vectorises.
+#[inline(always)]
+pub(crate) fn root<const N: i32>(value: f32) -> f32 {
+    // A float's bits are nearly its logarithm, which gives the root to 6%.
+    const ONE: i32 = 1.0_f32.to_bits() as i32;
+    let logarithm = (value.to_bits() as i32).wrapping_sub(ONE) / N;
+    let mut root = f32::from_bits((logarithm + ONE - 250_000) as u32);
+    // Each step of Halley's method triples the digits.
+    for _ in 0..2 {
+        let (power, less, more) = (root.powi(N), (N - 1) as f32, (N + 1) as f32);
+        root *= (less * power + more * value) / (more * power + less * value);
+    }
+    if value < f32::MIN_POSITIVE { 0.0 } else { root }
+}
+
+/// `map` for three values. A closure may not be inlined, and then its loop does not vectorise.
+macro_rules! each {
+    ($three:expr, |$item:pat_param| $result:expr) => {{
+        let [first, second, third] = $three;
+        [
+            {
+                let $item = first;
+                $result
+            },
+            {
+                let $item = second;
+                $result
+            },
+            {
+                let $item = third;
+                $result
+            },
+        ]
+    }};
+}
+pub(crate) use each;
+
+/// Evaluates an expression with the constant `BYTES` as the size of a value or a pixel.
+macro_rules! with_size {
+    ($bytes:expr, [$($size:literal),*], $call:expr) => {
+        match $bytes {
+            $($size => {
+                const BYTES: usize = $size;
+                $call
+            })*
+            bytes => unreachable!("no value or pixel has {bytes} bytes"),
+        }
+    };
+    ($bytes:expr, $call:expr) => {
+        with_size!($bytes, [1, 2, 3, 4, 6, 8, 12, 16, 24, 32], $call)
+    };
+}
+pub(crate) use with_size;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn roots_are_right_to_a_float() {
+        for value in (-3000..3000).map(|step| 1.01_f32.powi(step)) {
+            for (root, n) in [(root::<3>(value), 3.0), (root::<5>(value), 5.0)] {
+                let error = f64::from(root) / f64::from(value).powf(1.0 / n) - 1.0;
+                assert!(error.abs() < 4e-7, "root {n} of {value} is off by {error}");
+            }
+        }
+    }
+}
