@@ -76,6 +76,44 @@ def on_pixels(name: str, taps: list[str]) -> Operation | None:
     return operations.get("taps" if taps else kind)
 
 
+def pipeline(name: str) -> Operation | None:
+    """Each step keeps its output from call to call."""
+
+    def scaled(a: Any, b: Any) -> Any:
+        # Python has no convertTo, and this is the quickest of its stand-ins.
+        return cv2.addWeighted(a, 1 / 255, a, 0, 0, b, cv2.CV_32F)
+
+    def planar(a: Any, b: Any) -> Any:
+        planes = np.empty((3, *a.shape[:2]), a.dtype) if b is None else b
+        cv2.split(a, list(planes))
+        return planes
+
+    pipelines: dict[str, list[Operation]] = {
+        "mask": [
+            lambda a, b: cv2.cvtColor(a, cv2.COLOR_BGR2GRAY, b),
+            lambda a, b: cv2.GaussianBlur(a, (5, 5), 1.1, b),
+            scaled,
+            lambda a, b: cv2.threshold(a, 0.5, 1, cv2.THRESH_BINARY, b)[1],
+        ],
+        "planes": [
+            lambda a, b: cv2.cvtColor(a, cv2.COLOR_YUV2RGB_NV12, b),
+            lambda a, b: cv2.resize(a, (640, 360), b),
+            scaled,
+            planar,
+        ],
+    }
+    if name not in pipelines or cv2.ocl.useOpenCL():
+        return None
+    results: list[Any] = [None] * len(pipelines[name])
+
+    def run(image: Any, _: Any) -> Any:
+        for index, step in enumerate(pipelines[name]):
+            image = results[index] = step(image, results[index])
+        return image
+
+    return run
+
+
 def spectral(name: str, second: Any, shape: tuple[int, ...]) -> Operation:
     def register(source: Any, _: Any) -> Any:
         shift, response = cv2.phaseCorrelate(source, second.reshape(shape))
@@ -109,7 +147,8 @@ def prepare(
         source, operation = source.reshape(shape), spectral(words[0], second, shape)
     else:
         name, _, depth, channels, *taps = words
-        operation = color(name) if family == "color" else on_pixels(name, taps)
+        by_name = {"color": color, "graph": pipeline}.get(family)
+        operation = by_name(name) if by_name else on_pixels(name, taps)
         source = np.fromfile(input_path, np.uint8 if depth == "u8" else np.float32)
         source = source.reshape(-1, width, int(channels))
     if operation is None:

@@ -3,7 +3,7 @@
 use radixel::{Border, Context, Depth, Desc, Filter, Rect};
 use radixel_graph::Operation as _;
 use radixel_tests::back_ends::fresh_opencl;
-use radixel_tests::filter::Definition;
+use radixel_tests::filter::{BORDERS, Definition};
 use radixel_tests::layouts::{check_layouts, run_packed};
 use radixel_tests::on_both_back_ends;
 use radixel_tests::values::{noise, range, run, upload};
@@ -170,4 +170,22 @@ fn refusals_name_the_cause() {
     ];
     cases.into_iter().for_each(|(filter, words)| refuses(filter, bytes, words));
     refuses(Filter::box_filter(3, 3), bytes.with_depth(Depth::I32), "u8, u16, i16 or float values");
+}
+
+#[test]
+fn a_small_blur_of_bytes_is_the_rounded_exact_sum_natively() {
+    let cx = Context::native();
+    let (row, column) = ([1.0, 4.0, 6.0, 4.0, 1.0], [2.0, 7.0, 14.0, 18.0, 14.0, 7.0, 2.0]);
+    for (width, height, channels) in [(1, 1, 1), (2, 9, 2), (67, 3, 3), (1100, 8, 4)] {
+        let desc = Desc::new(width + 1, height + 1, channels, Depth::U8).with_batch(2);
+        let parent = upload(&cx, &noise(desc), desc);
+        let view = parent.view().crop(Rect::new(1, 0, width, height)).unwrap();
+        for border in BORDERS {
+            let whole = Filter::sep_filter2d(&row, &column).depth(Depth::F64).border(border);
+            let rounded = |sum: f64| (sum / 1024.0 + 0.5).floor();
+            let expected: Vec<_> = run(&cx, whole, &[view]).into_iter().map(rounded).collect();
+            let blur = Filter::gaussian_blur(5, 7, 0.0, 0.0).border(border);
+            assert_eq!(run(&cx, blur, &[view]), expected, "{desc} {border:?}");
+        }
+    }
 }

@@ -5,6 +5,7 @@ use radixel::diff::{BuiltIn, Measurement};
 use radixel::*;
 use radixel_plan::Target;
 use radixel_tests::back_ends::opencl;
+use radixel_tests::filter::BORDERS;
 use radixel_tests::graphs::Recipe;
 use radixel_tests::on_both_back_ends;
 use radixel_tests::spread::on_every_core;
@@ -105,6 +106,66 @@ fn an_explanation_tells_what_is_fused_and_moved() {
         apart.to_graphviz().contains("stage0 -> image1;\n")
             && apart.to_graphviz().contains("image1 -> stage1;\n")
     );
+}
+
+/// Large enough for several bands, several strips in each, and rings that wrap.
+#[test]
+fn native_strips_keep_the_result() {
+    let (cx, tall) = (Context::native(), Desc::new(36, 1800, 3, Depth::U8).with_batch(2));
+    let resize = |height, method| Resize::to(20, height).interpolation(method);
+    let taps: Vec<_> = (0..27).map(|tap| tap as f32 / 300.0).collect();
+    let mut recipes = vec![
+        chain!(tall.with_channels(1), Yuv2RgbNv12, Resize::to(9, 190), floats(), Planar::new()),
+        chain!(
+            tall,
+            Filter::box_filter(3, 5),
+            resize(77, Interpolation::Area),
+            Filter::sobel(0, 1, 5)
+        ),
+        chain!(
+            tall,
+            Filter::sobel(1, 1, 3),
+            resize(2500, Interpolation::Bilinear),
+            Flip::horizontal()
+        ),
+        chain!(tall, Filter::box_filter(2, 2), resize(11, Interpolation::Nearest), Rgb2YuvYuy2),
+        chain!(tall, floats(), Crop::to(Rect::new(3, 700, 20, 900)), Filter::shift(0.5, -40.25)),
+    ];
+    for border in BORDERS.into_iter().filter(|&border| border != Border::Wrap) {
+        let lopsided = Filter::filter2d(&taps, 3).anchor(0, 8).border(border);
+        let blur = Filter::gaussian_blur(5, 7, 0.0, 0.0).border(border);
+        recipes.push(chain!(tall, Rgb2Gray, lopsided.clone(), blur, lopsided, floats()));
+    }
+    for recipe in recipes {
+        let explanation =
+            cx.compile(recipe.graph(), recipe.inputs()).unwrap().explain().to_string();
+        assert!(
+            explanation.contains("(fused): native") && !explanation.contains("\n2. "),
+            "{explanation}"
+        );
+        recipe.check(&cx);
+    }
+}
+
+#[test]
+fn native_strips_need_no_image_between_them() {
+    let (cx, frame) = (Context::native(), Desc::new(640, 200_000, 3, Depth::U8));
+    let graph = Graph::from(Rgb2Gray).then(Filter::sobel(1, 0, 3)).then(floats());
+    assert!(cx.scratch_bytes(graph, [frame]).unwrap() < frame.bytes() / 10);
+}
+
+#[test]
+fn what_is_read_out_of_order_or_twice_is_stored_natively() {
+    let mut twice = Recipe::new(&[RGB]);
+    let grey = twice.add(Rgb2Gray, &[0]).unwrap();
+    twice.outputs = vec![twice.add(Arithmetic::multiply(), &[grey, grey]).unwrap()];
+    let wrapping = Filter::box_filter(3, 3).border(Border::Wrap);
+    for recipe in [twice, chain!(RGB, Rgb2Gray, Flip::vertical()), chain!(RGB, Rgb2Gray, wrapping)]
+    {
+        let compiled = Context::native().compile(recipe.graph(), recipe.inputs()).unwrap();
+        assert!(!compiled.explain().to_string().contains("fused"), "{}", compiled.explain());
+        recipe.check(&Context::native());
+    }
 }
 
 #[test]

@@ -54,14 +54,17 @@ enum Operation {
     Graph(Pipeline, bool),
 }
 
-/// The first two start from NV12.
+/// The first three start from NV12.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Pipeline {
     /// As the example `video_to_tensor`.
     Tensor,
+    /// The same in f32, which OpenCV can do.
+    Planes,
     GreyFloats,
     GreyDft,
     GreyEdges,
+    Mask,
     Flip,
     Shrink,
 }
@@ -108,7 +111,7 @@ impl PixelProblem {
             add(&[5, 15, 31, 101, 451].map(Box), size, 1, U8, false);
             for is_fused in [true, false] {
                 add(
-                    &[Pipeline::Tensor, Pipeline::GreyFloats]
+                    &[Pipeline::Tensor, Pipeline::Planes, Pipeline::GreyFloats]
                         .map(|pipeline| Graph(pipeline, is_fused)),
                     size,
                     1,
@@ -116,7 +119,7 @@ impl PixelProblem {
                     false,
                 );
                 add(
-                    &[Pipeline::GreyDft, Pipeline::GreyEdges]
+                    &[Pipeline::GreyDft, Pipeline::GreyEdges, Pipeline::Mask]
                         .map(|pipeline| Graph(pipeline, is_fused)),
                     size,
                     3,
@@ -184,7 +187,7 @@ impl PixelProblem {
     fn first_code(self) -> Option<ColorCode> {
         match self.operation {
             Operation::Color(code) => Some(code),
-            Operation::Graph(Pipeline::Tensor | Pipeline::GreyFloats, _) => {
+            Operation::Graph(Pipeline::Tensor | Pipeline::Planes | Pipeline::GreyFloats, _) => {
                 Some(ColorCode::Yuv2RgbNv12)
             }
             _ => None,
@@ -238,11 +241,19 @@ impl Pipeline {
                 .then(Resize::to(640, 360))
                 .then(normalise)
                 .then(Planar::new()),
+            Self::Planes => Graph::from(ColorCode::Yuv2RgbNv12)
+                .then(Resize::to(640, 360))
+                .then(floats.scale(1.0 / 255.0))
+                .then(Planar::new()),
             Self::GreyFloats => Graph::from(ColorCode::Yuv2RgbNv12).then(grey).then(floats),
             Self::GreyDft => grey.then(floats).then(Dft::forward()),
             Self::GreyEdges => {
                 grey.then(Filter::sobel(1, 0, 3)).then(Threshold::binary(40.0, 255.0))
             }
+            Self::Mask => Graph::from(ColorCode::Bgr2Gray)
+                .then(Filter::gaussian_blur(5, 5, 1.1, 0.0))
+                .then(floats.scale(1.0 / 255.0))
+                .then(Threshold::binary(0.5, 1.0)),
             Self::Flip => Flip::horizontal().into(),
             Self::Shrink => Resize::to(1920, 1080).interpolation(Interpolation::Area).into(),
         }

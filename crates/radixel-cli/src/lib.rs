@@ -69,7 +69,7 @@ enum Command {
     Integral(OnFiles<commands::sums::IntegralArguments>),
     /// The shift of B against A, or of a stack against its first frame; right and down are positive
     Register(commands::register::Arguments),
-    /// Several operations as one graph, which is fused on an OpenCL device
+    /// Several operations as one graph, which is fused
     Run(commands::run::Arguments),
     /// Compare pictures with skpdiff's flags and outputs
     Skpdiff(commands::skpdiff::Arguments),

@@ -5,7 +5,7 @@ use radixel_plan::Desc;
 use crate::fusion::Step;
 #[cfg(feature = "native")]
 use crate::native::{Compilation, PerPixel, PixelFunction};
-use crate::{Error, Operation, Tolerance, exactly};
+use crate::{Access, Error, Operation, Tolerance, exactly};
 
 const NAME: &str = "copy";
 
@@ -25,6 +25,10 @@ unsafe impl Operation for CopyImage {
 
     fn step(&self, _inputs: &[Desc]) -> Result<Option<Step>, Error> {
         Ok(Some(Step::new(NAME, "fusion/copy.cl", serde_json::Map::new())))
+    }
+
+    fn access(&self, _inputs: &[Desc], _index: usize) -> Result<Access, Error> {
+        Ok(Access::SAME_ROW)
     }
 
     #[cfg(feature = "native")]

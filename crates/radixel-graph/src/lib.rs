@@ -14,6 +14,7 @@
 //! # Ok::<(), radixel_graph::Error>(())
 //! ```
 
+mod access;
 mod copy;
 mod error;
 mod fusion;
@@ -30,6 +31,7 @@ mod plan_builder;
 mod render;
 mod trial;
 
+pub use access::Access;
 pub use error::Error;
 pub use graph::{Explanation, Flat, Graph, GraphBuilder, GraphValue, Node, Package, Segment};
 pub use number::{Number, PerChannel};

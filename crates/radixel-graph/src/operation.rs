@@ -10,7 +10,7 @@ use crate::fusion::{FusionPoints, Step};
 use crate::lowering::Lowering;
 #[cfg(feature = "native")]
 use crate::native::Compilation;
-use crate::{Error, Graph, Tolerance, TrialInput};
+use crate::{Access, Error, Graph, Tolerance, TrialInput};
 
 /// Where a node runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +72,11 @@ pub unsafe trait Operation: Value + Debug + Send + Sync {
     #[cfg(feature = "native")]
     fn native(&self, _inputs: &[Desc]) -> Compilation {
         Err(lacks(self, "it has no native form, and needs an OpenCL device").into())
+    }
+
+    /// How it reads one of its inputs. Natively, an input that is not read whole need never be stored whole.
+    fn access(&self, _inputs: &[Desc], _index: usize) -> Result<Access, Error> {
+        Ok(Access::Whole)
     }
 
     /// Whether it has an implementation for `back_end`.

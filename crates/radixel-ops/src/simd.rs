@@ -37,19 +37,19 @@ macro_rules! each {
 }
 pub(crate) use each;
 
-/// Evaluates an expression with the constant `BYTES` as the size of a value or a pixel.
+/// Evaluates an expression with the constant `SIZE` as one of those listed: by default, the bytes that a pixel can have.
 macro_rules! with_size {
-    ($bytes:expr, [$($size:literal),*], $call:expr) => {
-        match $bytes {
+    ($wanted:expr, [$($size:literal),*], $call:expr) => {
+        match $wanted {
             $($size => {
-                const BYTES: usize = $size;
+                const SIZE: usize = $size;
                 $call
             })*
-            bytes => unreachable!("no value or pixel has {bytes} bytes"),
+            size => unreachable!("{size} is not among the sizes"),
         }
     };
-    ($bytes:expr, $call:expr) => {
-        with_size!($bytes, [1, 2, 3, 4, 6, 8, 12, 16, 24, 32], $call)
+    ($wanted:expr, $call:expr) => {
+        with_size!($wanted, [1, 2, 3, 4, 6, 8, 12, 16, 24, 32], $call)
     };
 }
 pub(crate) use with_size;

@@ -84,7 +84,7 @@ impl Recipe {
         );
         let mut explanation = Explanation::of(&flat);
         flat.inputs.iter().for_each(|&image| explanation.downloaded(image));
-        flat.nodes.iter().for_each(|node| explanation.ran_natively(node));
+        explanation.append(&native.recipe.explanation);
         flat.outputs.iter().for_each(|&image| explanation.uploaded(image));
         Ok(Self {
             graph: graph.clone(),

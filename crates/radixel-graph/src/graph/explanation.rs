@@ -29,6 +29,7 @@ struct Stage {
 #[derive(Clone, Debug)]
 enum Action {
     Launch(Vec<String>),
+    #[cfg(feature = "native")]
     Native,
     Upload,
     Download,
@@ -56,14 +57,14 @@ impl Explanation {
         );
     }
 
-    /// Adds a node that runs on the processor.
-    pub fn ran_natively(&mut self, node: &Node) {
-        self.push(
-            Action::Native,
-            vec![node.name.clone()],
-            [node.inputs.clone(), node.outputs.clone()],
-            0,
-        );
+    #[cfg(feature = "native")]
+    pub(crate) fn ran_natively(&mut self, nodes: &[&Node], images: [Vec<usize>; 2]) {
+        self.push(Action::Native, nodes.iter().map(|node| node.name.clone()).collect(), images, 0);
+    }
+
+    /// Adds all that `other` says of the same graph.
+    pub fn append(&mut self, other: &Self) {
+        self.stages.extend_from_slice(&other.stages);
     }
 
     /// Adds the transfer of an image to the device.
@@ -165,6 +166,7 @@ impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Launch(kernels) => write!(f, "launch {}", kernels.join(", launch ")),
+            #[cfg(feature = "native")]
             Self::Native => f.write_str("native"),
             Self::Upload => f.write_str("upload"),
             Self::Download => f.write_str("download"),

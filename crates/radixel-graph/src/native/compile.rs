@@ -2,28 +2,29 @@
 
 use std::collections::HashMap;
 
-use super::{Error, Place, Routine, Steps};
-use crate::{Explanation, Flat, Node};
+use super::groups::{Group, groups};
+use super::{Compilation, Place, Steps};
+use crate::{Explanation, Flat};
 
-/// The nodes as one routine, in which they run one after another.
-pub fn compile(flat: &Flat, explanation: &mut Explanation) -> Result<Box<dyn Routine>, Error> {
-    flat.nodes.iter().for_each(|node| explanation.ran_natively(node));
-    let compile = |node: &Node| {
-        node.operation.native(&flat.descs(&node.inputs)).map_err(|error| error.at(&node.path))
-    };
-    if let [node] = &flat.nodes[..]
-        && node.path.is_empty()
-        && (&node.inputs, &node.outputs) == (&flat.inputs, &flat.outputs)
-    {
-        return compile(node);
+/// Fuses the nodes into groups, which run one after another, and tells `explanation` of each.
+pub fn compile(flat: &Flat, explanation: &mut Explanation) -> Compilation {
+    let mut groups = groups(flat)?;
+    for group in &groups {
+        explanation
+            .ran_natively(&group.nodes, [group.inputs.clone(), group.root().outputs.clone()]);
     }
-    let made = flat
-        .nodes
+    if let [group] = &groups[..]
+        && group.root().path.is_empty()
+        && (&group.inputs, &group.root().outputs) == (&flat.inputs, &flat.outputs)
+    {
+        return Ok(groups.remove(0).routine);
+    }
+    let made = groups
         .iter()
         .enumerate()
-        .flat_map(|(step, node)| node.outputs.iter().map(move |&image| (image, step)));
+        .flat_map(|(step, group)| group.root().outputs.iter().map(move |&image| (image, step)));
     let life = |(image, first): (usize, usize)| {
-        let last = flat.nodes.iter().rposition(|node| node.inputs.contains(&image));
+        let last = groups.iter().rposition(|group| group.inputs.contains(&image));
         (image, (flat.images[image], first..=last.unwrap_or(first)))
     };
     let (between, lives): (Vec<_>, Vec<_>) =
@@ -32,10 +33,11 @@ pub fn compile(flat: &Flat, explanation: &mut Explanation) -> Result<Box<dyn Rou
     let mut places: HashMap<_, _> = between.into_iter().zip(steps.shared_scratch(&lives)).collect();
     places.extend(flat.inputs.iter().copied().zip((0..).map(Place::Input)));
     places.extend(flat.outputs.iter().copied().zip((0..).map(Place::Output)));
-    for node in &flat.nodes {
-        let [inputs, outputs] = [&node.inputs, &node.outputs]
+    for group in groups {
+        let (root, Group { inputs, routine, .. }) = (group.root(), group);
+        let images = [&inputs, &root.outputs]
             .map(|images| images.iter().map(|image| places[image]).collect());
-        steps.push_node(compile(node)?, [inputs, outputs], &node.path);
+        steps.push_node(routine, images, &root.path);
     }
     steps.finish()
 }

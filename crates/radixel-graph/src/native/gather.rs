@@ -5,9 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, cast_slice_mut};
 use radixel_plan::Desc;
 
-use super::error::Error;
-use super::workers::Workers;
-use super::{RawImage, Routine};
+use super::{Compilation, RawImage, Tile, TileFunction, Tiling, by_tiles};
 
 /// Which pixels to make, and what to make them from.
 pub struct RowSegment<'a> {
@@ -49,51 +47,60 @@ pub fn by_segments<T: Pod, W: Pod + Send>(
     width: usize,
     [bytes_touched, workspace_len]: [usize; 2],
     make: impl Fn(RowSegment<'_>, &mut [T], &mut [W]) + Send + Sync + 'static,
-) -> Result<Box<dyn Routine>, Error> {
-    let jobs = output.width.div_ceil(width) * output.height * output.batch;
-    let workers = Workers::new(jobs, bytes_touched, workspace_len)?;
-    let make = move |segment: RowSegment<'_>, bytes: &mut [u8], workspace: &mut [W]| {
-        make(segment, cast_slice_mut(bytes), workspace);
+) -> Compilation {
+    let make = move |segment: RowSegment<'_>, bytes: &mut [u8], workspace: &mut [u8]| {
+        make(segment, cast_slice_mut(bytes), cast_slice_mut(workspace));
     };
-    Ok(Box::new(Gather { output, width, workers, make }))
+    let workspace_bytes = workspace_len.saturating_mul(size_of::<W>());
+    by_tiles(Box::new(Gather {
+        tiling: Tiling::spans(output, width),
+        cost: bytes_touched,
+        workspace_bytes,
+        make,
+    }))
 }
 
 /// The same for light work that needs no memory of its own.
 pub fn by_pixels<T: Pod>(
     output: Desc,
     make: impl Fn(RowSegment<'_>, &mut [T]) + Send + Sync + 'static,
-) -> Result<Box<dyn Routine>, Error> {
+) -> Compilation {
     by_segments(output, 1 << 14, [output.bytes(), 0], move |segment, values, _: &mut [u8]| {
         make(segment, values)
     })
 }
 
-struct Gather<W, F> {
-    output: Desc,
-    width: usize,
-    workers: Workers<W>,
+struct Gather<F> {
+    tiling: Tiling,
+    cost: usize,
+    workspace_bytes: usize,
     make: F,
 }
 
-impl<W: Pod + Send, F: Fn(RowSegment<'_>, &mut [u8], &mut [W]) + Send + Sync> Routine
-    for Gather<W, F>
-{
-    fn workspace_bytes(&self) -> usize {
-        self.workers.bytes()
+impl<F: Fn(RowSegment<'_>, &mut [u8], &mut [u8]) + Send + Sync> TileFunction for Gather<F> {
+    fn tiling(&self) -> Tiling {
+        self.tiling
     }
 
-    unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
-        let (Desc { width, height, .. }, pixel) = (self.output, self.output.pixel_bytes());
-        let in_row = width.div_ceil(self.width);
-        self.workers.run(|job, workspace| {
-            let (frame, y, left) =
-                (job / in_row / height, job / in_row % height, job % in_row * self.width);
-            let columns = left..width.min(left + self.width);
-            // SAFETY: this job alone has this segment.
-            let bytes = unsafe {
-                outputs[0].frame(frame).values_mut(y, columns.start * pixel..columns.end * pixel)
-            };
-            (self.make)(RowSegment { y, columns, frame, inputs }, bytes, workspace);
-        })
+    fn cost(&self) -> usize {
+        self.cost
+    }
+
+    fn workspace_bytes(&self) -> usize {
+        self.workspace_bytes
+    }
+
+    unsafe fn make(
+        &self,
+        tile: Tile,
+        inputs: &[RawImage<'_>],
+        outputs: &[RawImage<'_>],
+        workspace: &mut [u8],
+    ) {
+        let (frame, y) = (tile.frame, tile.rows.start);
+        // SAFETY: this call alone has this segment.
+        let bytes =
+            unsafe { outputs[0].frame(frame).values_mut(y, tile.bytes(self.tiling.domain)) };
+        (self.make)(RowSegment { y, columns: tile.columns, frame, inputs }, bytes, workspace);
     }
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::error::Error;
 
-const CACHE_LINE: usize = 64;
+pub(super) const CACHE_LINE: usize = 64;
 
 /// As many images as a run has, kept off the heap.
 pub type Few<T> = SmallVec<[T; 4]>;

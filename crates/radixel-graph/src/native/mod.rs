@@ -3,6 +3,7 @@
 mod compile;
 mod error;
 mod gather;
+mod groups;
 mod memory;
 mod per_pixel;
 mod pool;
@@ -11,6 +12,8 @@ mod routine;
 mod sequence;
 mod simd;
 mod spans;
+mod strips;
+mod tiles;
 mod work;
 mod workers;
 
@@ -24,6 +27,7 @@ pub use raw_image::RawImage;
 pub use routine::{Compilation, Routine};
 pub use sequence::{Place, Steps};
 pub use simd::{nearest, prefetch, vectorised};
-pub use spans::{Span, Spans};
+pub use spans::Span;
+pub use tiles::{Tile, TileFunction, Tiling, by_tiles};
 pub use work::{WorkType, load_values, store_values};
 pub use workers::{Workers, threads};

@@ -2,10 +2,7 @@
 
 use radixel_plan::Desc;
 
-use super::error::Error;
-use super::spans::Spans;
-use super::{RawImage, Routine};
-use crate::per_pixel::{Operands, Plane};
+use super::{Compilation, RawImage, Tile, TileFunction, Tiling, by_tiles};
 
 /// Makes a span of pixels. Both slices are aligned for their depths.
 pub trait PixelFunction: Send + Sync {
@@ -25,40 +22,52 @@ pub trait PixelFunction: Send + Sync {
 /// Runs a [`PixelFunction`] over an image.
 pub struct PerPixel<F> {
     function: F,
-    /// With a channel for each byte of a pixel.
-    input: Plane,
-    output: Plane,
-    spans: Spans,
+    input: Desc,
+    output: Desc,
 }
 
 impl<F: PixelFunction + 'static> PerPixel<F> {
     /// From `input` to an `output` of the same size.
-    pub fn boxed(function: F, input: Desc, output: Desc) -> Result<Box<dyn Routine>, Error> {
-        let workspace_bytes = F::SPAN * input.pixel_bytes() + function.workspace_bytes();
-        let spans = Spans::new(&Operands::packed(input, output), F::SPAN, workspace_bytes)?;
-        let [input, output] = [input, output].map(|desc| Plane::whole(desc.pixel_bytes()));
-        Ok(Box::new(Self { function, input, output, spans }))
+    pub fn boxed(function: F, input: Desc, output: Desc) -> Compilation {
+        by_tiles(Box::new(Self { function, input, output }))
     }
 }
 
-impl<F: PixelFunction> Routine for PerPixel<F> {
+impl<F: PixelFunction> TileFunction for PerPixel<F> {
+    fn tiling(&self) -> Tiling {
+        Tiling::spans(self.output, F::SPAN)
+    }
+
+    fn cost(&self) -> usize {
+        self.input.bytes().max(self.output.bytes())
+    }
+
+    fn workspace_bytes(&self) -> usize {
+        F::SPAN * self.input.pixel_bytes() + self.function.workspace_bytes()
+    }
+
     fn runs_in_place(&self) -> bool {
         true
     }
 
-    unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
-        self.spans.run(|span, workspace| {
-            let (copy, workspace) = workspace.split_at_mut(self.input.values_in(F::SPAN));
-            // SAFETY: only this job can write this span, and it does so after any copy is taken.
-            let mut input = unsafe { span.read(inputs, self.input) };
-            if inputs[0].is_same_as(outputs[0]) {
-                let copy = &mut copy[..input.len()];
-                copy.copy_from_slice(input);
-                input = copy;
-            }
-            // SAFETY: this job alone has this span, and `input` is no longer a view of it.
-            let output = unsafe { span.write(outputs, self.output) };
-            self.function.apply(input, output, workspace);
-        })
+    unsafe fn make(
+        &self,
+        tile: Tile,
+        inputs: &[RawImage<'_>],
+        outputs: &[RawImage<'_>],
+        workspace: &mut [u8],
+    ) {
+        let (copy, workspace) = workspace.split_at_mut(F::SPAN * self.input.pixel_bytes());
+        let [from, to] = [inputs[0], outputs[0]].map(|image| image.frame(tile.frame));
+        // SAFETY: only this call can write this span, and it does so after any copy is taken.
+        let mut input = unsafe { from.values(tile.rows.start, tile.bytes(self.input)) };
+        if inputs[0].is_same_as(outputs[0]) {
+            let copy = &mut copy[..input.len()];
+            copy.copy_from_slice(input);
+            input = copy;
+        }
+        // SAFETY: this call alone has this span, and `input` is no longer a view of it.
+        let output = unsafe { to.values_mut(tile.rows.start, tile.bytes(self.output)) };
+        self.function.apply(input, output, workspace);
     }
 }

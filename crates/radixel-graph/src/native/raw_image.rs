@@ -15,6 +15,8 @@ pub struct RawImage<'a> {
     first: *mut u8,
     desc: Desc,
     layout: Layout,
+    /// The bits of a row's number that say where it lies. That is all of them, except in a ring.
+    row_mask: usize,
     borrow: PhantomData<&'a [u8]>,
 }
 
@@ -43,9 +45,37 @@ impl<'a> RawImage<'a> {
         Self::new(memory.cast::<u8>().wrapping_add(offset), desc, Layout::packed(desc))
     }
 
+    /// A writable image at `offset` in `memory`, all of whose frames and rows share `rows` places.
+    ///
+    /// # Safety
+    /// `memory` is valid to read and write for `'a`.
+    pub(super) unsafe fn ring(
+        memory: *mut [u8],
+        offset: usize,
+        desc: Desc,
+        pitch: usize,
+        rows: usize,
+    ) -> Self {
+        assert!(
+            rows.is_power_of_two()
+                && desc.row_bytes() <= pitch
+                && offset + rows * pitch <= memory.len()
+        );
+        let mut layout = Layout::strided(desc, pitch);
+        layout.batch_pitch = 0;
+        Self {
+            row_mask: rows - 1,
+            ..Self::new(memory.cast::<u8>().wrapping_add(offset), desc, layout)
+        }
+    }
+
+    fn assert_is_no_ring(self) {
+        assert!(self.row_mask == usize::MAX, "a tile function must reach its pixels by rows");
+    }
+
     #[inline]
     fn new(first: *mut u8, desc: Desc, layout: Layout) -> Self {
-        Self { first, desc, layout, borrow: PhantomData }
+        Self { first, desc, layout, row_mask: usize::MAX, borrow: PhantomData }
     }
 
     /// Whether both start at one address.
@@ -68,6 +98,7 @@ impl<'a> RawImage<'a> {
 
     /// The bytes from the first pixel to the last.
     pub fn span(self) -> *mut [u8] {
+        self.assert_is_no_ring();
         std::ptr::slice_from_raw_parts_mut(
             self.first,
             self.layout.end(self.desc) - self.layout.offset,
@@ -80,7 +111,12 @@ impl<'a> RawImage<'a> {
         let ((desc, layout), [left, top, ..]) =
             (self.layout.parent(self.desc), self.layout.margins());
         (
-            Self::new(self.first.wrapping_sub(self.layout.offset - layout.offset), desc, layout),
+            Self {
+                first: self.first.wrapping_sub(self.layout.offset - layout.offset),
+                desc,
+                layout,
+                ..self
+            },
             [left, top],
         )
     }
@@ -89,16 +125,14 @@ impl<'a> RawImage<'a> {
     #[inline]
     pub fn frame(self, index: usize) -> Self {
         assert!(index < self.desc.batch);
-        Self::new(
-            self.first.wrapping_add(index * self.layout.batch_pitch),
-            self.desc.with_batch(1),
-            self.layout,
-        )
+        let first = self.first.wrapping_add(index * self.layout.batch_pitch);
+        Self { first, desc: self.desc.with_batch(1), ..self }
     }
 
     /// Some rows, with nothing around them.
     #[inline]
     pub fn rows(self, rows: Range<usize>) -> Self {
+        self.assert_is_no_ring();
         assert!(rows.start < rows.end && rows.end <= self.desc.height);
         let first = self.first.wrapping_add(rows.start * self.layout.row_pitch);
         Self::new(first, self.desc.with_size(self.desc.width, rows.len()), self.layout.isolated())
@@ -134,6 +168,7 @@ impl<'a> RawImage<'a> {
 
     /// Where the same values of every row of the first frame start, and the bytes between rows.
     pub fn columns<T: Pod>(self, range: Range<usize>) -> (*mut T, usize) {
+        self.assert_is_no_ring();
         (self.locate::<T>(0, range).cast(), self.layout.row_pitch)
     }
 
@@ -141,7 +176,7 @@ impl<'a> RawImage<'a> {
     fn locate<T: Pod>(self, y: usize, range: Range<usize>) -> *mut [T] {
         let start = self
             .first
-            .wrapping_add(y * self.layout.row_pitch)
+            .wrapping_add((y & self.row_mask) * self.layout.row_pitch)
             .cast::<T>()
             .wrapping_add(range.start);
         assert!(

@@ -1,6 +1,6 @@
 //! An operation, ready to run on the processor.
 
-use super::{Error, RawImage};
+use super::{Error, RawImage, TileFunction};
 
 /// What compiling an operation gives.
 pub type Compilation = Result<Box<dyn Routine>, Error>;
@@ -15,6 +15,11 @@ pub trait Routine: Send + Sync {
     /// The memory that it keeps, where that does not follow from the size of its output.
     fn workspace_bytes(&self) -> usize {
         0
+    }
+
+    /// What it runs on each tile, if that is all that it does. It can then fuse.
+    fn tile_function(&self) -> Option<&dyn TileFunction> {
+        None
     }
 
     /// Computes the outputs.

@@ -5,11 +5,10 @@ use std::ops::RangeInclusive;
 use radixel_plan::Desc;
 
 use super::error::Error;
+use super::memory::CACHE_LINE;
 use super::pool::Pool;
 use super::{Few, RawImage, Routine};
 use crate::lifetimes::share_memory;
-
-const CACHE_LINE: usize = 64;
 
 /// An image that steps read or write.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,20 +1,11 @@
-//! Sharing out the rows of an operation's frames, in spans of pixels.
+//! Finding part of a row of pixels in the planes of an operation's images.
 
 use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::RawImage;
-use super::error::Error;
-use super::workers::Workers;
-use crate::per_pixel::{Operands, Plane};
-
-/// The rows of an operation's frames, cut into jobs.
-pub struct Spans {
-    size: (usize, usize),
-    longest: usize,
-    workers: Workers<u8>,
-}
+use super::{RawImage, Tile};
+use crate::per_pixel::Plane;
 
 /// Part of one row of one frame.
 pub struct Span {
@@ -26,29 +17,13 @@ pub struct Span {
     pub columns: Range<usize>,
 }
 
-impl Spans {
-    /// Spans start at multiples of `longest` pixels. Each gets working memory that is aligned for
-    /// any depth.
-    pub fn new(operands: &Operands, longest: usize, workspace_bytes: usize) -> Result<Self, Error> {
-        let (size, input, output) = (operands.size, operands.inputs[0], operands.outputs[0]);
-        let spans = size.0.div_ceil(longest) * size.1 * input.batch;
-        let workers = Workers::new(spans, input.bytes().max(output.bytes()), workspace_bytes)?;
-        Ok(Self { size, longest, workers })
-    }
-
-    /// Calls `work` once for each span.
-    pub fn run(&self, work: impl Fn(Span, &mut [u8]) + Sync) -> Result<(), Error> {
-        let (size @ (width, height), longest) = (self.size, self.longest);
-        let spans_in_row = width.div_ceil(longest);
-        self.workers.run(|job, workspace| {
-            let (row, left) = (job / spans_in_row, job % spans_in_row * longest);
-            let columns = left..width.min(left + longest);
-            work(Span { size, frame: row / height, y: row % height, columns }, workspace);
-        })
-    }
-}
-
 impl Span {
+    /// A tile of one row, in frames of that width and height.
+    #[inline]
+    pub fn new(size: (usize, usize), Tile { frame, columns, rows }: Tile) -> Self {
+        Self { size, frame, y: rows.start, columns }
+    }
+
     /// The same row from one end to the other.
     #[inline]
     pub fn whole_row(&self) -> Self {

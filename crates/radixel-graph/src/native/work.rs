@@ -27,6 +27,27 @@ pub trait WorkType: Element + Add<Output = Self> + Mul<Output = Self> {
     fn load(depth: Depth, bytes: &[u8], values: &mut [Self]);
     /// Rounds half to even and saturates, and makes NaN an integer's 0.
     fn store(depth: Depth, values: &[Self], bytes: &mut [u8]);
+
+    /// The values of `depth` in `bytes`: themselves if they are of this type, and otherwise loaded into `spare`.
+    #[inline(always)]
+    fn view<'a>(depth: Depth, bytes: &'a [u8], spare: &'a mut [Self]) -> &'a [Self] {
+        if depth == Self::DEPTH {
+            return cast_slice(bytes);
+        }
+        let values = &mut spare[..bytes.len() / depth.bytes()];
+        Self::load(depth, bytes, values);
+        values
+    }
+
+    /// Has `make` fill `bytes` with values of `depth`: directly if they are of this type, and otherwise by way of `spare`.
+    #[inline(always)]
+    fn fill(depth: Depth, bytes: &mut [u8], spare: &mut [Self], make: impl FnOnce(&mut [Self])) {
+        let (is_direct, spare) = (depth == Self::DEPTH, &mut spare[..bytes.len() / depth.bytes()]);
+        make(if is_direct { cast_slice_mut(bytes) } else { spare });
+        if !is_direct {
+            Self::store(depth, spare, bytes);
+        }
+    }
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@
 mod native;
 
 use radixel_graph::kernel::{Parameter, Step, needs_f64, work_constant, work_scalar, work_type};
-use radixel_graph::{Error, Number, Operation, PerChannel, Tolerance, exactly};
+use radixel_graph::{Access, Error, Number, Operation, PerChannel, Tolerance, exactly};
 use radixel_plan::{Depth, Desc};
 use serde::Serialize;
 
@@ -273,6 +273,10 @@ unsafe impl Operation for Arithmetic {
         Ok(Some(self.resolve(inputs)?.step()))
     }
 
+    fn access(&self, _inputs: &[Desc], _index: usize) -> Result<Access, Error> {
+        Ok(Access::SAME_ROW)
+    }
+
     #[cfg(feature = "native")]
     fn native(&self, inputs: &[Desc]) -> radixel_graph::native::Compilation {
         native::compile(self.resolve(inputs)?)
@@ -291,6 +295,10 @@ unsafe impl Operation for Threshold {
 
     fn step(&self, inputs: &[Desc]) -> Result<Option<Step>, Error> {
         Ok(Some(self.resolve(inputs)?.step()))
+    }
+
+    fn access(&self, _inputs: &[Desc], _index: usize) -> Result<Access, Error> {
+        Ok(Access::SAME_ROW)
     }
 
     #[cfg(feature = "native")]

@@ -24,8 +24,7 @@ fn in_floats<W: Real + PartialOrd>(
     binary: BinaryOperation,
     floor: impl Fn(W) -> W + Send + Sync + Copy + 'static,
 ) -> Result<Box<dyn Routine>, Error> {
-    let (factor, zero, is_float) =
-        (W::narrowed(binary.factor), W::zero(), binary.input.depth.is_float());
+    let (factor, is_float) = (W::narrowed(binary.factor), binary.input.depth.is_float());
     match binary.rule {
         Rule::Add => each_value(binary, move |a: W, b| (a + b) * factor),
         Rule::Subtract => each_value(binary, move |a: W, b| (a - b) * factor),
@@ -34,15 +33,17 @@ fn in_floats<W: Real + PartialOrd>(
             each_value(binary, move |a: W, b| factor * a / b)
         }
         Rule::Divide => {
-            each_value(binary, move |a: W, b| if b == zero { zero } else { factor * a / b })
+            each_value(binary, move |a: W, b| if b.is_zero() { W::zero() } else { factor * a / b })
         }
         Rule::Absdiff => each_value(binary, move |a: W, b| (a - b).abs() * factor),
-        Rule::Binary => each_value(binary, move |a: W, b| if a > b { factor } else { zero }),
-        Rule::BinaryInv => each_value(binary, move |a: W, b| if a <= b { factor } else { zero }),
+        Rule::Binary => each_value(binary, move |a: W, b| if a > b { factor } else { W::zero() }),
+        Rule::BinaryInv => {
+            each_value(binary, move |a: W, b| if a <= b { factor } else { W::zero() })
+        }
         Rule::Trunc if is_float => each_value(binary, move |a: W, b| if a > b { b } else { a }),
         Rule::Trunc => each_value(binary, move |a: W, b| if a > b { floor(b) } else { a }),
-        Rule::ToZero => each_value(binary, move |a: W, b| if a > b { a } else { zero }),
-        Rule::ToZeroInv => each_value(binary, move |a: W, b| if a <= b { a } else { zero }),
+        Rule::ToZero => each_value(binary, move |a: W, b| if a > b { a } else { W::zero() }),
+        Rule::ToZeroInv => each_value(binary, move |a: W, b| if a <= b { a } else { W::zero() }),
     }
 }
 
@@ -58,34 +59,51 @@ fn each_value<W: WorkType>(
         }
         Operand::Image(_) => Vec::new(),
     };
-    let sizes = [input.bytes().max(output.bytes()), 2 * SPAN * channels];
+    let sizes = [input.bytes().max(output.bytes()), 3 * SPAN * channels];
     by_segments(output, SPAN, sizes, move |segment, results: &mut [u8], workspace: &mut [W]| {
-        let (values, others) = workspace[..2 * segment.columns.len() * channels]
-            .split_at_mut(segment.columns.len() * channels);
+        let len = segment.columns.len() * channels;
+        let (values, workspace) = workspace.split_at_mut(len);
+        let (others, spare) = workspace.split_at_mut(len);
         vectorised(
             #[inline(always)]
             || {
-                W::load(input.depth, segment.pixels(0, segment.y, segment.columns.clone()), values);
-                if let Operand::Image(other) = other {
-                    let is_scalar = (other.width, other.height) == (1, 1);
-                    let (y, columns) =
-                        if is_scalar { (0, 0..1) } else { (segment.y, segment.columns.clone()) };
-                    W::load(
-                        other.depth,
-                        segment.pixels(1, y, columns.clone()),
-                        &mut others[..columns.len() * other.channels],
-                    );
-                    spread(others, columns.len(), [other.channels, channels]);
-                }
-                let others = if constants.is_empty() { &*others } else { &constants };
-                values
-                    .iter_mut()
-                    .zip(others)
-                    .for_each(|(value, &other)| *value = function(*value, other));
-                W::store(output.depth, values, results);
+                let own = |input| segment.pixels(input, segment.y, segment.columns.clone());
+                let values = W::view(input.depth, own(0), values);
+                let others = match other {
+                    Operand::Constant(_) => &constants,
+                    Operand::Image(other)
+                        if (other.width, other.height, other.channels)
+                            == (input.width, input.height, channels) =>
+                    {
+                        W::view(other.depth, own(1), others)
+                    }
+                    Operand::Image(other) => {
+                        let is_scalar = (other.width, other.height) == (1, 1);
+                        let bytes = if is_scalar { segment.pixels(1, 0, 0..1) } else { own(1) };
+                        let pixels = bytes.len() / other.pixel_bytes();
+                        W::load(other.depth, bytes, &mut others[..pixels * other.channels]);
+                        spread(others, pixels, [other.channels, channels]);
+                        others
+                    }
+                };
+                W::fill(
+                    output.depth,
+                    results,
+                    spare,
+                    #[inline(always)]
+                    |results| combine([values, others], results, function),
+                );
             },
         );
     })
+}
+
+/// `function` comes by value, so that what it holds stays in registers and a choice between those vectorises.
+#[inline(always)]
+fn combine<W: Copy>([values, others]: [&[W]; 2], results: &mut [W], function: impl Fn(W, W) -> W) {
+    for (result, (&value, &other)) in results.iter_mut().zip(values.iter().zip(others)) {
+        *result = function(value, other);
+    }
 }
 
 /// Repeats the first `pixels` pixels' one channel, and then a lone pixel, to fill `values`.

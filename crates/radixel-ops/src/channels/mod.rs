@@ -4,7 +4,7 @@
 mod native;
 
 use radixel_graph::kernel::{Plane, Rows, Step};
-use radixel_graph::{Error, Graph, GraphBuilder, Operation, Tolerance, exactly};
+use radixel_graph::{Access, Error, Graph, GraphBuilder, Operation, Tolerance, exactly};
 use radixel_plan::Desc;
 use serde::Serialize;
 
@@ -145,6 +145,10 @@ unsafe impl Operation for Channel {
         Ok(Some(Step { labels: vec![self.0.to_string()], ..step }))
     }
 
+    fn access(&self, _inputs: &[Desc], _index: usize) -> Result<Access, Error> {
+        Ok(Access::SAME_ROW)
+    }
+
     #[cfg(feature = "native")]
     fn native(&self, inputs: &[Desc]) -> radixel_graph::native::Compilation {
         native::channel(inputs[0], self.0)
@@ -171,6 +175,10 @@ unsafe impl Operation for Merge {
         };
         let sources = inputs.iter().enumerate().flat_map(channels).collect();
         Ok(Some(Step::new("merge", "channels/select.cl", Selection { sources })))
+    }
+
+    fn access(&self, _inputs: &[Desc], _index: usize) -> Result<Access, Error> {
+        Ok(Access::SAME_ROW)
     }
 
     #[cfg(feature = "native")]
@@ -201,9 +209,13 @@ unsafe impl Operation for Planar {
         Ok(Some(Step { writes: Some((0..count).map(plane).collect()), ..step }))
     }
 
+    fn access(&self, _inputs: &[Desc], _index: usize) -> Result<Access, Error> {
+        Ok(Access::SAME_ROW)
+    }
+
     #[cfg(feature = "native")]
     fn native(&self, inputs: &[Desc]) -> radixel_graph::native::Compilation {
-        native::planar(inputs[0], self.output(inputs[0])?)
+        native::planar(inputs[0])
     }
 
     fn tolerance(&self, _has_floats: bool) -> Tolerance {

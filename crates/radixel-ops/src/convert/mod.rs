@@ -4,7 +4,7 @@
 pub(crate) mod native;
 
 use radixel_graph::kernel::{Step, work_constant, work_type};
-use radixel_graph::{Error, Number, Operation, PerChannel, Tolerance, exactly};
+use radixel_graph::{Access, Error, Number, Operation, PerChannel, Tolerance, exactly};
 use radixel_plan::{Depth, Desc};
 use serde::Serialize;
 
@@ -114,6 +114,10 @@ unsafe impl Operation for Convert {
 
     fn step(&self, inputs: &[Desc]) -> Result<Option<Step>, Error> {
         Ok(Some(self.resolve(inputs[0])?.step()))
+    }
+
+    fn access(&self, _inputs: &[Desc], _index: usize) -> Result<Access, Error> {
+        Ok(Access::SAME_ROW)
     }
 
     #[cfg(feature = "native")]

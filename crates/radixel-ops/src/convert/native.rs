@@ -33,9 +33,15 @@ impl PixelFunction for Unchanged {
 
 struct Through<W> {
     conversion: Conversion,
-    /// A scale and an offset for each value of a span, or none at all.
-    scales: Vec<W>,
-    offsets: Vec<W>,
+    scaling: Scaling<W>,
+}
+
+enum Scaling<W> {
+    None,
+    /// One scale and one offset for all channels.
+    Uniform([W; 2]),
+    /// The scales and the offsets, for each value of a span.
+    PerValue([Vec<W>; 2]),
 }
 
 impl<W: WorkType> Through<W> {
@@ -44,11 +50,33 @@ impl<W: WorkType> Through<W> {
         let spread = |values: [f64; 4]| {
             (0..Self::SPAN * channels).map(|i| W::narrowed(values[i % channels])).collect()
         };
-        let (scales, offsets) = conversion
-            .scaling
-            .map(|(scale, offset)| (spread(scale), spread(offset)))
-            .unwrap_or_default();
-        Self { conversion, scales, offsets }
+        let is_uniform = |values: &[f64; 4]| values.map(f64::to_bits) == [values[0].to_bits(); 4];
+        let scaling = match conversion.scaling.map(<[_; 2]>::from) {
+            None => Scaling::None,
+            Some(both) if both.iter().all(is_uniform) => {
+                Scaling::Uniform(both.map(|values| W::narrowed(values[0])))
+            }
+            Some(both) => Scaling::PerValue(both.map(spread)),
+        };
+        Self { conversion, scaling }
+    }
+}
+
+impl<W: WorkType> Scaling<W> {
+    #[inline(always)]
+    fn apply(&self, values: &mut [W]) {
+        match self {
+            Self::None => {}
+            &Self::Uniform([scale, offset]) => {
+                values.iter_mut().for_each(|value| *value = value.scaled(scale, offset));
+            }
+            Self::PerValue([scales, offsets]) => {
+                for (value, (&scale, &offset)) in values.iter_mut().zip(scales.iter().zip(offsets))
+                {
+                    *value = value.scaled(scale, offset);
+                }
+            }
+        }
     }
 }
 
@@ -59,17 +87,19 @@ impl<W: WorkType> PixelFunction for Through<W> {
 
     fn apply(&self, input: &[u8], output: &mut [u8], workspace: &mut [u8]) {
         let (from, to) = (self.conversion.input.depth, self.conversion.output.depth);
-        let values: &mut [W] = &mut cast_slice_mut(workspace)[..input.len() / from.bytes()];
         vectorised(
             #[inline(always)]
             || {
-                W::load(from, input, values);
-                for (value, (&scale, &offset)) in
-                    values.iter_mut().zip(self.scales.iter().zip(&self.offsets))
-                {
-                    *value = value.scaled(scale, offset);
-                }
-                W::store(to, values, output);
+                W::fill(
+                    to,
+                    output,
+                    cast_slice_mut(workspace),
+                    #[inline(always)]
+                    |values| {
+                        W::load(from, input, values);
+                        self.scaling.apply(values);
+                    },
+                );
             },
         );
     }

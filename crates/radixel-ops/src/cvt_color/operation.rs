@@ -1,7 +1,7 @@
 //! What a code and its options mean for given inputs.
 
 use radixel_graph::kernel::{Operands, Plane, Rows, Sample, Step};
-use radixel_graph::{Error, Graph, Operation, exactly};
+use radixel_graph::{Access, Error, Graph, Operation, exactly};
 use radixel_plan::Desc;
 use serde::Serialize;
 
@@ -243,6 +243,13 @@ unsafe impl Operation for CvtColor {
 
     fn step(&self, inputs: &[Desc]) -> Result<Option<Step>, Error> {
         Ok(Some(super::step(&self.resolve(inputs)?)))
+    }
+
+    fn access(&self, inputs: &[Desc], index: usize) -> Result<Access, Error> {
+        let planes = self.resolve(inputs)?.operands.input_planes;
+        let is_by_rows =
+            planes.iter().all(|plane| plane.image != index || plane.rows == Rows::Same);
+        Ok(if is_by_rows { Access::SAME_ROW } else { Access::Whole })
     }
 
     #[cfg(feature = "native")]

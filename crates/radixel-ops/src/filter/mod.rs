@@ -16,10 +16,11 @@ pub use form::Taps;
 use guard::Guard;
 pub use operation::Filter;
 use radixel_graph::kernel::{Bound, FusionPoints, Lowering, PlanBuilder, int4, real4, signed_int4};
-use radixel_graph::{Error, Operation};
+use radixel_graph::{Access, Error, Operation};
 use radixel_plan::{Argument, Desc};
 
 use self::tiled::Weights;
+use crate::border::Border;
 use crate::convolve;
 use crate::dft::Launcher;
 pub use resolve::Filtering;
@@ -154,6 +155,15 @@ unsafe impl Operation for Filter {
 
     fn fusion_points(&self, inputs: &[Desc]) -> Result<FusionPoints, Error> {
         Ok(fusion_points(&self.resolve(inputs)?))
+    }
+
+    fn access(&self, inputs: &[Desc], index: usize) -> Result<Access, Error> {
+        let Filtering { size: [_, down], anchor: [_, above], border, .. } = self.resolve(inputs)?;
+        if index > 0 || border == Border::Wrap {
+            return Ok(Access::Whole);
+        }
+        // A reflection brings what lies beyond one side of the window to the other.
+        Ok(Access::Window(above.unsigned_abs().max(above.abs_diff(down as isize - 1))))
     }
 
     #[cfg(feature = "native")]

@@ -1,7 +1,7 @@
 //! Crops and flips.
 
 use radixel_graph::kernel::{Parameter, Reads, Step};
-use radixel_graph::{Error, Operation, Tolerance, exactly};
+use radixel_graph::{Access, Error, Operation, Tolerance, exactly};
 use radixel_plan::{Constant, Desc, Layout, Rect};
 use serde::Serialize;
 
@@ -83,6 +83,14 @@ impl Flip {
 struct Context {}
 
 impl Remapping {
+    fn access(self) -> Access {
+        let ([_, top], [_, is_upwards]) = (self.first, self.is_reversed);
+        if is_upwards {
+            return Access::Whole;
+        }
+        Access::Mapped((top..top + self.output.height).map(|y| y..y + 1).collect())
+    }
+
     pub(crate) fn step(self, name: &'static str) -> Step {
         let ([x, y], [across, down]) = (
             self.first.map(|at| at as i32),
@@ -111,6 +119,10 @@ unsafe impl Operation for Crop {
         Ok(Some(self.resolve(inputs[0])?.step("crop")))
     }
 
+    fn access(&self, inputs: &[Desc], _index: usize) -> Result<Access, Error> {
+        Ok(self.resolve(inputs[0])?.access())
+    }
+
     #[cfg(feature = "native")]
     fn native(&self, inputs: &[Desc]) -> radixel_graph::native::Compilation {
         super::native::remap::compile(self.resolve(inputs[0])?)
@@ -134,6 +146,10 @@ unsafe impl Operation for Flip {
 
     fn step(&self, inputs: &[Desc]) -> Result<Option<Step>, Error> {
         Ok(Some(self.resolve(inputs[0])?.step("flip")))
+    }
+
+    fn access(&self, inputs: &[Desc], _index: usize) -> Result<Access, Error> {
+        Ok(self.resolve(inputs[0])?.access())
     }
 
     #[cfg(feature = "native")]

@@ -3,7 +3,7 @@
 //! They are worked out here, in a table with a [`Span`] for each output column and then each row.
 
 use radixel_graph::kernel::{Parameter, Reads, Step, needs_f64, work_type};
-use radixel_graph::{Error, Operation, exactly};
+use radixel_graph::{Access, Error, Operation, exactly};
 use radixel_plan::{Constant, Depth, Desc};
 use serde::Serialize;
 
@@ -268,6 +268,13 @@ unsafe impl Operation for Resize {
 
     fn step(&self, inputs: &[Desc]) -> Result<Option<Step>, Error> {
         Ok(Some(self.resolve(inputs[0])?.step()))
+    }
+
+    fn access(&self, inputs: &[Desc], _index: usize) -> Result<Access, Error> {
+        let Resizing { output, spans, .. } = self.resolve(inputs[0])?;
+        Ok(Access::Mapped(
+            spans[output.width..].iter().map(|span| span.ends[0]..span.ends[1] + 1).collect(),
+        ))
     }
 
     #[cfg(feature = "native")]

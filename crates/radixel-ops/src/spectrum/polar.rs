@@ -1,7 +1,7 @@
 //! The length and the angle of complex values.
 
 use radixel_graph::kernel::{Step, work_type};
-use radixel_graph::{Error, Operation, exactly};
+use radixel_graph::{Access, Error, Operation, exactly};
 use radixel_plan::{Depth, Desc};
 use serde::Serialize;
 
@@ -98,6 +98,10 @@ unsafe impl Operation for Magnitude {
         Ok(Some(Polar::Magnitude.step(inputs[0])))
     }
 
+    fn access(&self, _inputs: &[Desc], _index: usize) -> Result<Access, Error> {
+        Ok(Access::SAME_ROW)
+    }
+
     #[cfg(feature = "native")]
     fn native(&self, inputs: &[Desc]) -> radixel_graph::native::Compilation {
         super::native::polar(Polar::Magnitude, inputs[0])
@@ -116,6 +120,10 @@ unsafe impl Operation for Phase {
 
     fn step(&self, inputs: &[Desc]) -> Result<Option<Step>, Error> {
         Ok(Some(Polar::Phase.step(inputs[0])))
+    }
+
+    fn access(&self, _inputs: &[Desc], _index: usize) -> Result<Access, Error> {
+        Ok(Access::SAME_ROW)
     }
 
     #[cfg(feature = "native")]

@@ -2,9 +2,8 @@
 
 use std::marker::PhantomData;
 
-use radixel_graph::native::{Error, RawImage, Routine, Spans};
+use radixel_graph::native::{Error, RawImage, Routine, Span, Tile, TileFunction, Tiling, by_tiles};
 
-use super::LONG_SPAN;
 use super::channel::{Channel, Pixel, Value, each};
 use super::kernel::{Cursor, Kernel, fill};
 use super::linear::weigh;
@@ -13,7 +12,6 @@ use crate::cvt_color::{ColorConversion, Mosaic, Storage};
 pub(super) struct Demosaic<T> {
     conversion: ColorConversion,
     mosaic: Mosaic,
-    spans: Spans,
     depth: PhantomData<T>,
 }
 
@@ -22,8 +20,7 @@ impl<T: Channel<Number = i32>> Demosaic<T> {
         conversion: ColorConversion,
         mosaic: Mosaic,
     ) -> Result<Box<dyn Routine>, Error> {
-        let spans = Spans::new(&conversion.operands, LONG_SPAN, 0)?;
-        Ok(Box::new(Self { conversion, mosaic, spans, depth: PhantomData }))
+        by_tiles(Box::new(Self { conversion, mosaic, depth: PhantomData }))
     }
 
     /// The pixels from column `left` on, each of which has both its neighbours.
@@ -115,31 +112,44 @@ impl<T: Channel<Number = i32>> Kernel<T> for ToGrey<'_, T> {
     }
 }
 
-impl<T: Channel<Number = i32>> Routine for Demosaic<T> {
-    unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
+impl<T: Channel<Number = i32>> TileFunction for Demosaic<T> {
+    fn tiling(&self) -> Tiling {
+        self.conversion.tiling()
+    }
+
+    fn cost(&self) -> usize {
+        self.conversion.cost()
+    }
+
+    unsafe fn make(
+        &self,
+        tile: Tile,
+        inputs: &[RawImage<'_>],
+        outputs: &[RawImage<'_>],
+        _: &mut [u8],
+    ) {
         let operands = &self.conversion.operands;
         let ((width, height), channels) = (operands.size, operands.outputs[0].channels);
-        self.spans.run(|span, _| {
-            // SAFETY: this job alone has this span of the output.
-            let mut output = unsafe { span.write::<T>(outputs, operands.output_planes[0]) };
-            if width.min(height) < 3 {
-                return output.fill(T::zeroed());
-            }
-            // SAFETY: nothing writes the input.
-            let row = |i: usize| unsafe { span.whole_row().read(inputs, operands.input_planes[i]) };
-            let (rows, y) = ([0, 1, 2].map(row), span.y.clamp(1, height - 2));
-            // The outermost pixels are what their neighbours are.
-            if span.columns.start == 0 {
-                let first;
-                (first, output) = output.split_at_mut(channels);
-                self.inner(rows, (1, y), first);
-            }
-            if span.columns.end == width {
-                let last;
-                (output, last) = output.split_at_mut(output.len() - channels);
-                self.inner(rows, (width - 2, y), last);
-            }
-            self.inner(rows, (span.columns.start.max(1), y), output);
-        })
+        let span = Span::new(operands.size, tile);
+        // SAFETY: this call alone has this span of the output.
+        let mut output = unsafe { span.write::<T>(outputs, operands.output_planes[0]) };
+        if width.min(height) < 3 {
+            return output.fill(T::zeroed());
+        }
+        // SAFETY: nothing writes the input.
+        let row = |i: usize| unsafe { span.whole_row().read(inputs, operands.input_planes[i]) };
+        let (rows, y) = ([0, 1, 2].map(row), span.y.clamp(1, height - 2));
+        // The outermost pixels are what their neighbours are.
+        if span.columns.start == 0 {
+            let first;
+            (first, output) = output.split_at_mut(channels);
+            self.inner(rows, (1, y), first);
+        }
+        if span.columns.end == width {
+            let last;
+            (output, last) = output.split_at_mut(output.len() - channels);
+            self.inner(rows, (width - 2, y), last);
+        }
+        self.inner(rows, (span.columns.start.max(1), y), output);
     }
 }

@@ -13,7 +13,7 @@ mod perceptual_bytes;
 mod staged;
 mod video;
 
-use radixel_graph::native::{Error, Routine};
+use radixel_graph::native::{Error, Routine, Tiling};
 use radixel_plan::Depth;
 
 use self::bayer::Demosaic;
@@ -36,5 +36,17 @@ pub(crate) fn compile(conversion: ColorConversion) -> Result<Box<dyn Routine>, E
         (Method::Encode(samples, encoder), _) => Encode::<u16>::boxed(conversion, samples, encoder),
         (Method::Demosaic(mosaic), Depth::U8) => Demosaic::<u8>::boxed(conversion, mosaic),
         (Method::Demosaic(mosaic), _) => Demosaic::<u16>::boxed(conversion, mosaic),
+    }
+}
+
+impl ColorConversion {
+    /// For video and Bayer, which need no working memory.
+    fn tiling(&self) -> Tiling {
+        let (width, height) = self.operands.size;
+        Tiling::spans(self.operands.inputs[0].with_size(width, height), LONG_SPAN)
+    }
+
+    fn cost(&self) -> usize {
+        self.operands.inputs[0].bytes().max(self.operands.outputs[0].bytes())
     }
 }

@@ -3,9 +3,8 @@
 use std::marker::PhantomData;
 
 use radixel_graph::kernel::Sample;
-use radixel_graph::native::{Error, RawImage, Routine, Spans};
+use radixel_graph::native::{Error, RawImage, Routine, Span, Tile, TileFunction, Tiling, by_tiles};
 
-use super::LONG_SPAN;
 use super::channel::{Channel, Pixel, Value, each};
 use super::kernel::{Cursor, Kernel, fill};
 use super::linear::weigh;
@@ -15,7 +14,6 @@ pub(super) struct Video<T, Arithmetic> {
     conversion: ColorConversion,
     samples: [Sample; 3],
     arithmetic: Arithmetic,
-    spans: Spans,
     depth: PhantomData<T>,
 }
 
@@ -24,42 +22,53 @@ pub(super) type Encode<T> = Video<T, Encoder>;
 
 impl<T: 'static, Arithmetic: 'static> Video<T, Arithmetic>
 where
-    Self: Routine,
+    Self: TileFunction,
 {
     pub(super) fn boxed(
         conversion: ColorConversion,
         samples: [Sample; 3],
         arithmetic: Arithmetic,
     ) -> Result<Box<dyn Routine>, Error> {
-        let spans = Spans::new(&conversion.operands, LONG_SPAN, 0)?;
-        Ok(Box::new(Self { conversion, samples, arithmetic, spans, depth: PhantomData }))
+        by_tiles(Box::new(Self { conversion, samples, arithmetic, depth: PhantomData }))
     }
 }
 
-impl<T: Channel<Number = i32>> Routine for Decode<T> {
-    unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
+impl<T: Channel<Number = i32>> TileFunction for Decode<T> {
+    fn tiling(&self) -> Tiling {
+        self.conversion.tiling()
+    }
+
+    fn cost(&self) -> usize {
+        self.conversion.cost()
+    }
+
+    unsafe fn make(
+        &self,
+        tile: Tile,
+        inputs: &[RawImage<'_>],
+        outputs: &[RawImage<'_>],
+        _: &mut [u8],
+    ) {
         let (operands, writer) = (&self.conversion.operands, self.conversion.to.storage());
         let (samples @ [y, u, _], firsts) = (self.samples, self.samples.map(|sample| sample.first));
-        self.spans.run(|span, _| {
-            // SAFETY: nothing writes the inputs.
-            let plane = |sample: Sample| unsafe {
-                span.read::<T>(inputs, operands.input_planes[sample.plane])
+        let span = Span::new(operands.size, tile);
+        // SAFETY: nothing writes the inputs.
+        let plane =
+            |sample: Sample| unsafe { span.read::<T>(inputs, operands.input_planes[sample.plane]) };
+        // SAFETY: this call alone has this span of the output.
+        let output = unsafe { span.write::<T>(outputs, operands.output_planes[0]) };
+        let Some(decoder) = self.arithmetic else {
+            return match y.step {
+                1 => output.copy_from_slice(plane(y)),
+                _ => fill::<T, 1>(output, writer, PackedLuma(plane(y), y.first)),
             };
-            // SAFETY: this job alone has this span of the output.
-            let output = unsafe { span.write::<T>(outputs, operands.output_planes[0]) };
-            let Some(decoder) = self.arithmetic else {
-                return match y.step {
-                    1 => output.copy_from_slice(plane(y)),
-                    _ => fill::<T, 1>(output, writer, PackedLuma(plane(y), y.first)),
-                };
-            };
-            let (planes, channels) = (samples.map(plane), operands.outputs[0].channels);
-            match u.step {
-                1 => ToRgb::<T, 1, 1> { planes, firsts, decoder }.fill(output, channels, writer),
-                2 => ToRgb::<T, 1, 2> { planes, firsts, decoder }.fill(output, channels, writer),
-                _ => ToRgb::<T, 2, 4> { planes, firsts, decoder }.fill(output, channels, writer),
-            }
-        })
+        };
+        let (planes, channels) = (samples.map(plane), operands.outputs[0].channels);
+        match u.step {
+            1 => ToRgb::<T, 1, 1> { planes, firsts, decoder }.fill(output, channels, writer),
+            2 => ToRgb::<T, 1, 2> { planes, firsts, decoder }.fill(output, channels, writer),
+            _ => ToRgb::<T, 2, 4> { planes, firsts, decoder }.fill(output, channels, writer),
+        }
     }
 }
 
@@ -127,22 +136,35 @@ fn padding_of<T>(bits: u32) -> u32 {
     if size_of::<T>() == 1 { 0 } else { bits }
 }
 
-impl<T: Channel<Number = i32>> Routine for Encode<T> {
-    unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
+impl<T: Channel<Number = i32>> TileFunction for Encode<T> {
+    fn tiling(&self) -> Tiling {
+        self.conversion.tiling()
+    }
+
+    fn cost(&self) -> usize {
+        self.conversion.cost()
+    }
+
+    unsafe fn make(
+        &self,
+        tile: Tile,
+        inputs: &[RawImage<'_>],
+        outputs: &[RawImage<'_>],
+        _: &mut [u8],
+    ) {
         let operands = &self.conversion.operands;
-        self.spans.run(|span, _| {
-            // SAFETY: nothing writes the input.
-            let input = unsafe { span.read::<T>(inputs, operands.input_planes[0]) };
-            let planes = std::array::from_fn(|index| match operands.output_planes.get(index) {
-                // SAFETY: the planes do not overlap, and this job alone has this span of each.
-                Some(&plane) => unsafe { span.write::<T>(outputs, plane) },
-                None => &mut [],
-            });
-            match operands.inputs[0].channels {
-                3 => self.encode::<3, 6>(input, planes),
-                _ => self.encode::<4, 8>(input, planes),
-            }
-        })
+        let span = Span::new(operands.size, tile);
+        // SAFETY: nothing writes the input.
+        let input = unsafe { span.read::<T>(inputs, operands.input_planes[0]) };
+        let planes = std::array::from_fn(|index| match operands.output_planes.get(index) {
+            // SAFETY: the planes do not overlap, and this call alone has this span of each.
+            Some(&plane) => unsafe { span.write::<T>(outputs, plane) },
+            None => &mut [],
+        });
+        match operands.inputs[0].channels {
+            3 => self.encode::<3, 6>(input, planes),
+            _ => self.encode::<4, 8>(input, planes),
+        }
     }
 }
 

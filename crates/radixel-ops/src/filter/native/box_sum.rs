@@ -1,11 +1,10 @@
 //! Large box filters. Nothing is subtracted, so no error builds up and a NaN stays within its boxes.
 //!
-//! A piece is as tall as the box, so each window down a column is a suffix of the piece's rows and
+//! A tile is as tall as the box, so each window down a column is a suffix of the tile's rows and
 //! a prefix of the next's. Along a row, sums of 1, 2, 4 and so on pixels make up the box's width.
 
-use radixel_graph::native::{Error, RawImage, Routine, Workers, vectorised};
+use radixel_graph::native::{Error, RawImage, Routine, Tiling, Workers, vectorised};
 
-use super::Pieces;
 use super::finish::Sum;
 use super::source::Rows;
 use crate::filter::Filtering;
@@ -14,7 +13,7 @@ const STRIP_VALUES: usize = 1024;
 
 pub(super) struct BoxSum<W> {
     filtering: Filtering,
-    pieces: Pieces,
+    tiling: Tiling,
     line_len: usize,
     workers: Workers<W>,
 }
@@ -22,19 +21,19 @@ pub(super) struct BoxSum<W> {
 impl<W: Sum> BoxSum<W> {
     pub(super) fn boxed(filtering: Filtering) -> Result<Box<dyn Routine>, Error> {
         let (input, [across, down]) = (filtering.input, filtering.size);
-        let pieces = Pieces::new(input, (STRIP_VALUES / input.channels).max(4 * across), down);
-        let line_len = ((pieces.width + across - 1) * input.channels).next_multiple_of(16);
+        let tiling = Tiling::even(input, (STRIP_VALUES / input.channels).max(4 * across), down);
+        let line_len = ((tiling.width + across - 1) * input.channels).next_multiple_of(16);
         let workers = Workers::new(
-            pieces.len(),
+            tiling.count(),
             input.bytes().saturating_mul(8),
-            line_len.saturating_mul(pieces.height + 3),
+            line_len.saturating_mul(down.min(input.height) + 3),
         )?;
-        Ok(Box::new(Self { filtering, pieces, line_len, workers }))
+        Ok(Box::new(Self { filtering, tiling, line_len, workers }))
     }
 
     #[inline(always)]
     fn filter(&self, mut rows: Rows<'_>, workspace: &mut [W]) {
-        let (len, down, outputs) = (self.line_len, self.filtering.size[1], rows.piece.rows.len());
+        let (len, down, outputs) = (self.line_len, self.filtering.size[1], rows.tile.rows.len());
         let (line, workspace) = workspace.split_at_mut(len);
         let (running, workspace) = workspace.split_at_mut(len);
         let (results, suffixes) = workspace.split_at_mut(len);
@@ -90,9 +89,9 @@ fn add<W: Sum>(sums: &mut [W], values: &[W]) {
 impl<W: Sum> Routine for BoxSum<W> {
     unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
         self.workers.run(|job, workspace| {
-            // SAFETY: the input is borrowed to read, and each job has a piece of its own.
+            // SAFETY: the input is borrowed to read, and each job has a tile of its own.
             let rows =
-                unsafe { Rows::new(&self.filtering, self.pieces.get(job), inputs[0], outputs[0]) };
+                unsafe { Rows::new(&self.filtering, self.tiling.tile(job), inputs[0], outputs[0]) };
             vectorised(
                 #[inline(always)]
                 || self.filter(rows, workspace),

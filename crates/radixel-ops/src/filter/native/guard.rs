@@ -1,19 +1,19 @@
-//! Mending a filter that went by FFT. `filter/guard.rs` in radixel-codegen has the rule.
+//! Mending a filter that went by FFT. `../guard.rs` has the rule.
 
 use std::ops::Range;
 
 use radixel_graph::native::{
-    Error, Place, RawImage, Routine, Steps, by_pixels, by_segments, vectorised,
+    Error, Place, RawImage, Routine, Steps, Tile, TileFunction, Tiling, Workers, by_pixels,
+    by_segments, vectorised,
 };
 
 use super::finish::Sum;
-use super::stencil::{Correlation, Need};
-use super::{Piece, Pieces};
+use super::stencil::Correlation;
 use crate::border::native as bordered;
 use crate::filter::{Filtering, Guard, Stencil, Taps};
 
 /// Small, so that little is summed beside the pixels that need it.
-const PIECE: (usize, usize) = (64, 16);
+const TILE: (usize, usize) = (64, 16);
 /// The cells whose peaks one job finds.
 const CELLS_IN_A_JOB: usize = 128;
 
@@ -47,9 +47,10 @@ pub(crate) fn compile<W: Real>(
     steps.push(by_fft, &inputs, Place::Output(0));
     let cells = steps.then(cell_peaks::<W>(&filtering, guard)?, &inputs[..1], guard.cells)?;
     inputs.extend([cells, steps.then(frame_peaks(guard)?, &[cells], of_frames)?]);
-    let (extent, pieces) = (filtering.size, Pieces::new(filtering.input, PIECE.0, PIECE.1));
-    let direct = Correlation::<W>::new(filtering, stencil, taps, pieces)?;
-    steps.push(Box::new(Mend { guard, extent, direct }), &inputs, Place::Output(0));
+    let (extent, tiling) = (filtering.size, Tiling::even(filtering.input, TILE.0, TILE.1));
+    let direct = Correlation::<W>::new(filtering, stencil, taps, tiling);
+    let workers = Workers::new(tiling.count(), direct.cost(), direct.workspace_bytes())?;
+    steps.push(Box::new(Mend { guard, extent, direct, workers }), &inputs, Place::Output(0));
     steps.finish()
 }
 
@@ -118,13 +119,22 @@ struct Mend<W> {
     /// The kernel's size.
     extent: [usize; 2],
     direct: Correlation<W>,
+    workers: Workers<u8>,
+}
+
+/// What must be written to a tile.
+enum Need {
+    Nothing,
+    /// The result of a sum of zero.
+    Zeros,
+    Sums,
 }
 
 impl<W> Mend<W> {
     /// `row` gives the peaks of a row of cells.
     fn need_of<'a>(
         &self,
-        piece: &Piece,
+        tile: &Tile,
         frame_peaks: &[u32],
         row: impl Fn(usize) -> &'a [u32],
     ) -> Need {
@@ -134,8 +144,8 @@ impl<W> Mend<W> {
             let reaches_in = |y| columns.clone().any(|x| row(y)[x * channels + channel] >= least);
             rows.into_iter().any(reaches_in)
         };
-        let pixels = [&piece.columns, &piece.rows];
-        // The cells of the piece's pixels, and of so many more.
+        let pixels = [&tile.columns, &tile.rows];
+        // The cells of the tile's pixels, and of so many more.
         let covered = |axis: usize, more: usize| {
             pixels[axis].start / cell[axis]..(pixels[axis].end + more).div_ceil(cell[axis])
         };
@@ -163,15 +173,22 @@ impl<W> Mend<W> {
 impl<W: Sum> Routine for Mend<W> {
     unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
         let (cells, frames) = (inputs.len() - 2, inputs.len() - 1);
-        let need_of = |piece: &Piece| {
+        self.workers.run(|job, workspace| {
+            let tile = self.direct.tiling().tile(job);
             let row = |index: usize, y| {
                 let (image, desc) = (inputs[index], inputs[index].desc());
                 // SAFETY: nothing writes the inputs.
-                unsafe { image.frame(piece.frame).values::<u32>(y, 0..desc.width * desc.channels) }
+                unsafe { image.frame(tile.frame).values::<u32>(y, 0..desc.width * desc.channels) }
             };
-            self.need_of(piece, row(frames, 0), |y| row(cells, y))
-        };
-        // SAFETY: the filter's own images come first, and the conditions are the same.
-        unsafe { self.direct.run_where(inputs, outputs, need_of) }
+            match self.need_of(&tile, row(frames, 0), |y| row(cells, y)) {
+                Need::Nothing => {}
+                // SAFETY: the filter's own images come first, and each job has a tile of its own.
+                Need::Zeros => unsafe {
+                    self.direct.make_zeros(tile, [inputs[0], outputs[0]], workspace)
+                },
+                // SAFETY: the same.
+                Need::Sums => unsafe { self.direct.make(tile, inputs, outputs, workspace) },
+            }
+        })
     }
 }

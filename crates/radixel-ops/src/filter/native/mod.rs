@@ -1,17 +1,17 @@
 //! Linear filters, over strips of the image that stay in the cache.
 
 mod box_sum;
+mod byte_blur;
 mod finish;
 mod guard;
 mod source;
 mod stencil;
 
-use std::ops::Range;
-
-use radixel_graph::native::{Error, Routine};
-use radixel_plan::{Depth, Desc};
+use radixel_graph::native::{Error, Routine, by_tiles};
+use radixel_plan::Depth;
 
 use self::box_sum::BoxSum;
+use self::byte_blur::ByteBlur;
 use self::stencil::Correlation;
 use super::{Arithmetic, Filtering, Stencil, Taps};
 
@@ -19,6 +19,9 @@ use super::{Arithmetic, Filtering, Stencil, Taps};
 const SMALL_BOX: usize = 22;
 
 pub(crate) fn compile(filtering: Filtering) -> Result<Box<dyn Routine>, Error> {
+    if let Some(blur) = ByteBlur::new(&filtering) {
+        return by_tiles(Box::new(blur));
+    }
     let is_f64 = filtering.arithmetic == Arithmetic::Double;
     let (convolution, guard) = (filtering.by_fft(), filtering.guard());
     let by_fft = convolution.as_ref().map(crate::convolve::native::compile).transpose()?;
@@ -56,45 +59,5 @@ pub(crate) fn compile(filtering: Filtering) -> Result<Box<dyn Routine>, Error> {
         }
         Arithmetic::Double => Correlation::<f64>::boxed(filtering, &stencil, &taps),
         _ => Correlation::<f32>::boxed(filtering, &stencil, &taps),
-    }
-}
-
-/// An image cut into rectangles, each a job.
-#[derive(Clone, Copy)]
-struct Pieces {
-    image: Desc,
-    width: usize,
-    height: usize,
-}
-
-struct Piece {
-    frame: usize,
-    columns: Range<usize>,
-    rows: Range<usize>,
-}
-
-impl Pieces {
-    /// Strips of equal width, at most `widest`.
-    fn new(image: Desc, widest: usize, height: usize) -> Self {
-        let width = image.width.div_ceil(image.width.div_ceil(widest));
-        Self { image, width, height: height.min(image.height) }
-    }
-
-    fn counts(self) -> [usize; 2] {
-        [self.image.width.div_ceil(self.width), self.image.height.div_ceil(self.height)]
-    }
-
-    fn len(self) -> usize {
-        self.counts().iter().product::<usize>() * self.image.batch
-    }
-
-    fn get(self, job: usize) -> Piece {
-        let [across, down] = self.counts();
-        let (left, top) = (job % across * self.width, job / across % down * self.height);
-        Piece {
-            frame: job / (across * down),
-            columns: left..self.image.width.min(left + self.width),
-            rows: top..self.image.height.min(top + self.height),
-        }
     }
 }

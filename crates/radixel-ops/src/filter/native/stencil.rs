@@ -1,10 +1,12 @@
 //! Correlation. Each input row's terms are made once, and kept in a ring while the kernel covers it.
 
-use radixel_graph::native::{Error, RawImage, Routine, WorkType, Workers, vectorised};
+use bytemuck::cast_slice_mut;
+use radixel_graph::native::{
+    Error, RawImage, Routine, Tile, TileFunction, Tiling, WorkType, by_tiles, vectorised,
+};
 
 use super::finish::Sum;
 use super::source::Rows;
-use super::{Piece, Pieces};
 use crate::filter::{Arithmetic, Filtering, Product, Stencil, Taps, Term};
 
 /// Sums that stay in registers through all their products.
@@ -18,8 +20,8 @@ type Weight<W> = (W, usize);
 
 pub(super) struct Correlation<W> {
     filtering: Filtering,
-    pieces: Pieces,
-    /// Values in a row of a piece, in whole blocks, and in the line under it.
+    tiling: Tiling,
+    /// Values in a row of a tile, in whole blocks, and in the line under it.
     stride: usize,
     line_len: usize,
     /// A separable kernel's row, whose sums are all that a slot of the ring holds.
@@ -28,7 +30,6 @@ pub(super) struct Correlation<W> {
     pairs: Vec<(usize, Weight<W>)>,
     slot_len: usize,
     rows: Vec<Vec<Weight<W>>>,
-    workers: Workers<W>,
 }
 
 impl<W: Sum> Correlation<W> {
@@ -41,19 +42,19 @@ impl<W: Sum> Correlation<W> {
         let is_pair = |term: &&Term| matches!(term, Term::Sum { .. } | Term::Difference { .. });
         let arrays = down * (1 + stencil.terms.iter().filter(is_pair).count());
         let widest = (RING_BYTES / (arrays * size_of::<W>())).max(NARROWEST) / input.channels;
-        let pieces = Pieces::new(input, widest.max(across), 128.max(8 * down));
-        Ok(Box::new(Self::new(filtering, stencil, taps, pieces)?))
+        let tiling = Tiling::even(input, widest.max(across), 128.max(8 * down));
+        by_tiles(Box::new(Self::new(filtering, stencil, taps, tiling)))
     }
 
     pub(super) fn new(
         filtering: Filtering,
         stencil: &Stencil,
         taps: &[f64],
-        pieces: Pieces,
-    ) -> Result<Self, Error> {
-        let (input, [across, down]) = (filtering.input, filtering.size);
+        tiling: Tiling,
+    ) -> Self {
+        let (input, [across, _]) = (filtering.input, filtering.size);
         let channels = input.channels;
-        let stride = (pieces.width * channels).next_multiple_of(BLOCK);
+        let stride = (tiling.width * channels).next_multiple_of(BLOCK);
         let line_len = stride + ((across - 1) * channels).next_multiple_of(16);
 
         let weight = |product: &Product, start| (W::narrowed(taps[product.tap]), start);
@@ -79,10 +80,7 @@ impl<W: Sum> Correlation<W> {
         let rows = stencil.rows.iter().map(of_row).collect();
 
         let slot_len = if along.is_some() { stride } else { line_len + pairs.len() * stride };
-        let workspace_len = slot_len.saturating_mul(down).saturating_add(line_len);
-        let workers =
-            Workers::new(pieces.len(), input.bytes().saturating_mul(across + down), workspace_len)?;
-        Ok(Self { filtering, pieces, stride, line_len, along, pairs, slot_len, rows, workers })
+        Self { filtering, tiling, stride, line_len, along, pairs, slot_len, rows }
     }
 
     #[inline(always)]
@@ -116,7 +114,7 @@ impl<W: Sum> Correlation<W> {
     ) {
         let (down, finish) = (self.filtering.size[1], W::finisher(&self.filtering));
         let (line, ring) = workspace.split_at_mut(self.line_len);
-        for index in 0..rows.piece.rows.len() + down - 1 {
+        for index in 0..rows.tile.rows.len() + down - 1 {
             self.fill_slot(
                 &rows,
                 index,
@@ -158,60 +156,65 @@ fn add_products<W: WorkType>(
     }
 }
 
-impl<W: Sum> Routine for Correlation<W> {
-    unsafe fn run(&self, inputs: &[RawImage<'_>], outputs: &[RawImage<'_>]) -> Result<(), Error> {
-        // SAFETY: the conditions are the same.
-        unsafe { self.run_where(inputs, outputs, |_| Need::Sums) }
+impl<W: Sum> TileFunction for Correlation<W> {
+    fn tiling(&self) -> Tiling {
+        self.tiling
+    }
+
+    fn cost(&self) -> usize {
+        self.filtering.input.bytes().saturating_mul(self.filtering.size.iter().sum())
+    }
+
+    fn workspace_bytes(&self) -> usize {
+        let ring = self.slot_len.saturating_mul(self.filtering.size[1]);
+        ring.saturating_add(self.line_len).saturating_mul(size_of::<W>())
+    }
+
+    unsafe fn make(
+        &self,
+        tile: Tile,
+        inputs: &[RawImage<'_>],
+        outputs: &[RawImage<'_>],
+        workspace: &mut [u8],
+    ) {
+        let (across, channels) = (self.filtering.size[0], self.filtering.input.channels);
+        let workspace = cast_slice_mut(workspace);
+        // SAFETY: nothing writes the inputs, and this call alone has this tile.
+        let rows = unsafe { Rows::new(&self.filtering, tile, inputs[0], outputs[0]) };
+        if self.filtering.taps != Taps::Input {
+            return vectorised(
+                #[inline(always)]
+                || self.filter(rows, workspace, |y| self.rows[y].iter().copied()),
+            );
+        }
+        let weights = |y| {
+            // SAFETY: nothing writes the inputs.
+            let taps = unsafe { inputs[1].values::<f32>(y, 0..across) }.iter().enumerate();
+            taps.filter(|(_, tap)| **tap != 0.0)
+                .map(|(x, &tap)| (W::narrowed(tap.into()), x * channels))
+        };
+        vectorised(
+            #[inline(always)]
+            || self.filter(rows, workspace, weights),
+        );
     }
 }
 
-/// What must be written to a piece.
-pub(super) enum Need {
-    Nothing,
-    /// The result of a sum of zero.
-    Zeros,
-    Sums,
-}
-
 impl<W: Sum> Correlation<W> {
+    /// Fills `tile` with the result of a sum of zero.
+    ///
     /// # Safety
-    /// As for [`Routine::run`].
-    pub(super) unsafe fn run_where(
+    /// As for [`TileFunction::make`].
+    pub(super) unsafe fn make_zeros(
         &self,
-        inputs: &[RawImage<'_>],
-        outputs: &[RawImage<'_>],
-        need_of: impl Fn(&Piece) -> Need + Sync,
-    ) -> Result<(), Error> {
-        let (across, channels) = (self.filtering.size[0], self.filtering.input.channels);
-        self.workers.run(|job, workspace| {
-            // SAFETY: the inputs are borrowed to read, and each job has a piece of its own.
-            let mut rows =
-                unsafe { Rows::new(&self.filtering, self.pieces.get(job), inputs[0], outputs[0]) };
-            match need_of(&rows.piece) {
-                Need::Nothing => return,
-                Need::Zeros => {
-                    let line = &mut workspace[..self.line_len];
-                    line.fill(W::finisher(&self.filtering)(W::zeroed()));
-                    return (0..rows.piece.rows.len()).for_each(|index| rows.write(index, line));
-                }
-                Need::Sums => {}
-            }
-            if self.filtering.taps != Taps::Input {
-                return vectorised(
-                    #[inline(always)]
-                    || self.filter(rows, workspace, |y| self.rows[y].iter().copied()),
-                );
-            }
-            let weights = |y| {
-                // SAFETY: nothing writes the inputs.
-                let taps = unsafe { inputs[1].values::<f32>(y, 0..across) }.iter().enumerate();
-                taps.filter(|(_, tap)| **tap != 0.0)
-                    .map(|(x, &tap)| (W::narrowed(tap.into()), x * channels))
-            };
-            vectorised(
-                #[inline(always)]
-                || self.filter(rows, workspace, weights),
-            );
-        })
+        tile: Tile,
+        [input, output]: [RawImage<'_>; 2],
+        workspace: &mut [u8],
+    ) {
+        // SAFETY: nothing writes the input, and this call alone has this tile.
+        let mut rows = unsafe { Rows::new(&self.filtering, tile, input, output) };
+        let line: &mut [W] = &mut cast_slice_mut(workspace)[..self.line_len];
+        line.fill(W::finisher(&self.filtering)(W::zeroed()));
+        (0..rows.tile.rows.len()).for_each(|index| rows.write(index, line));
     }
 }

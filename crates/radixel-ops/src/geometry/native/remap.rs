@@ -20,7 +20,7 @@ pub(crate) fn compile(
             (if upwards { top - segment.y } else { top + segment.y }, &segment.columns);
         if backwards {
             let from = segment.pixels(0, y, left + 1 - columns.end..left + 1 - columns.start);
-            with_size!(output.pixel_bytes(), reverse::<BYTES>(from, pixels));
+            with_size!(output.pixel_bytes(), reverse::<SIZE>(from, pixels));
         } else {
             pixels.copy_from_slice(segment.pixels(0, y, left + columns.start..left + columns.end));
         }
@@ -42,5 +42,5 @@ pub(super) fn pick(
         let row = row.as_chunks::<BYTES>().0;
         pixels.as_chunks_mut().0.iter_mut().zip(columns).for_each(|(to, x)| *to = row[x]);
     }
-    with_size!(pixel_bytes, sized::<BYTES>(row, pixels, columns));
+    with_size!(pixel_bytes, sized::<SIZE>(row, pixels, columns));
 }

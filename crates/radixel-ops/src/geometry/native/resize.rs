@@ -2,9 +2,11 @@
 
 use radixel_graph::kernel::needs_f64;
 use radixel_graph::native::{Error, Routine, WorkType, by_pixels, by_segments, vectorised};
+use radixel_plan::Depth;
 
 use super::remap::pick;
 use crate::geometry::{Method, Resizing, Span};
+use crate::simd::with_size;
 
 pub(crate) fn compile(resizing: Resizing) -> Result<Box<dyn Routine>, Error> {
     let Resizing { input, output, finish, .. } = resizing;
@@ -21,9 +23,9 @@ pub(crate) fn compile(resizing: Resizing) -> Result<Box<dyn Routine>, Error> {
                 resizing.spans[segment.columns].iter().map(|span| span.ends[0]),
             );
         }),
-        Method::LinearBytes => bilinear(resizing, fixed),
-        Method::Linear if needs_f64(input.depth) => bilinear::<f64>(resizing, blend),
-        Method::Linear => bilinear::<f32>(resizing, blend),
+        Method::LinearBytes => bilinear::<u8, i32>(resizing, |_, bytes, _| bytes, fixed),
+        Method::Linear if needs_f64(input.depth) => bilinear(resizing, f64::view, blend),
+        Method::Linear => bilinear(resizing, f32::view, blend),
         Method::Area if needs_f64(input.depth) => area(resizing, finish.map(f64::from)),
         Method::Area => area(resizing, finish),
     }
@@ -37,35 +39,35 @@ fn weights_of<W: WorkType>(span: &Span) -> [W; 2] {
     span.weights.map(|weight| W::narrowed(weight.into()))
 }
 
-fn bilinear<W: WorkType>(
+/// `view` gives a row's values, for which it may use the memory that it is given.
+fn bilinear<T: Copy, W: WorkType + From<T>>(
     resizing: Resizing,
+    view: impl for<'a> Fn(Depth, &'a [u8], &'a mut [W]) -> &'a [T] + Send + Sync + 'static,
     blend_rows: impl Fn([W; 2], [W; 2]) -> W + Send + Sync + 'static,
 ) -> Result<Box<dyn Routine>, Error> {
     let Resizing { input, output, spans, .. } = resizing;
     let [wide, narrow] = [input, output].map(|image| image.width * image.channels);
-    // For each value of a row: the two that it is made of, and their weights.
-    let value = |i: usize| {
-        let span = &spans[i / input.channels];
-        (span.ends.map(|x| x * input.channels + i % input.channels), weights_of::<W>(span))
-    };
-    let across: Vec<_> = (0..narrow).map(value).collect();
+    let across: Vec<_> =
+        spans[..output.width].iter().map(|span| (span.ends, weights_of::<W>(span))).collect();
     let sizes = [input.bytes().max(output.bytes()), wide + 2 * narrow];
     by_segments(
         output,
         output.width,
         sizes,
         move |segment, results: &mut [u8], workspace: &mut [W]| {
-            let (down, (row, workspace)) =
+            let (down, (spare, workspace)) =
                 (&spans[output.width + segment.y], workspace.split_at_mut(wide));
             let (upper, lower) = workspace.split_at_mut(narrow);
             vectorised(
                 #[inline(always)]
                 || {
                     for (y, line) in down.ends.into_iter().zip([&mut *upper, &mut *lower]) {
-                        W::load(input.depth, segment.row(0, y), row);
-                        line.iter_mut().zip(&across).for_each(|(to, &([left, right], weights))| {
-                            *to = blend([row[left], row[right]], weights)
-                        });
+                        let row = view(input.depth, segment.row(0, y), spare);
+                        with_size!(
+                            input.channels,
+                            [1, 2, 3, 4],
+                            blend_across::<T, W, SIZE>(row, &across, line)
+                        );
                     }
                     let weights = weights_of(down);
                     upper
@@ -77,6 +79,22 @@ fn bilinear<W: WorkType>(
             );
         },
     )
+}
+
+/// `across` has, for each pixel of `line`, the two of `row` that it is made of and their weights.
+#[inline(always)]
+fn blend_across<T: Copy, W: WorkType + From<T>, const CHANNELS: usize>(
+    row: &[T],
+    across: &[([usize; 2], [W; 2])],
+    line: &mut [W],
+) {
+    let (row, line) = (row.as_chunks::<CHANNELS>().0, line.as_chunks_mut::<CHANNELS>().0);
+    for (pixel, &([left, right], weights)) in line.iter_mut().zip(across) {
+        let (left, right) = (&row[left], &row[right]);
+        for channel in 0..CHANNELS {
+            pixel[channel] = blend([left[channel].into(), right[channel].into()], weights);
+        }
+    }
 }
 
 fn area<W: WorkType>(resizing: Resizing, [scale, bias]: [W; 2]) -> Result<Box<dyn Routine>, Error> {
