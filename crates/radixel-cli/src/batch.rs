@@ -33,23 +33,13 @@ pub(crate) struct Files {
     read: ReadOptions,
 }
 
-/// A command's own options, and its files.
-#[derive(clap::Args)]
-#[group(skip)]
-pub(crate) struct OnFiles<Options: clap::Args> {
-    #[command(flatten)]
-    pub(crate) options: Options,
-    #[command(flatten)]
-    pub(crate) files: Files,
-}
-
 impl Files {
     pub(crate) fn writes_standard_output(&self) -> bool {
         files::is_standard_stream(&self.output) || self.output.starts_with("/dev")
     }
 }
 
-pub(crate) fn run(job: &impl Job, files: &Files, options: &engine::Options) -> Result<()> {
+pub(crate) fn run(job: &dyn Job, files: &Files, options: &engine::Options) -> Result<()> {
     let extension = files.ext.as_deref().map(|extension| extension.trim_start_matches('.'));
     let format = extension.map(Format::from_extension).transpose().context("--ext")?;
     let reading = files.read.settle(job.raw_format())?;
@@ -85,7 +75,7 @@ pub(crate) fn run(job: &impl Job, files: &Files, options: &engine::Options) -> R
 }
 
 fn run_batch(
-    job: &impl Job,
+    job: &dyn Job,
     files: &Files,
     reading: &Reading,
     extension: Option<&str>,

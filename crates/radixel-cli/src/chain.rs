@@ -90,7 +90,12 @@ impl Chain {
         Ok(())
     }
 
-    /// The same for a light step.
+    /// `graph` on the latest result, as work that costs little for each value.
+    pub(crate) fn light_work(&self, graph: impl Into<Graph>) -> Work {
+        Work::new(graph, 0.4 * self.shape.desc.channels as f64)
+    }
+
+    /// Adds a step that only adapts the latest result to a stage.
     pub(crate) fn step(&mut self, graph: impl Into<Graph>) -> Result<()> {
         self.push(Work::new(graph, NANOSECONDS_PER_STEP))
     }

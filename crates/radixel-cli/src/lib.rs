@@ -20,13 +20,12 @@ mod kernel_text;
 mod out_of_memory;
 mod pipeline;
 mod resident;
+mod stage;
 mod video;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-
-use crate::batch::OnFiles;
 
 const EXIT_DIFFERENT: u8 = 1;
 const EXIT_ERROR: u8 = 2;
@@ -43,71 +42,48 @@ struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Convert colours, as OpenCV's cvtColor
-    Color(OnFiles<commands::color::Arguments>),
-    /// Running sums down each column
-    ColumnSum(OnFiles<commands::sums::ColumnSumArguments>),
     /// Print a script that completes radixel's commands in a shell
     Completions { shell: clap_complete::Shell },
     /// Convolve with a kernel of any size by FFT, as scipy's fftconvolve
     Convolve(commands::convolve::Arguments),
-    /// The discrete cosine transform, as OpenCV's dct
-    Dct(OnFiles<commands::dct::Arguments>),
     /// List the back ends, or check one
     Devices(commands::devices::Arguments),
-    /// The discrete Fourier transform, as OpenCV's dft
-    Dft(OnFiles<commands::dft::Arguments>),
     /// Compare two pictures, or two folders of them
     Diff(Box<commands::diff::Arguments>),
-    /// A linear filter, as OpenCV's filter2D and its kin
-    Filter(OnFiles<commands::filter::Arguments>),
     /// Generate plans as OpenCL C, plan files, Rust or C, to embed in another program
     GenKernels(commands::gen_kernels::Arguments),
     /// Tell what files hold
     Info(commands::info::Arguments),
-    /// The integral image, as OpenCV's integral
-    Integral(OnFiles<commands::sums::IntegralArguments>),
     /// The shift of B against A, or of a stack against its first frame; right and down are positive
     Register(commands::register::Arguments),
     /// Several operations as one graph, which is fused
     Run(commands::run::Arguments),
     /// Compare pictures with skpdiff's flags and outputs
     Skpdiff(commands::skpdiff::Arguments),
-    /// The centred log-magnitude spectrum of a picture, as a picture
-    Spectrum(OnFiles<commands::spectrum::Arguments>),
-    /// Exchange rows with columns
-    Transpose(OnFiles<commands::transpose::Arguments>),
     /// Time the schedules of FFTs on this device, and keep the fastest
     Tune(commands::tune::Arguments),
+    #[command(flatten)]
+    Stage(Box<stage::OnFiles>),
 }
 
 pub fn main() -> ExitCode {
     let Arguments { command, engine } = Arguments::parse();
     out_of_memory::report_as_error();
     interrupt::remove_temporary_files_on_it();
-    let result = match &command {
-        Command::Color(job) => batch::run(&job.options, &job.files, &engine),
-        Command::ColumnSum(job) => batch::run(&job.options, &job.files, &engine),
-        Command::Completions { shell } => print_completions(*shell),
-        Command::Convolve(arguments) => commands::convolve::run(arguments, &engine),
-        Command::Dct(job) => batch::run(&job.options, &job.files, &engine),
+    let result = match command {
+        Command::Completions { shell } => print_completions(shell),
+        Command::Convolve(arguments) => commands::convolve::run(&arguments, &engine),
         Command::Devices(arguments) => {
-            return exit_code(commands::devices::run(arguments, &engine));
+            return exit_code(commands::devices::run(&arguments, &engine));
         }
-        Command::Dft(job) => batch::run(&job.options, &job.files, &engine),
-        Command::Diff(arguments) => return exit_code(commands::diff::run(arguments, &engine)),
-        Command::Filter(job) => {
-            job.options.job().and_then(|filtering| batch::run(&filtering, &job.files, &engine))
-        }
-        Command::GenKernels(arguments) => commands::gen_kernels::run(arguments, &engine),
-        Command::Info(arguments) => commands::info::run(arguments),
-        Command::Integral(job) => batch::run(&job.options, &job.files, &engine),
-        Command::Register(arguments) => commands::register::run(arguments, &engine),
-        Command::Run(arguments) => commands::run::run(arguments, &engine),
-        Command::Skpdiff(arguments) => commands::skpdiff::run(arguments, &engine),
-        Command::Spectrum(job) => batch::run(&job.options, &job.files, &engine),
-        Command::Transpose(job) => batch::run(&job.options, &job.files, &engine),
-        Command::Tune(arguments) => commands::tune::run(arguments, &engine),
+        Command::Diff(arguments) => return exit_code(commands::diff::run(&arguments, &engine)),
+        Command::GenKernels(arguments) => commands::gen_kernels::run(&arguments, &engine),
+        Command::Info(arguments) => commands::info::run(&arguments),
+        Command::Register(arguments) => commands::register::run(&arguments, &engine),
+        Command::Run(arguments) => commands::run::run(&arguments, &engine),
+        Command::Skpdiff(arguments) => commands::skpdiff::run(&arguments, &engine),
+        Command::Stage(stage) => stage.run(&engine),
+        Command::Tune(arguments) => commands::tune::run(&arguments, &engine),
     };
     exit_code(result.map(|()| true))
 }
@@ -125,7 +101,7 @@ fn exit_code(passed: anyhow::Result<bool>) -> ExitCode {
 
 /// What the command line takes, and what a pipeline takes.
 pub fn grammars() -> [clap::Command; 2] {
-    [Arguments::command(), commands::run::grammar()]
+    [Arguments::command(), stage::grammar()]
 }
 
 fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {

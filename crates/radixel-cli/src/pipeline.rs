@@ -53,9 +53,20 @@ pub(crate) trait Job: Sync {
     }
 }
 
+/// A stage's arguments. Most are the job themselves, and others must first be checked or read.
+pub(crate) trait IntoJob {
+    fn into_job(self) -> Result<Box<dyn Job>>;
+}
+
+impl<T: Job + 'static> IntoJob for T {
+    fn into_job(self) -> Result<Box<dyn Job>> {
+        Ok(Box::new(self))
+    }
+}
+
 /// A failure travels down the stages as an item, so the writer never takes it for the end.
 pub(crate) fn run(
-    job: &impl Job,
+    job: &dyn Job,
     input: &Path,
     output: Output,
     reading: &Reading,

@@ -15,7 +15,7 @@ use crate::chain::Chain;
 use crate::channels::Alpha;
 use crate::engine::{self, Operand, Work};
 use crate::frame::{FileKind, Frame, Origin};
-use crate::pipeline::Job;
+use crate::pipeline::{IntoJob, Job};
 use crate::{files, kernel_text};
 
 #[derive(clap::Args)]
@@ -162,6 +162,20 @@ impl Convolution {
             }],
             ..work
         }
+    }
+}
+
+/// As a command it has its kernel after its input, so that has arguments of its own.
+#[derive(clap::Args)]
+pub(crate) struct StageArguments {
+    kernel: PathBuf,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl IntoJob for StageArguments {
+    fn into_job(self) -> Result<Box<dyn Job>> {
+        Ok(Box::new(job(self.kernel, self.options)?))
     }
 }
 

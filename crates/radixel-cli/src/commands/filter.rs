@@ -12,7 +12,7 @@ use crate::alpha::{Average, LEAST_WEIGHT};
 use crate::chain::Chain;
 use crate::channels::{Alpha, per_channel};
 use crate::engine::Work;
-use crate::pipeline::Job;
+use crate::pipeline::{IntoJob, Job};
 use crate::{console, files, kernel_text};
 
 #[derive(clap::Args)]
@@ -124,6 +124,12 @@ pub(crate) struct Filtering {
     is_shift: bool,
     /// Whether the results are on the scale of the values, so that white is still white.
     keeps_scale: bool,
+}
+
+impl IntoJob for Arguments {
+    fn into_job(self) -> Result<Box<dyn Job>> {
+        Ok(Box::new(self.job()?))
+    }
 }
 
 impl Arguments {

@@ -1,5 +1,6 @@
-//! One module for each command.
+//! One module for each command, or for a few small ones that belong together.
 
+pub(crate) mod bins;
 pub(crate) mod color;
 pub(crate) mod convolve;
 pub(crate) mod dct;
@@ -8,7 +9,9 @@ pub(crate) mod dft;
 pub(crate) mod diff;
 pub(crate) mod filter;
 pub(crate) mod gen_kernels;
+pub(crate) mod geometry;
 pub(crate) mod info;
+pub(crate) mod planes;
 pub(crate) mod register;
 pub(crate) mod run;
 pub(crate) mod skpdiff;
@@ -16,3 +19,4 @@ pub(crate) mod spectrum;
 pub(crate) mod sums;
 pub(crate) mod transpose;
 pub(crate) mod tune;
+pub(crate) mod values;

@@ -59,6 +59,46 @@ fn small_stages_shape_an_array() {
 }
 
 #[test]
+fn every_stage_is_a_command_with_the_same_options() {
+    let [program, stages] = radixel_cli::grammars();
+    program.clone().debug_assert();
+    for stage in stages.get_subcommands() {
+        let command = program.find_subcommand(stage.get_name()).expect(stage.get_name());
+        assert!(command.get_about().is_some(), "{stage}");
+        for option in stage.get_arguments().filter_map(|option| option.get_long()) {
+            assert!(
+                command.get_arguments().any(|own| own.get_long() == Some(option)),
+                "{stage} --{option}"
+            );
+        }
+    }
+}
+
+/// What a stage makes of two rows of three bytes, which its command must make too.
+fn of_six_bytes(stage: &str) -> (Vec<usize>, Vec<u8>) {
+    let sandbox = Sandbox::new();
+    sandbox.write_npy("in.npy", "|u1", &[2, 3], &[1_u8, 2, 3, 4, 5, 6]);
+    run(&sandbox, stage, "in.npy -o stage.npy", 0);
+    expect_status(sandbox.command(&format!("{stage} in.npy -o command.npy")).output().unwrap(), 0);
+    assert_eq!(sandbox.read_npy::<u8>("command.npy"), sandbox.read_npy("stage.npy"), "{stage}");
+    sandbox.read_npy("stage.npy")
+}
+
+#[test]
+fn a_shift_may_keep_to_one_axis() {
+    assert_eq!(of_six_bytes("fftshift").1, [6, 4, 5, 3, 1, 2]);
+    assert_eq!(of_six_bytes("fftshift --rows").1, [3, 1, 2, 6, 4, 5]);
+    assert_eq!(of_six_bytes("fftshift --columns").1, [4, 5, 6, 1, 2, 3]);
+}
+
+#[test]
+fn small_commands_take_their_own_arguments_before_the_files() {
+    assert_eq!(of_six_bytes("resize 3x1 --interp nearest"), (vec![1, 3], vec![1, 2, 3]));
+    assert_eq!(of_six_bytes("flip vertical").1, [4, 5, 6, 1, 2, 3]);
+    assert_eq!(of_six_bytes("threshold -1 --max 9").1, [9; 6]);
+}
+
+#[test]
 fn video_is_decoded_before_anything_else() {
     let sandbox = Sandbox::new();
     sandbox.write("in.yuv", [128; 6]);

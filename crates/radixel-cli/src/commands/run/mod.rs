@@ -1,16 +1,14 @@
 //! `radixel run`: stages joined into one graph.
 
-mod small;
-mod stage;
 mod stages;
 mod words;
 
 use anyhow::Result;
 
-pub(crate) use self::stage::grammar;
 pub(crate) use self::stages::Stages;
 use crate::batch::{self, Files};
 use crate::engine::{self, Explain};
+use crate::stage;
 
 #[derive(clap::Args)]
 #[command(after_help = stage::help())]

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{stage, words};
+use super::words;
 use crate::chain::Chain;
 use crate::files::RawFormat;
 use crate::frame::Frame;
 use crate::pipeline::{Job, Takes};
+use crate::stage;
 
 pub(crate) struct Stages {
     /// Each with the name that errors give it. There is at least one.
