@@ -86,6 +86,7 @@ pub const TEMPLATES: &[(&str, &str)] = templates![
     "fusion/step.cl",
     "geometry/remap.cl",
     "geometry/resize.cl",
+    "pad/step.cl",
     "per_pixel/kernel.cl",
     "per_pixel/load.cl",
     "per_pixel/plane.cl",

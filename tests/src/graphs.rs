@@ -224,7 +224,11 @@ pub fn random_operation(random: &mut fastrand::Rng, image: Desc, has_f64: bool) 
         ),
         9 => pick(
             random,
-            &[Flip::both().into(), Crop::to(Rect::new(x / 2, y / 2, x / 2 + 1, y / 2 + 1)).into()],
+            &[
+                Pad::by(y, 1, 2, x).border(BORDERS[(x + y) % 5]).into(),
+                Flip::both().into(),
+                Crop::to(Rect::new(x / 2, y / 2, x / 2 + 1, y / 2 + 1)).into(),
+            ],
         ),
         10 => Resize::to(2 * x + 2, y + 3).interpolation(methods[random.usize(..3)]).into(),
         11 | 12 => filters[random.usize(..3)].clone().border(BORDERS[random.usize(..5)]).into(),

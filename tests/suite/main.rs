@@ -25,6 +25,7 @@ mod graph_custom;
 mod graph_fusion;
 mod large_images;
 mod oclgrind;
+mod pad;
 mod phase_correlate;
 mod plan_files;
 mod properties;

@@ -5,7 +5,8 @@ use clap::{ArgMatches, Args, FromArgMatches, Parser, Subcommand};
 
 use crate::batch::{self, Files};
 use crate::commands::{
-    bins, color, convolve, dct, dft, filter, geometry, planes, spectrum, sums, transpose, values,
+    bins, color, convolve, dct, dft, filter, geometry, pad, planes, spectrum, sums, transpose,
+    values,
 };
 use crate::engine;
 use crate::pipeline::{IntoJob, Job};
@@ -53,6 +54,8 @@ stages! {
     Integral(sums::IntegralArguments),
     /// The length of each complex value
     Magnitude(bins::MagnitudeArguments),
+    /// Add a border, as OpenCV's copyMakeBorder
+    Pad(pad::Arguments),
     /// The angle of each complex value
     Phase(bins::PhaseArguments),
     /// Channels as planes, of the shape (C, H, W)

@@ -34,6 +34,7 @@ mod dct;
 pub mod dft;
 pub mod filter;
 mod geometry;
+mod pad;
 mod phase_correlate;
 #[cfg(feature = "native")]
 mod simd;
@@ -54,6 +55,7 @@ pub mod operations {
     pub use crate::dft::{Dft, Tuning, optimal_dft_size};
     pub use crate::filter::Filter;
     pub use crate::geometry::{Crop, Flip, Interpolation, Resize};
+    pub use crate::pad::Pad;
     pub use crate::phase_correlate::{PhaseCorrelate, Window};
     pub use crate::spectrum::{DivSpectrums, FftShift, Magnitude, MulSpectrums, Phase};
     pub use crate::sums::{ColumnSum, Integral};

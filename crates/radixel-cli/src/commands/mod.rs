@@ -11,6 +11,7 @@ pub(crate) mod filter;
 pub(crate) mod gen_kernels;
 pub(crate) mod geometry;
 pub(crate) mod info;
+pub(crate) mod pad;
 pub(crate) mod planes;
 pub(crate) mod register;
 pub(crate) mod run;

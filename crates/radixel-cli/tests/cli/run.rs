@@ -99,6 +99,27 @@ fn small_commands_take_their_own_arguments_before_the_files() {
 }
 
 #[test]
+fn padding_is_opaque_black_unless_told_otherwise() {
+    assert_eq!(of_six_bytes("pad 0,1,1,0"), (vec![3, 4], vec![0, 1, 2, 3, 0, 4, 5, 6, 0, 0, 0, 0]));
+    assert_eq!(of_six_bytes("pad 1,0,0,0 --border wrap").1, [4, 5, 6, 1, 2, 3, 4, 5, 6]);
+    let sandbox = Sandbox::new();
+    sandbox.write("in.raw", [10, 20, 30, 40]);
+    for (value, expected) in [
+        ("", [0, 0, 0, 255]),
+        ("--border-value 1,2,3", [1, 2, 3, 255]),
+        ("--border-value 1,2,3,4", [1, 2, 3, 4]),
+    ] {
+        run(
+            &sandbox,
+            &format!("pad 0,0,0,1 {value}"),
+            "in.raw --size 1x1 --format rgba -o out.npy",
+            0,
+        );
+        assert_eq!(sandbox.read_npy::<u8>("out.npy").1, [[10, 20, 30, 40], expected].concat());
+    }
+}
+
+#[test]
 fn video_is_decoded_before_anything_else() {
     let sandbox = Sandbox::new();
     sandbox.write("in.yuv", [128; 6]);
