@@ -247,6 +247,7 @@ pub fn random_operation(random: &mut fastrand::Rng, image: Desc, has_f64: bool) 
                 ColumnSum::new().depth(Depth::F32).into(),
                 Integral::new().depth(Depth::F32).into(),
                 Transpose::new().into(),
+                Rotate::Clockwise.into(),
             ],
         ),
     };

@@ -1,12 +1,12 @@
 //! Transposes of every pixel size and shape.
 
-use radixel::{Context, Depth, Desc, Transpose};
+use radixel::{Context, Depth, Desc, Rotate, Transpose};
 use radixel_tests::layouts::{Packed, check_layouts, run_packed};
 use radixel_tests::on_both_back_ends;
 
 use crate::color_video::noise;
 
-on_both_back_ends!(every_pixel_size_and_shape, any_layout_and_in_place);
+on_both_back_ends!(quarter_turns_are_opencvs, every_pixel_size_and_shape, any_layout_and_in_place);
 
 fn transposed(inputs: &[Packed]) -> Vec<Vec<u8>> {
     let (desc @ Desc { width, height, batch, .. }, bytes) = &inputs[0];
@@ -52,5 +52,20 @@ pub(crate) fn any_layout_and_in_place(cx: &Context) {
         [Desc::new(130, 130, 1, Depth::I32), Desc::new(70, 65, 3, Depth::U8).with_batch(2)];
     for desc in squares.into_iter().chain(others) {
         check_layouts(cx, &Transpose::new().into(), &[desc], transposed);
+    }
+}
+
+fn quarter_turns_are_opencvs(cx: &Context) {
+    let image = cx.upload(&[1_u8, 2, 3, 4, 5, 6], Desc::new(3, 2, 1, Depth::U8)).unwrap();
+    for (turn, width, expected) in [
+        (Rotate::Clockwise, 2, [4, 1, 5, 2, 6, 3]),
+        (Rotate::Half, 3, [6, 5, 4, 3, 2, 1]),
+        (Rotate::Counterclockwise, 2, [3, 6, 2, 5, 1, 4]),
+    ] {
+        let turned = image.apply(turn).unwrap();
+        assert_eq!(
+            (turned.desc().width, turned.download::<u8>().unwrap()),
+            (width, expected.into())
+        );
     }
 }

@@ -62,6 +62,8 @@ stages! {
     Planar(planes::PlanarArguments),
     /// Another size, as OpenCV's resize
     Resize(geometry::ResizeArguments),
+    /// Quarter turns, as OpenCV's rotate
+    Rotate(geometry::RotateArguments),
     /// The centred log-magnitude spectrum of a picture, as a picture
     Spectrum(spectrum::Arguments),
     /// OpenCV's threshold: a value passes if it is above the level

@@ -36,6 +36,7 @@ pub mod filter;
 mod geometry;
 mod pad;
 mod phase_correlate;
+mod rotate;
 #[cfg(feature = "native")]
 mod simd;
 mod spectrum;
@@ -57,6 +58,7 @@ pub mod operations {
     pub use crate::geometry::{Crop, Flip, Interpolation, Resize};
     pub use crate::pad::Pad;
     pub use crate::phase_correlate::{PhaseCorrelate, Window};
+    pub use crate::rotate::Rotate;
     pub use crate::spectrum::{DivSpectrums, FftShift, Magnitude, MulSpectrums, Phase};
     pub use crate::sums::{ColumnSum, Integral};
     pub use crate::transpose::Transpose;

@@ -1,7 +1,7 @@
-//! `radixel crop`, `flip` and `resize`.
+//! `radixel crop`, `flip`, `resize` and `rotate`.
 
 use anyhow::Result;
-use radixel::{Crop, Flip, Interpolation, Rect, Resize};
+use radixel::{Crop, Flip, Interpolation, Rect, Resize, Rotate};
 
 use super::filter::{list, sides};
 use crate::alpha::Average;
@@ -97,5 +97,38 @@ impl Job for ResizeArguments {
 
     fn takes(&self) -> Takes {
         if let Interp::Nearest = self.interp { Takes::Pixels } else { Takes::Values }
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct RotateArguments {
+    /// Clockwise
+    #[arg(allow_negative_numbers = true)]
+    degrees: Degrees,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Degrees {
+    #[value(name = "90", alias = "-270")]
+    Quarter,
+    #[value(name = "180", alias = "-180")]
+    Half,
+    #[value(name = "270", alias = "-90")]
+    ThreeQuarters,
+}
+
+impl Job for RotateArguments {
+    fn extend(&self, chain: &mut Chain) -> Result<()> {
+        let turn = match self.degrees {
+            Degrees::Quarter => Rotate::Clockwise,
+            Degrees::Half => Rotate::Half,
+            Degrees::ThreeQuarters => Rotate::Counterclockwise,
+        };
+        chain.shape.resample([1.0; 2], turn != Rotate::Half);
+        chain.push(chain.light_work(turn))
+    }
+
+    fn takes(&self) -> Takes {
+        Takes::Pixels
     }
 }

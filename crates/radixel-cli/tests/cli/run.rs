@@ -120,6 +120,12 @@ fn padding_is_opaque_black_unless_told_otherwise() {
 }
 
 #[test]
+fn a_rotation_is_clockwise() {
+    assert_eq!(of_six_bytes("rotate 90"), (vec![3, 2], vec![4, 1, 5, 2, 6, 3]));
+    assert_eq!(of_six_bytes("rotate -90").1, [3, 6, 2, 5, 1, 4]);
+}
+
+#[test]
 fn video_is_decoded_before_anything_else() {
     let sandbox = Sandbox::new();
     sandbox.write("in.yuv", [128; 6]);
