@@ -17,6 +17,7 @@ macro_rules! templates {
 /// Every template: its path in this crate, and its text.
 pub const TEMPLATES: &[(&str, &str)] = templates![
     "arithmetic/step.cl",
+    "channels/interleave.cl",
     "channels/planar.cl",
     "channels/select.cl",
     "common/border.cl",

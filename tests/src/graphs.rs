@@ -219,6 +219,7 @@ pub fn random_operation(random: &mut fastrand::Rng, image: Desc, has_f64: bool) 
                 Threshold::to_zero(0.3).into(),
                 Split::new().into(),
                 Planar::new().into(),
+                Interleave::channels(image.batch.min(4)).into(),
                 Magnitude::new().into(),
             ],
         ),

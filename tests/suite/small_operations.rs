@@ -1,8 +1,8 @@
 //! Resize, thresholds, arithmetic and the operations that only move values.
 
 use radixel::{
-    Arithmetic, Context, Crop, Depth, Desc, Flip, Graph, GraphBuilder, Interpolation, Merge,
-    Planar, Rect, Resize, Split, Threshold,
+    Arithmetic, Context, Crop, Depth, Desc, Flip, Graph, GraphBuilder, Interleave, Interpolation,
+    Merge, Planar, Rect, Resize, Split, Threshold,
 };
 use radixel_tests::layouts::check_layouts;
 use radixel_tests::values::{run, upload};
@@ -136,6 +136,18 @@ pub(crate) fn values_move_at_any_layout(cx: &Context) {
                 pixels.clone().map(|rgb| rgb[1]).collect(),
                 pixels.flat_map(|rgb| [rgb[2], rgb[0]]).collect(),
             ]
+        });
+    }
+    for (width, channels) in [(2, 1), (67, 3)] {
+        let planes = Desc::new(width, 4, 1, Depth::U8).with_batch(2 * channels);
+        check_layouts(cx, &Interleave::channels(channels).into(), &[planes], |inputs| {
+            let (values, plane) = (&inputs[0].1, width * 4);
+            let of_frame = |frame: &[u8]| {
+                (0..frame.len())
+                    .map(|i| frame[i % channels * plane + i / channels])
+                    .collect::<Vec<_>>()
+            };
+            vec![values.chunks(plane * channels).flat_map(of_frame).collect()]
         });
     }
     let frames = cx

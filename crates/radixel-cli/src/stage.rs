@@ -52,6 +52,8 @@ stages! {
     Flip(geometry::FlipArguments),
     /// The integral image, as OpenCV's integral
     Integral(sums::IntegralArguments),
+    /// Planes as channels, of the shape (H, W, C)
+    Interleave(planes::InterleaveArguments),
     /// The length of each complex value
     Magnitude(bins::MagnitudeArguments),
     /// Add a border, as OpenCV's copyMakeBorder

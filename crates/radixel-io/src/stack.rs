@@ -91,6 +91,16 @@ impl Stack {
         self.channel_names.clear();
     }
 
+    /// For when each so many frames have become the channels of one.
+    pub fn join_channels(&mut self, channels: usize) {
+        match self.axes.last_mut() {
+            Some(&mut ('C', length)) if length == channels => _ = self.axes.pop(),
+            Some(('C', length)) if length.is_multiple_of(channels) => *length /= channels,
+            _ => self.forget_axes(),
+        }
+        self.channel_names.clear();
+    }
+
     pub(crate) fn forget_axes(&mut self) {
         (self.axes, self.channel_names) = Default::default();
     }

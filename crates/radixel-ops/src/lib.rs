@@ -47,7 +47,7 @@ mod transpose;
 pub mod operations {
     pub use crate::arithmetic::{Arithmetic, Threshold};
     pub use crate::border::Border;
-    pub use crate::channels::{Merge, Planar, Split};
+    pub use crate::channels::{Interleave, Merge, Planar, Split};
     pub use crate::convert::Convert;
     pub use crate::convolve::{Convolve, ConvolveMode};
     pub use crate::custom::{Custom, CustomKernel, KernelArgument, Pixels, PixelsMut};

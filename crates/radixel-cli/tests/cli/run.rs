@@ -126,6 +126,21 @@ fn a_rotation_is_clockwise() {
 }
 
 #[test]
+fn interleaving_undoes_planar() {
+    let sandbox = Sandbox::new();
+    let pixels = (vec![1, 3, 2], vec![1_u8, 2, 3, 4, 5, 6]);
+    sandbox.write_npy("in.npy", "|u1", &pixels.0, &pixels.1);
+    run(&sandbox, "planar", "in.npy -o planes.npy", 0);
+    for (stages, input) in
+        [("planar | interleave", "in.npy"), ("interleave", "planes.npy --planar")]
+    {
+        run(&sandbox, stages, &format!("{input} -o out.npy"), 0);
+        assert_eq!(sandbox.read_npy("out.npy"), pixels, "{stages}");
+    }
+    assert!(run(&sandbox, "interleave", "planes.npy --stack -o out.npy", 2).1.contains("--planar"));
+}
+
+#[test]
 fn video_is_decoded_before_anything_else() {
     let sandbox = Sandbox::new();
     sandbox.write("in.yuv", [128; 6]);

@@ -1,8 +1,10 @@
 //! Taking channels apart, and putting them together.
 
+mod interleave;
 #[cfg(feature = "native")]
 mod native;
 
+pub use interleave::Interleave;
 use radixel_graph::kernel::{Plane, Rows, Step};
 use radixel_graph::{Access, Error, Graph, GraphBuilder, Operation, Tolerance, exactly};
 use radixel_plan::Desc;

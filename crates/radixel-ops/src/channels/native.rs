@@ -26,6 +26,17 @@ pub(super) fn merge(inputs: Vec<Desc>, output: Desc) -> Result<Box<dyn Routine>,
     })
 }
 
+pub(super) fn interleave(output: Desc) -> Result<Box<dyn Routine>, Error> {
+    by_pixels(output, move |mut segment, pixels: &mut [u8]| {
+        let first_plane = segment.frame * output.channels;
+        for channel in 0..output.channels {
+            segment.frame = first_plane + channel;
+            let values = segment.pixels(0, segment.y, segment.columns.clone());
+            copy_channel(output, (values, 1, 0), (pixels, output.channels, channel));
+        }
+    })
+}
+
 pub(super) fn planar(input: Desc) -> Result<Box<dyn Routine>, Error> {
     by_tiles(Box::new(ToPlanes(input)))
 }
