@@ -7,7 +7,7 @@ use super::{BinaryOperation, Operand, Rule};
 use crate::dft::native::Real;
 
 /// The working memory stays in the first-level cache.
-const SPAN: usize = 512;
+const SPAN_BYTES: usize = 8 << 10;
 
 pub(crate) fn compile(binary: BinaryOperation) -> Result<Box<dyn Routine>, Error> {
     match (binary.work, binary.rule) {
@@ -52,15 +52,15 @@ fn each_value<W: WorkType>(
     function: impl Fn(W, W) -> W + Send + Sync + Copy + 'static,
 ) -> Result<Box<dyn Routine>, Error> {
     let BinaryOperation { input, other, output, .. } = binary;
-    let channels = input.channels;
+    let (channels, span) = (input.channels, SPAN_BYTES / size_of::<W>() / input.channels);
     let constants: Vec<W> = match other {
         Operand::Constant(values) => {
-            (0..SPAN * channels).map(|i| W::narrowed(values[i % channels])).collect()
+            (0..span * channels).map(|i| W::narrowed(values[i % channels])).collect()
         }
         Operand::Image(_) => Vec::new(),
     };
-    let sizes = [input.bytes().max(output.bytes()), 3 * SPAN * channels];
-    by_segments(output, SPAN, sizes, move |segment, results: &mut [u8], workspace: &mut [W]| {
+    let sizes = [input.bytes().max(output.bytes()), 3 * span * channels];
+    by_segments(output, span, sizes, move |segment, results: &mut [u8], workspace: &mut [W]| {
         let len = segment.columns.len() * channels;
         let (values, workspace) = workspace.split_at_mut(len);
         let (others, spare) = workspace.split_at_mut(len);
