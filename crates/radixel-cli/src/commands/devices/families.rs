@@ -3,8 +3,8 @@
 use radixel::diff::BuiltIn;
 use radixel::{
     Arithmetic, ColorCode, ColumnSum, Convert, Convolve, Dct, Depth, Desc, Dft, DivSpectrums,
-    FftShift, Filter, Flip, Graph, Integral, Interpolation, Magnitude, MulSpectrums,
-    PhaseCorrelate, Planar, Resize, Threshold, Transpose,
+    FftShift, Filter, Flip, Graph, Integral, Interleave, Interpolation, Magnitude, MulSpectrums,
+    Pad, PhaseCorrelate, Planar, Resize, Threshold, Transpose,
 };
 
 pub(super) struct Family {
@@ -45,6 +45,11 @@ pub(super) fn all() -> Vec<Family> {
             "resize",
             Graph::from(Flip::both()).then(Resize::to(50, 30).interpolation(Interpolation::Area)),
             &[bytes(4)],
+        ),
+        family(
+            "pad",
+            Graph::from(Interleave::channels(3)).then(Pad::by(2, 3, 20, 5).border_value(9.0)),
+            &[bytes(1).with_batch(3)],
         ),
         family("transpose", Transpose::new().into(), &[bytes(3)]),
         family("filter", Filter::gaussian_blur(5, 5, 0.0, 0.0).into(), &[bytes(3)]),
