@@ -3,6 +3,9 @@
 
 {% block compute %}
 {% set result = work ~ (dst.channels if dst.channels > 1 else "") %}
+// As an argument, an expression of the wrong type is an error in its own line.
+INLINE {{ result }} checked_result({{ result }} value) { return value; }
+
 INLINE void transform_pixel({% for input in inputs %}const src{{ loop.index0 or "" }}_t *in{{ loop.index0 }}, {% endfor %}dst_t *out)
 {
 {% for input in inputs %}
@@ -10,7 +13,7 @@ INLINE void transform_pixel({% for input in inputs %}const src{{ loop.index0 or 
 {% set vector = work ~ (input.channels if input.channels > 1 else "") %}
     const {{ vector }} {{ ["a", "b", "c", "d"][loop.index0] }} = ({{ vector }})({% for c in range(end=input.channels) %}{{ ", " if c else "" }}({{ work }}){{ <pixel.read type={input} values index={c}/> }}{% endfor %});
 {% endfor %}
-    const {{ result }} value = (
+    const {{ result }} value = checked_result(
 #line 1 "{{ name }}"
 {{ expression }}
 #line 1 "radixel"

@@ -122,6 +122,9 @@ fn an_expression_fuses_as_a_built_in_does() {
     assert_eq!(cx.compile(graph.clone(), [ROW]).unwrap().explain().launches(), 1);
     assert_eq!(through(&cx, graph).unwrap(), [255, 255, 180, 90]);
     assert_says(through(&cx, expression("a +\n typo")), "ratio.cl:2 |  typo");
+    // Of a vector this is a vector of integers.
+    let wrong_type = Graph::from(ColorCode::Gray2Rgb).then(expression("a > 100 ? 255 : 0"));
+    assert_says(through(&cx, wrong_type), "ratio.cl:1 | a > 100 ? 255 : 0");
 }
 
 fn a_node_in_rust_runs_anywhere(cx: &Context) {
