@@ -1,4 +1,4 @@
-{# Coordinates beyond an image's edges. `filter/border.rs` in radixel-codegen has the same rules. #}
+{# Coordinates beyond an image's edges. `border/mod.rs` in radixel-ops has the same rules. #}
 enum { CONSTANT, REPLICATE, REFLECT, REFLECT_101, WRAP };
 #define OUTSIDE LONG_MIN
 

@@ -160,7 +160,7 @@ fn a_convolution_is_three_launches() {
 }
 
 fn goes_by_fft(filter: &Filter, inputs: &[Desc]) -> bool {
-    Filtering::of(&filter, inputs).unwrap().by_fft().is_some()
+    Filtering::of(filter, inputs).unwrap().by_fft().is_some()
 }
 
 /// Filters a view that touches its parent's left edge and is near its top.

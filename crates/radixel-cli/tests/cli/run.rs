@@ -75,7 +75,7 @@ fn every_stage_is_a_command_with_the_same_options() {
 }
 
 /// What a stage makes of two rows of three bytes, which its command must make too.
-fn of_six_bytes(stage: &str) -> (Vec<usize>, Vec<u8>) {
+fn of_six_bytes(stage: &str) -> (Vec<u64>, Vec<u8>) {
     let sandbox = Sandbox::new();
     sandbox.write_npy("in.npy", "|u1", &[2, 3], &[1_u8, 2, 3, 4, 5, 6]);
     run(&sandbox, stage, "in.npy -o stage.npy", 0);
@@ -129,7 +129,7 @@ fn a_rotation_is_clockwise() {
 fn interleaving_undoes_planar() {
     let sandbox = Sandbox::new();
     let pixels = (vec![1, 3, 2], vec![1_u8, 2, 3, 4, 5, 6]);
-    sandbox.write_npy("in.npy", "|u1", &pixels.0, &pixels.1);
+    sandbox.write_npy("in.npy", "|u1", &[1, 3, 2], &pixels.1);
     run(&sandbox, "planar", "in.npy -o planes.npy", 0);
     for (stages, input) in
         [("planar | interleave", "in.npy"), ("interleave", "planes.npy --planar")]

@@ -1,4 +1,4 @@
-//! Colour conversion. `operation.rs` turns a code into a [`Method`], and this file makes its step.
+//! Colour conversion. `operation.rs` turns a code into a `Method`, and this file makes its step.
 
 mod code;
 mod formula;

@@ -25,7 +25,7 @@ pub struct Filtering {
     pub anchor: [isize; 2],
     /// What lies beyond the image.
     pub border: Border,
-    /// These three are rounded to the [arithmetic's float](Arithmetic::float).
+    /// It, the scale and the delta are rounded to the float that sums are scaled in.
     pub border_value: [f64; 4],
     /// What each sum is multiplied by.
     pub scale: f64,
