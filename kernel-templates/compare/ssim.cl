@@ -1,4 +1,4 @@
-{# Sums 1 − SSIM over a tile of one channel; `compare/ssim.rs` in radixel-codegen has the formula. The
+{# Sums 1 − SSIM over a tile of one channel; `compare/ssim.rs` in radixel-ops has the formula. The
    group walks down in slabs. Each work-item pools one column in registers, and then a run along a row. #}
 // {{ summary }}
 {% include "common/prelude.cl" %}

@@ -1,4 +1,4 @@
-{# What a comparison adds up. `compare/tally.rs` in radixel-codegen reads the same record. #}
+{# What a comparison adds up. `compare/tally.rs` in radixel-ops reads the same record. #}
 #define ITEMS {{ group_size[0] * group_size[1] }}
 #define MERGERS 16
 

@@ -1,4 +1,4 @@
-{# Lab and Luv in OpenCV's fixed point. `cvt_color/tables.rs` in radixel-codegen describes the tables. #}
+{# Lab and Luv in OpenCV's fixed point. `cvt_color/tables.rs` in radixel-ops describes the tables. #}
 INLINE int descale(int value, int bits) { return (value + (1 << (bits - 1))) >> bits; }
 {% if formula.kind != "bytes_to_luv" %}
 

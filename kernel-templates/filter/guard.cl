@@ -1,4 +1,4 @@
-{# Whether an FFT's results may stand in a tile. `filter/guard.rs` in radixel-codegen has the rule. #}
+{# Whether an FFT's results may stand in a tile. `filter/guard.rs` in radixel-ops has the rule. #}
 #define CELL (int2)({{ guard.cell[0] }}, {{ guard.cell[1] }})
 #define TRUSTED_RANGE {{ guard.trusted_range }}u
 #define LARGEST_PEAK {{ guard.largest_peak }}u

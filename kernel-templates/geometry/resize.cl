@@ -1,4 +1,4 @@
-{# `geometry/resize.rs` in radixel-codegen describes the table. #}
+{# `geometry/resize.rs` in radixel-ops describes the table. #}
 {% extends "fusion/step.cl" %}
 
 {% block compute %}

@@ -33,7 +33,7 @@ impl Planner<'_> {
         loop {
             let mut told = explanation.clone();
             let plan = self.plan_for(&target, flat, &mut told)?;
-            // SAFETY: the plan comes unaltered from `radixel-codegen`, and whoever made a custom node
+            // SAFETY: the plan comes unaltered from `radixel-graph`, and whoever made a custom node
             // vouched for it.
             match unsafe { self.opencl.load(&plan) } {
                 Err(DeviceError::Unsupported { .. })

@@ -58,7 +58,7 @@ fn libraries() -> Result<Vec<(String, String)>> {
     LIBRARIES.into_iter().map(listing).collect()
 }
 
-/// Rustdoc's own way would also drop what is re-exported from a hidden module: every operation.
+/// Rustdoc is asked for hidden items too, since it would drop what is re-exported from a hidden module.
 fn without_hidden_items(json: &Path) -> Result<PathBuf> {
     let mut docs: serde_json::Value = serde_json::from_slice(&fs::read(json)?)?;
     let items = docs["index"].as_object_mut().context("rustdoc's JSON has no index")?;

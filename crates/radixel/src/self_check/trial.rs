@@ -25,7 +25,7 @@ pub(super) struct Trial {
 
 impl Trial {
     pub(super) fn new(checker: &Checker<'_>, flat: Flat, plan: Plan) -> Result<Self, Error> {
-        // SAFETY: the plan comes unaltered from `radixel-codegen`, and has no custom node.
+        // SAFETY: the plan comes unaltered from `radixel-graph`, and has no custom node.
         let loaded = unsafe { checker.planner.opencl.load(&plan) }?;
         Ok(Self { flat, programs: plan.programs, loaded })
     }

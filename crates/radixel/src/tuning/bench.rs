@@ -92,7 +92,7 @@ impl<'a> Bench<'a> {
             (self.inputs.iter().map(Image::desc).collect::<Vec<_>>(), schedules.iter().cloned());
         let choose = &mut |_: &_, usual| schedules.next().unwrap_or(usual);
         let plan = plan_with(self.graph, &descs, self.target, choose)?;
-        // SAFETY: the plan comes unaltered from `radixel-codegen`, and whoever made a custom node
+        // SAFETY: the plan comes unaltered from `radixel-graph`, and whoever made a custom node
         // vouched for it.
         Ok(unsafe { self.opencl.load(&plan) }?)
     }

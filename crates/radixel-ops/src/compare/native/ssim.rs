@@ -1,4 +1,4 @@
-//! SSIM over a tile. `compare/ssim.rs` in radixel-codegen has the formula.
+//! SSIM over a tile. `../ssim.rs` has the formula.
 
 use std::array::from_fn;
 use std::ops::Range;
