@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context as _, Result};
 use radixel::{Context, Device, Stream};
-use radixel_runtime::{Conveyor, Mirrored};
+use radixel_runtime::{Mirrored, TransferQueues};
 use rayon::prelude::*;
 
 use crate::Selection;
@@ -23,8 +23,8 @@ pub(crate) fn run(selection: &Selection) -> Result<()> {
     for problem in selection.problems()? {
         let compiled = cx.compile(problem.graph(), problem.inputs())?;
         let (to_device, to_host) = (
-            (compiled.inputs()[0].bytes(), Conveyor::upload as Start),
-            (compiled.outputs()[0].bytes(), Conveyor::download as Start),
+            (compiled.inputs()[0].bytes(), TransferQueues::upload as Start),
+            (compiled.outputs()[0].bytes(), TransferQueues::download as Start),
         );
         let [up, down, both] =
             [&[to_device][..], &[to_host], &[to_device, to_host]].map(|ways| bare_us(device, ways));
@@ -39,19 +39,19 @@ pub(crate) fn run(selection: &Selection) -> Result<()> {
     Ok(())
 }
 
-type Start = fn(&Conveyor, &mut Mirrored) -> Result<(), radixel_runtime::Error>;
+type Start = fn(&TransferQueues, &mut Mirrored) -> Result<(), radixel_runtime::Error>;
 
 /// Transfers of so many bytes each way, with no kernel. Each way has a context and a thread of its
 /// own, so that only the hardware ties one to the other.
 fn bare_us(device: &'static Device, ways: &[(usize, Start)]) -> Result<f64> {
     let prepare = |&(bytes, start): &(usize, Start)| {
-        let conveyor = Conveyor::new(&radixel_runtime::Context::new(device)?)?;
-        Ok(([conveyor.mirrored(bytes)?, conveyor.mirrored(bytes)?], conveyor, start))
+        let queues = TransferQueues::new(&radixel_runtime::Context::new(device)?)?;
+        Ok(([queues.mirrored(bytes)?, queues.mirrored(bytes)?], queues, start))
     };
     let mut ways: Vec<_> = ways.iter().map(prepare).collect::<Result<_>>()?;
     best_us(|| {
-        ways.par_iter_mut().try_for_each(|(images, conveyor, start)| {
-            (0..FRAMES).try_for_each(|frame| start(conveyor, &mut images[frame % 2]))?;
+        ways.par_iter_mut().try_for_each(|(images, queues, start)| {
+            (0..FRAMES).try_for_each(|frame| start(queues, &mut images[frame % 2]))?;
             Ok(images.iter_mut().try_for_each(|image| image.host().map(drop))?)
         })
     })

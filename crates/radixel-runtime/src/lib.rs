@@ -26,7 +26,6 @@ mod buffer;
 mod build_log;
 mod built_program;
 mod context;
-mod conveyor;
 mod crash_note;
 mod device;
 mod disk_cache;
@@ -43,13 +42,12 @@ mod signature;
 mod staging;
 mod step;
 mod transfer;
+mod transfer_queues;
 mod verdicts;
 mod view;
 
 pub use buffer::Buffer;
 pub use context::Context;
-#[doc(hidden)]
-pub use conveyor::{Conveyor, Mirrored};
 pub use device::{Device, DeviceKind};
 pub use error::Error;
 pub use event::Event;
@@ -57,6 +55,8 @@ pub use loaded_plan::LoadedPlan;
 pub use options::ContextOptions;
 pub use radixel_plan::{Depth, Desc, FileError, Layout, Plan, PlanFile, Rect, Target};
 pub use sharing::RawHandles;
+#[doc(hidden)]
+pub use transfer_queues::{Mirrored, TransferQueues};
 pub use view::{View, ViewMut};
 
 /// Locks `mutex`. No lock here guards state that a panic could leave half-changed.

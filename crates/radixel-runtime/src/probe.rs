@@ -14,7 +14,7 @@ impl Context {
     /// What plans for this context may use if the probe passes. Loading one runs the probe only if
     /// it needs to, so planning for this first spares most programs a build.
     #[doc(hidden)]
-    pub fn hoped_target(&self) -> Target {
+    pub fn unverified_target(&self) -> Target {
         let mut target = modest_target(self);
         let profile = Target::named(&target.architecture);
         target.local_memory =
@@ -33,10 +33,10 @@ fn modest_target(context: &Context) -> Target {
 
 /// The device's own report, raised to its named profile's local memory if that proves usable.
 pub(crate) fn verified_target(context: &Context) -> Target {
-    let (modest, hoped) = (modest_target(context), context.hoped_target());
-    let is_usable =
-        hoped != modest && local_memory_works(context, hoped.local_memory).unwrap_or(false);
-    if is_usable { hoped } else { modest }
+    let (modest, unverified) = (modest_target(context), context.unverified_target());
+    let is_usable = unverified != modest
+        && local_memory_works(context, unverified.local_memory).unwrap_or(false);
+    if is_usable { unverified } else { modest }
 }
 
 fn local_memory_works(context: &Context, bytes: usize) -> Result<bool, Error> {

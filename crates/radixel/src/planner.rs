@@ -29,7 +29,7 @@ impl Planner<'_> {
         flat: &Flat,
         explanation: &mut Explanation,
     ) -> Result<LoadedPlan, Error> {
-        let mut target = self.target.cloned().unwrap_or_else(|| self.opencl.hoped_target());
+        let mut target = self.target.cloned().unwrap_or_else(|| self.opencl.unverified_target());
         loop {
             let mut told = explanation.clone();
             let plan = self.plan_for(&target, flat, &mut told)?;

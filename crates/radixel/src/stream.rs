@@ -5,7 +5,7 @@ use std::fmt;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use radixel_graph::native::{Aligned, Few};
-use radixel_runtime::{Conveyor, Mirrored};
+use radixel_runtime::{Mirrored, TransferQueues};
 
 use crate::view::MemoryMut;
 use crate::{Compiled, Context, Desc, Element, Error, Layout, ViewMut};
@@ -41,7 +41,7 @@ pub struct Stream {
     /// The first is the next to be filled.
     free: VecDeque<Frame>,
     submitted: VecDeque<Frame>,
-    conveyor: Option<Conveyor>,
+    queues: Option<TransferQueues>,
     compiled: Compiled,
 }
 
@@ -65,10 +65,10 @@ impl Compiled {
     /// A stream of frames through this graph. It takes memory for four of them.
     pub fn stream(&self) -> Result<Stream, Error> {
         let device = self.context.opencl().filter(|_| !self.recipe.is_fallback());
-        let conveyor = device.map(Conveyor::new).transpose()?;
+        let queues = device.map(TransferQueues::new).transpose()?;
         let staged = |descs: &[Desc]| -> Result<_, Error> {
-            let one = |desc: &Desc| match &conveyor {
-                Some(conveyor) => Ok(Staged::Device(conveyor.mirrored(desc.bytes())?)),
+            let one = |desc: &Desc| match &queues {
+                Some(queues) => Ok(Staged::Device(queues.mirrored(desc.bytes())?)),
                 None => Ok(Staged::Host(Aligned::zeros(desc.bytes())?)),
             };
             descs.iter().map(one).collect()
@@ -79,7 +79,7 @@ impl Compiled {
         Ok(Stream {
             free,
             submitted: VecDeque::with_capacity(FRAMES_IN_FLIGHT),
-            conveyor,
+            queues,
             compiled: self.clone(),
         })
     }
@@ -105,15 +105,15 @@ impl Stream {
 
     /// Starts work on that frame. On a device it does not block.
     pub fn submit(&mut self) -> Result<(), Error> {
-        let Self { free, conveyor, compiled, .. } = self;
+        let Self { free, queues, compiled, .. } = self;
         let Frame { inputs, outputs } = free.front_mut().ok_or(Error::StreamFull)?;
-        let transfer = |images: &mut [Staged], start: fn(&Conveyor, &mut Mirrored) -> _| {
-            images.iter_mut().try_for_each(|image| match (image, &*conveyor) {
-                (Staged::Device(image), Some(conveyor)) => start(conveyor, image),
+        let transfer = |images: &mut [Staged], start: fn(&TransferQueues, &mut Mirrored) -> _| {
+            images.iter_mut().try_for_each(|image| match (image, &*queues) {
+                (Staged::Device(image), Some(queues)) => start(queues, image),
                 _ => Ok::<_, radixel_runtime::Error>(()),
             })
         };
-        transfer(inputs, Conveyor::upload)?;
+        transfer(inputs, TransferQueues::upload)?;
         let cx = &compiled.context;
         let from = inputs
             .iter_mut()
@@ -124,7 +124,7 @@ impl Stream {
             .zip(compiled.outputs())
             .map(|(image, &desc)| image.view_mut(desc, cx));
         compiled.run(from.collect::<Result<Few<_>, _>>()?, to.collect::<Result<Few<_>, _>>()?)?;
-        transfer(outputs, Conveyor::download)?;
+        transfer(outputs, TransferQueues::download)?;
         self.submitted.extend(self.free.pop_front());
         Ok(())
     }

@@ -265,15 +265,15 @@ fn union(masks: [Option<Vec<u8>>; 2]) -> Option<Vec<u8>> {
 
 impl Findings {
     fn add(&mut self, found: &Measured, frame: usize, metrics: &[BuiltIn]) {
-        let gravity = |this: &Self| {
+        let severity = |this: &Self| {
             let counts =
                 |(metric, tally): (&BuiltIn, &Tally)| metric.is_counting() && tally.different > 0;
             (metrics.iter().zip(&this.tallies).any(counts), this.exact.different > 0)
         };
-        let before = gravity(self);
+        let before = severity(self);
         self.exact = self.exact.merge(found.exact);
         self.tallies.iter_mut().zip(&found.tallies).for_each(|(all, &more)| *all = all.merge(more));
-        if gravity(self) > before {
+        if severity(self) > before {
             self.telling_frame = frame;
         }
     }

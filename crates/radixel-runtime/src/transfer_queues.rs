@@ -9,7 +9,7 @@ use crate::{Buffer, Context, Error, lock};
 
 /// A queue for each direction, so that both overlap each other and the kernels.
 #[derive(Debug)]
-pub struct Conveyor {
+pub struct TransferQueues {
     uploads: Queue,
     downloads: Queue,
     context: Context,
@@ -30,7 +30,7 @@ struct Pending {
     after: Option<u64>,
 }
 
-impl Conveyor {
+impl TransferQueues {
     /// Makes the queues.
     pub fn new(context: &Context) -> Result<Self, Error> {
         let queue = || context.0.raw.queue(context.device().raw, false);
