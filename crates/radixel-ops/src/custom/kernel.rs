@@ -17,7 +17,7 @@ use radixel_plan::Element;
 /// | `INPUT0_T`, `INPUT0_CHANNELS`, `OUTPUT0_T`, … | each image's type of value and channels |
 ///
 /// ```
-/// # use radixel_codegen::{CustomKernel, KernelArgument::{Input, Output, OutputSize}};
+/// # use radixel::{CustomKernel, KernelArgument::{Input, Output, OutputSize}};
 /// let source = "__kernel void invert(INPUT(src), OUTPUT(dst), int4 size) {
 ///     const int x = get_global_id(0), y = get_global_id(1);
 ///     if (x < size.x && y < size.y)

@@ -4,7 +4,7 @@
 /// `getOptimalDFTSize`. It is `None` if that is too large for a `usize`.
 ///
 /// ```
-/// # use radixel_codegen::optimal_dft_size;
+/// # use radixel::optimal_dft_size;
 /// assert_eq!(optimal_dft_size(1081), Some(1125));
 /// ```
 pub fn optimal_dft_size(length: usize) -> Option<usize> {
