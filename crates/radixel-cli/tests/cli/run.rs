@@ -63,7 +63,8 @@ fn every_stage_is_a_command_with_the_same_options() {
     let [program, stages] = radixel_cli::grammars();
     program.clone().debug_assert();
     for stage in stages.get_subcommands() {
-        let command = program.find_subcommand(stage.get_name()).expect(stage.get_name());
+        let name = stage.get_name();
+        let command = program.find_subcommand(name).expect(name);
         assert!(command.get_about().is_some(), "{stage}");
         for option in stage.get_arguments().filter_map(|option| option.get_long()) {
             assert!(
