@@ -109,6 +109,10 @@ impl<'a> Fuser<'a> {
     /// The rows that a node makes at a time: about half a tile, so that with its halo it fills a ring.
     fn strip(&self, node: usize) -> Result<usize, Error> {
         let tile = self.tilings[node].map_or(1, |tiling| tiling.height);
+        if tile == 1 {
+            // Asking for its access would build a table of rows for nothing.
+            return Ok(1);
+        }
         let radius = if let Access::Window(radius) = self.access(node, 0)? { radius } else { 0 };
         let filling = (tile / 2).next_power_of_two().saturating_sub(radius.saturating_mul(2));
         Ok(filling.clamp(tile.div_ceil(4), tile))
