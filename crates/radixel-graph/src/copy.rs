@@ -4,7 +4,7 @@ use radixel_plan::Desc;
 
 use crate::fusion::Step;
 #[cfg(feature = "native")]
-use crate::native::{Compilation, PerPixel, PixelFunction};
+use crate::native::{self, Compilation};
 use crate::{Access, Error, Operation, Tolerance, exactly};
 
 const NAME: &str = "copy";
@@ -33,7 +33,7 @@ unsafe impl Operation for CopyImage {
 
     #[cfg(feature = "native")]
     fn native(&self, inputs: &[Desc]) -> Compilation {
-        PerPixel::boxed(*self, inputs[0], inputs[0])
+        native::copy(inputs[0])
     }
 
     fn runs_in_place(&self, _input: Desc) -> bool {
@@ -42,12 +42,5 @@ unsafe impl Operation for CopyImage {
 
     fn tolerance(&self, _has_floats: bool) -> Tolerance {
         Tolerance::Exact
-    }
-}
-
-#[cfg(feature = "native")]
-impl PixelFunction for CopyImage {
-    fn apply(&self, input: &[u8], output: &mut [u8], _workspace: &mut [u8]) {
-        output.copy_from_slice(input);
     }
 }

@@ -21,7 +21,7 @@ pub use compile::compile;
 pub use error::Error;
 pub use gather::{RowSegment, by_pixels, by_segments};
 pub use memory::{Aligned, Few, zeroed};
-pub use per_pixel::{PerPixel, PixelFunction};
+pub use per_pixel::{PerPixel, PixelFunction, copy};
 pub use pool::Pool;
 pub use raw_image::RawImage;
 pub use routine::{Compilation, Routine};

@@ -71,3 +71,16 @@ impl<F: PixelFunction> TileFunction for PerPixel<F> {
         self.function.apply(input, output, workspace);
     }
 }
+
+/// A routine whose output is its input, byte for byte.
+pub fn copy(image: Desc) -> Compilation {
+    PerPixel::boxed(Unchanged, image, image)
+}
+
+struct Unchanged;
+
+impl PixelFunction for Unchanged {
+    fn apply(&self, input: &[u8], output: &mut [u8], _: &mut [u8]) {
+        output.copy_from_slice(input);
+    }
+}

@@ -2,7 +2,7 @@
 
 use bytemuck::cast_slice_mut;
 use radixel_graph::native::{
-    Error, PerPixel, PixelFunction, Place, Routine, Steps, WorkType, vectorised,
+    Error, PerPixel, PixelFunction, Place, Routine, Steps, WorkType, copy, vectorised,
 };
 use radixel_plan::{Depth, Desc};
 
@@ -16,18 +16,6 @@ pub(crate) fn compile(conversion: Conversion) -> Result<Box<dyn Routine>, Error>
         None if input == output => copy(input),
         _ if needs_f64 => PerPixel::boxed(Through::<f64>::new(conversion), input, output),
         _ => PerPixel::boxed(Through::<f32>::new(conversion), input, output),
-    }
-}
-
-pub(crate) fn copy(image: Desc) -> Result<Box<dyn Routine>, Error> {
-    PerPixel::boxed(Unchanged, image, image)
-}
-
-struct Unchanged;
-
-impl PixelFunction for Unchanged {
-    fn apply(&self, input: &[u8], output: &mut [u8], _: &mut [u8]) {
-        output.copy_from_slice(input);
     }
 }
 

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 use bytemuck::cast_slice_mut;
 use num_complex::Complex;
-use radixel_graph::native::{Error, Place, Routine, Steps, by_segments};
+use radixel_graph::native::{Error, Place, Routine, Steps, by_segments, copy};
 use radixel_plan::{Depth, Desc};
 use realfft::RealFftPlanner;
 
@@ -27,7 +27,7 @@ pub(crate) fn compile(passes: &[Transform]) -> Result<Box<dyn Routine>, Error> {
         let first = steps.then(along(&passes[0], image)?, &[Place::Input(0)], image)?;
         match passes.get(1) {
             // By way of scratch memory, so that it runs in place.
-            None => steps.push(crate::convert::native::copy(image)?, &[first], Place::Output(0)),
+            None => steps.push(copy(image)?, &[first], Place::Output(0)),
             Some(columns) => {
                 let second = steps.then(transpose::compile(image)?, &[first], turned)?;
                 steps.push(along(columns, turned)?, &[second], first.as_image(turned));
