@@ -23,16 +23,17 @@ struct StatisticsCase {
     {
         if (!is_bytes)
             return kind == "minMaxLoc";
-        return kind == "erode" || (kind == "median" && side <= 7) || kind == "histogram" || kind == "maskDistance" || kind == "match";
+        return kind == "erode" || (kind == "median" && side <= 7) || kind == "histogram" || is_of_words() || kind == "canny";
     }
 
+    bool is_of_words() const { return kind == "match" || kind == "maskDistance" || kind == "maskLabels"; }
     static size_t area(NppiSize size) { return size_t(size.width) * size.height; }
     NppiSize scores() const { return {size.width + 1 - side, size.height + 1 - side}; }
     size_t input_bytes() const { return is_bytes ? area(size) + (kind == "match" ? side * side : 0) : area(size) * sizeof(Npp32f); }
 
     size_t output_bytes() const
     {
-        if (kind == "match" || kind == "maskDistance")
+        if (is_of_words())
             return area(kind == "match" ? scores() : size) * sizeof(Npp32f);
         return kind == "histogram" ? 256 * sizeof(Npp32s) : is_bytes ? area(size) : sizeof(Npp32f);
     }
@@ -56,6 +57,19 @@ struct StatisticsCase {
             CHECK(nppiFilterMedianBorderGetBufferSize_8u_C1R_Ctx(size, window, &bytes, border, stream));
             Npp8u *work = allocate(bytes + 1);
             return [=] { return nppiFilterMedianBorder_8u_C1R_Ctx(source, step, size, corner, result, step, size, window, anchor, work, border, stream); };
+        }
+        if (kind == "canny") {
+            int bytes = 0;
+            CHECK(nppiFilterCannyBorderGetBufferSize(size, &bytes));
+            Npp8u *work = allocate(bytes);
+            return [=] { return nppiFilterCannyBorder_8u_C1R_Ctx(source, step, size, corner, result, step, size, NPP_FILTER_SOBEL, NPP_MASK_SIZE_3_X_3, 50, 150, nppiNormL1, border, work, stream); };
+        }
+        if (kind == "maskLabels") {
+            int bytes = 0;
+            CHECK(nppiLabelMarkersUFGetBufferSize_32u_C1R(size, &bytes));
+            Npp8u *work = allocate(bytes), *mask = const_cast<Npp8u *>(source);
+            const NppiNorm reach = side == 4 ? nppiNormL1 : nppiNormInf;
+            return [=] { return nppiLabelMarkersUF_8u32u_C1R_Ctx(mask, step, (Npp32u *)result, 4 * step, size, reach, work, stream); };
         }
         size_t bytes = 0;
         if (kind == "histogram") {

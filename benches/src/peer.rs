@@ -76,7 +76,7 @@ impl Library {
                 (self == if is_circular { Self::Cufft } else { Self::OpenCv }).then_some(problem)
             }
             Problem::Pixels(pixels) => (!is_fft && !pixels.is_unaligned).then_some(problem),
-            Problem::Vision(_) => (!is_fft).then_some(problem),
+            Problem::Vision(vision) => (!is_fft && vision.has_peers()).then_some(problem),
             Problem::Dft(dft) if self == Self::OpenCv => {
                 (dft.spectrum != Spectrum::Half).then_some(problem)
             }

@@ -8,7 +8,9 @@ INLINE void {{ function }}(const float *tensor, float *out{{ ", float k" if HARR
     *out = xx * yy - xy * xy - k * (xx + yy) * (xx + yy);
 {% else %}
     const float a = 0.5f * xx, c = 0.5f * yy;
-    *out = a + c - sqrt((a - c) * (a - c) + xy * xy);
+    // The difference cancels, so a step of Newton's mends the last bit of a GPU's square root.
+    const float square = (a - c) * (a - c) + xy * xy, root = sqrt(square);
+    *out = a + c - (isnormal(square) ? fma(fma(-root, root, square), 0.5f / root, root) : root);
 {% endif %}
 }
 {% endblock %}

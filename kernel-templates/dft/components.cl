@@ -39,3 +39,7 @@
     {{ body }}
 {% endif %}
 {% endcomponent %}
+
+{# A line through the frames is taken for a column of one long row. This is the padding before its own row. #}
+{% component dft.to_own_row(image, end, line) %}
+(uint){{ line }} / counts.s1 * ({{ image }}_layout.ROW_PITCH - counts.s1 * {{ end.channels * end.bytes }}UL){% endcomponent %}

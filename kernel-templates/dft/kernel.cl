@@ -8,6 +8,10 @@
 #define ITEMS {{ items }} // work-items that share a line
 #define LINES {{ lines }} // lines in a work-group
 #define VALUES {{ values }} // complex values that a work-item holds
+{% if outer > 1 %}
+#define OUTER {{ outer }} // of the line's two axes
+#define INNER {{ length // outer }}
+{% endif %}
 {% if not across %}
 #define WIDTH {{ width }} // of the signal
 {% endif %}
@@ -50,7 +54,9 @@
 
 // ---- Kernel ----
 
-{% if is_plain %}
+{% if outer > 1 %}
+{% include "dft/folded.cl" %}
+{% elif is_plain %}
 {% set position = "line, i" if across else "i, line" %}
 INLINE void load_line(complex_t *v, source_t src, int line, uint item)
 {
@@ -132,6 +138,10 @@ void {{ kernel }}(
 {% set whole_line = "loaded_line" if is_plain else "leg.line" %}
 
     source_t src = { {{- <image.frame name="src"/> }}, {{ "work_pitch" if source.is_work else "band_pitch" if BAND_INPUT else "src_layout.ROW_PITCH" }}, {{ breadth }}, nonzero_rows};
+{% if FRAMES and not source.is_work %}
+    src.frame += {{ <dft.to_own_row image="src" end={source} line={whole_line}/> }};
+    src.row_pitch = {{ "src_layout.BATCH_PITCH / INNER" if STRANDS else "src_layout.BATCH_PITCH" }};
+{% endif %}
 {% if fused.loads[0] %}
     src.fused = (fused_t)FUSED_FOR(get_group_id(1));
 {% endif %}
@@ -148,7 +158,7 @@ void {{ kernel }}(
 {% endif %}
     aim_source(&src, {{ whole_line }}, bands);
 {% endif %}
-    {% <dft.by_alignment image="src" access={source.access} is_half={source.is_half}> %}load_line(v, src, {{ "loaded_line" if is_plain else "leg" }}, item);{% </dft.by_alignment> %}
+    {% <dft.by_alignment image="src" access={source.access} is_half={source.is_half}> %}load_line(v, src, {{ "loaded_line" if is_plain else "leg" }}, item{{ ", twiddles + OUTER + INNER" if STRANDS else "" }});{% </dft.by_alignment> %}
 {% if FUSED and not CHIRP %}
     source_t filter = {filter_buffer + filter_layout.OFFSET, filter_layout.ROW_PITCH, filter_size.s0};
 {% endif %}
@@ -165,7 +175,11 @@ void {{ kernel }}(
 {% elif not loop.first %}
     exchange_{{ loop.index0 }}(v, shared, lane, item);
 {% endif %}
-    fft_radix{{ stage.radix }}_B{{ stage.per_item }}(v, item, {{ stage.span }}, twiddles{{ " + " ~ (leg.whole // parts) if loop.index0 >= stages_in_fft else "" }});
+{% if outer > 1 and stage.span >= outer %}
+    fft_radix{{ stage.radix }}_B{{ stage.per_item }}(v, item, {{ stage.span // outer }}, twiddles + OUTER, {{ 1 if SHEET and loop.last else "OUTER" }});
+{% else %}
+    fft_radix{{ stage.radix }}_B{{ stage.per_item }}(v, item, {{ stage.span }}, twiddles{{ " + " ~ (leg.whole // parts) if loop.index0 >= stages_in_fft else "" }}{{ ", 1" if outer > 1 else "" }});
+{% endif %}
 {% endfor %}
 {% if UNTANGLE_OUTPUT %}
     untangle_line(v, shared, lane, item, twiddles + LENGTH);
@@ -174,6 +188,13 @@ void {{ kernel }}(
     if (line >= lines)
         return;
     sink_t dst = { {{- <image.frame name="dst"/> }}, {{ "work_pitch" if sink.is_work else "band_pitch" if BAND_OUTPUT else "dst_layout.ROW_PITCH" }}, {{ breadth }}, nonzero_rows};
+{% if FRAMES and not sink.is_work %}
+    dst.frame += {{ <dft.to_own_row image="dst" end={sink} line={whole_line}/> }};
+    dst.row_pitch = dst_layout.BATCH_PITCH;
+{% if STRANDS %}
+    dst.inner_pitch = lines / width * dst_layout.ROW_PITCH;
+{% endif %}
+{% endif %}
 {% if fused.stores %}
     dst.fused = (fused_t)FUSED_FOR(get_group_id(1));
 {% endif %}

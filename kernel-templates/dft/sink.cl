@@ -11,11 +11,16 @@ typedef struct {
 {% if fused.stores %}
     fused_t fused;
 {% endif %}
-{% if COSINE_OUTPUT %}
+{% if STRANDS %}
+    ulong inner_pitch;
+{% elif COSINE_OUTPUT %}
     __global const complex_t *turns;
 {% elif TILE_OUTPUT or BAND_OUTPUT %}
     int kept; // results, from where `frame` has moved to
     real_t delta;
+{% if fused.stores %}
+    int2 start; // of the tile
+{% endif %}
 {% endif %}
 } sink_t;
 

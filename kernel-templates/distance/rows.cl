@@ -28,9 +28,10 @@ void {{ kernel }}({{ <image.parameters name="src" qualifier="const "/> }}, {{ <i
     __global float *results = (__global float *)(dst_buffer + {{ <image.row_start name="dst" y="y"/> }});
     for (int gap = size.s1; gap > 0; gap /= 2) {
         for (int x = gap - 1 + 2 * gap * (int)get_local_id(0); x < size.s0; x += 2 * gap * GROUP) {
-            const bool is_zero = rises[x] == 0;
-            const int first = is_zero ? x : x >= gap ? nearest[x - gap] : 0;
-            const int last = is_zero ? x : x + gap < size.s0 ? nearest[x + gap] : size.s0 - 1;
+            // No column further away than its own zero can have a nearer one.
+            const int reach = rises[x];
+            const int first = max(x - reach, x >= gap ? nearest[x - gap] : 0);
+            const int last = min(x + reach, x + gap < size.s0 ? nearest[x + gap] : size.s0 - 1);
             uint least = UINT_MAX, best = first;
             for (int column = first; column <= last; column++) {
                 const uint rise = rises[column], own = cost(abs(x - column), rise, as_uint4(steps));
@@ -38,8 +39,12 @@ void {{ kernel }}({{ <image.parameters name="src" qualifier="const "/> }}, {{ <i
                     least = own, best = column;
             }
             nearest[x] = best;
-            results[x] = least == UINT_MAX ? NO_ZERO : {{ "sqrt((float)least)" if EUCLIDEAN else "least * 0x1p-16f" }};
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+    for (int x = get_local_id(0); x < size.s0; x += GROUP) {
+        const int column = nearest[x];
+        const uint rise = rises[column], least = cost(abs(x - column), rise, as_uint4(steps));
+        results[x] = rise == NO_ZERO ? NO_ZERO : {{ "sqrt((float)least)" if EUCLIDEAN else "least * 0x1p-16f" }};
     }
 }

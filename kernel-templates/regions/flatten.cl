@@ -15,17 +15,15 @@ void {{ kernel }}(FOREST_PARAMETERS, {% if LABELS %}{{ <image.parameters name="t
     const forest_t forest = FOREST;
     const int word = item % forest.words, left = 32 * word, top = item / forest.words * STRIP;
     uint roots = 0;
-    for (int y = top; y < top + STRIP; y++) {
-        for (uint bits = word_at(forest, word, y); bits != 0; bits ^= lowest_segment(bits)) {
-            const int node = node_at(forest, left + lowest(bits), y), root = root_of(forest, node);
-            STORE(forest.nodes[node].parent, root);
-            roots |= (uint)(root == node) << lowest(bits) / 2;
+    for (uint bits = top < forest.height ? strip_word(forest, word, top) : 0; bits != 0; bits ^= lowest_segment(bits)) {
+        const int node = node_at(forest, left + lowest(bits), top), root = root_of(forest, node);
+        STORE(forest.nodes[node].parent, root);
+        roots |= (uint)(root == node) << lowest(bits) / 2;
 {% if REMOVES_SMALL %}
-            // Or all of a large region's segments would queue for one word.
-            if (LOAD(forest.nodes[root].value) < least_area.s0)
-                atomic_add(&forest.nodes[root].value, (int)popcount(lowest_segment(bits)));
+        // Or all of a large region's segments would queue for one word.
+        if (LOAD(forest.nodes[root].value) < least_area.s0)
+            atomic_add(&forest.nodes[root].value, (int)popcount(lowest_segment(bits)));
 {% endif %}
-        }
     }
 {% if LABELS %}
     // A rank holds the group's number, and the root's place among that group's.

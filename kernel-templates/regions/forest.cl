@@ -1,7 +1,7 @@
 {# A mask as words of 32 pixels, and a union-find forest over the segments of set bits within each word.
 
-   A segment's node is numbered by its strip of rows and by half of its first column. Two segments of one row never share
-   one, and two of a strip only if they touch. A root is its tree's least node, which gives OpenCV's order of labels. #}
+   With diagonals a strip may be two rows, whose words then count as one. A segment's node is numbered by its strip and
+   by half of its first column. A root is its tree's least node, which gives OpenCV's order of labels. #}
 #define GROUP {{ group_size[0] }}
 #define STRIP {{ strip }}
 
@@ -28,6 +28,12 @@ INLINE uint word_at(forest_t forest, int word, int y)
     return word >= 0 && word < forest.words && y >= 0 && y < forest.height ? forest.bits[y * forest.words + word] : 0;
 }
 
+// Of the strip that holds row `y`.
+INLINE uint strip_word(forest_t forest, int word, int y)
+{
+    return forest.bits[y * forest.words + word]{{ " | word_at(forest, word, y ^ 1)" if strip == 2 else "" }};
+}
+
 INLINE uint starts_of(uint bits) { return bits & ~(bits << 1); }
 INLINE int lowest(uint bits) { return 31 - clz(bits & -bits); }
 
@@ -36,10 +42,18 @@ INLINE uint lowest_segment(uint bits) { return bits & ~(bits + (bits & -bits)); 
 
 INLINE int node_at(forest_t forest, uint x, uint y) { return y / STRIP * forest.columns + x / 2; }
 
+INLINE void plant(forest_t forest, uint bits, uint seeds, int left, int y)
+{
+    for (; bits != 0; bits ^= lowest_segment(bits)) {
+        const int node = node_at(forest, left + lowest(bits), y);
+        forest.nodes[node] = (node_t){ lowest_segment(bits) & seeds ? SEEDED : node, 0 };
+    }
+}
+
 // Of the segment that holds a set pixel.
 INLINE int segment_at(forest_t forest, uint x, uint y)
 {
-    return node_at(forest, x - clz(starts_of(forest.bits[y * forest.words + x / 32]) << (31 - x % 32)), y);
+    return node_at(forest, x - clz(starts_of(strip_word(forest, x / 32, y)) << (31 - x % 32)), y);
 }
 
 // It halves the path on its way, so that a spiral costs no more than a blob.

@@ -18,9 +18,12 @@ INLINE void unite(forest_t forest, int one, int other)
 // Each of those pixels with its neighbour at an offset.
 INLINE void unite_each(forest_t forest, uint pixels, int left, int y, int across, int down)
 {
-    for (; pixels != 0; pixels &= pixels - 1) {
+    for (int2 last = 0; pixels != 0; pixels &= pixels - 1) {
         const int x = left + lowest(pixels);
-        unite(forest, segment_at(forest, x, y), segment_at(forest, x + across, y + down));
+        const int2 pair = (int2)(segment_at(forest, x, y), segment_at(forest, x + across, y + down));
+        if (pair.s0 != pair.s1 && any(pair != last))
+            unite(forest, pair.s0, pair.s1);
+        last = pair;
     }
 }
 

@@ -30,7 +30,7 @@ void {{ kernel }}(FOREST_PARAMETERS, {% if LABELS %}{{ <image.parameters name="t
 {% elif REMOVES_SMALL %}
             result = forest.nodes[root].value >= least_area.s0 ? 255 : 0;
 {% else %}
-            result = root {{ "!=" if FILLS_HOLES else "==" }} SEEDED ? 255 : 0;
+            result = root != SEEDED ? 255 : 0;
 {% endif %}
         }
         results[i] = bits >> i & 1 ? result : {{ 255 if FILLS_HOLES else 0 }};

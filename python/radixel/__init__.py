@@ -18,6 +18,8 @@ from ._pictures import alpha_blend, resize
 from ._preprocess import Placement, placement, preprocess
 from ._regions import Regions, fill_holes, measure_labels, remove_small_objects
 from ._signal import fftconvolve, phase_cross_correlation
+from ._stft import istft, melspectrogram, spectrogram, stft
+from ._volumes import gaussian_filter, project, richardson_lucy
 
 __version__ = _core.VERSION
 __all__ = [
@@ -37,15 +39,22 @@ __all__ = [
     "fftconvolve",
     "fill_holes",
     "fuse",
+    "gaussian_filter",
     "get_num_threads",
+    "istft",
     "measure_labels",
+    "melspectrogram",
     "percentile",
     "phase_cross_correlation",
     "placement",
     "preprocess",
+    "project",
     "remove_small_objects",
     "resize",
+    "richardson_lucy",
     "set_num_threads",
+    "spectrogram",
+    "stft",
     "to_device",
 ]
 

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
+from numpy.typing import NDArray
 
-from ._core import Error, Graph
+from ._core import Error, Graph, cosines_or_sines
 from ._dispatch import operation
 from ._elementwise import astype
 from ._images import Extent, Shape, depth_of, real_of
@@ -72,8 +73,10 @@ def fitted(x: Traced, lengths: Sequence[int | None], axes: Shape) -> Traced:
     return x
 
 
-def _passes(x: Traced, axes: Shape) -> list[Shape]:
-    """The last two axes go together if they come last, and every other by itself."""
+def _passes(x: Traced, axes: Shape, takes_volume: bool = True) -> list[Shape]:
+    """The last two axes go together if they come last, as do a volume's three. Every other goes by itself."""
+    if takes_volume and axes == (0, 1, 2) and x.ndim == 3 and min(x.shape) > 1:
+        return [axes]
     pair = (x.ndim - 2, x.ndim - 1)
     is_paired = axes[-2:] == pair and min(x.shape[-2:]) > 1
     return [(axis,) for axis in (axes[:-2] if is_paired else axes)] + ([pair] if is_paired else [])
@@ -81,8 +84,9 @@ def _passes(x: Traced, axes: Shape) -> list[Shape]:
 
 def _pass(x: Traced, axes: Shape, inverse: bool, options: list[str], length: int | None = None) -> Traced:
     """One transform. An inverse to real values is given their `length`."""
-    if len(axes) == 2:
+    if len(axes) > 1:
         extent = (prod(x.shape[:-2]), x.shape[-2], x.shape[-1], 2 if x.dtype.kind == "c" else 1)
+        options = [*options, "volume"] if len(axes) == 3 else options
     else:
         extent, direction = _along(x, axes[0])
         options = [*options, direction]
@@ -151,34 +155,49 @@ def inverse_real_transform(x: Any, s: Any, axes: Any, norm: str | None) -> Any:
     return _normalised(x, norm, x.shape, axes)
 
 
+def _weights(is_sine: bool, number: int, length: int, power: int, is_orthogonal: bool) -> NDArray[np.float64]:
+    """What makes the orthonormal transform scipy's: weights before it, and after it.
+
+    Its gain is raised to `power`, which is 0 for the norm "ortho".
+    """
+    weights = np.ones((2, length))
+    if not is_orthogonal and number in (2, 3):
+        weights[3 - number, -1 if is_sine else 0] = sqrt(2 if number == 2 else 0.5)
+    elif not is_orthogonal and number == 1 and not is_sine:
+        weights[:, [0, -1]] = [[sqrt(0.5)], [sqrt(2)]]
+    period = length + (number == 1) * (1 if is_sine else -1)
+    weights[int(number != 3)] *= sqrt(2 * period) ** power
+    return weights
+
+
 @operation
-def cosine_transform(x: Any, type: int, s: Any, axes: Any, norm: str | None, orthogonalize: Any, inverse: bool) -> Any:
+def cosine_or_sine_transform(
+    x: Any, is_sine: bool, type: int, s: Any, axes: Any, norm: str | None, orthogonalize: Any, inverse: bool
+) -> Any:
     (lengths, axes), is_scaled = _resolve(x, s, axes), bool(_scaling(norm, inverse))
-    if type not in (2, 3):
-        raise Error(f"radixel has the DCT of types 2 and 3, and not of type {type}")
-    x, is_third = fitted(inexact(x), lengths, axes), (type == 3) != inverse
+    if type not in (1, 2, 3, 4):
+        raise Error(f"the type is 1, 2, 3 or 4, and not {type}")
+    x, number = fitted(inexact(x), lengths, axes), 5 - type if inverse and type in (2, 3) else type
+    if number == 1 and not is_sine and any(x.shape[axis] < 2 for axis in axes):
+        raise Error("type 1 needs at least 2 values along each axis")
+    power = 0 if norm == "ortho" else -1 if is_scaled else 1
+    is_orthogonal = norm == "ortho" if orthogonalize is None else bool(orthogonalize)
     parts = x._as_parts()
     for axis in axes:
         order = [other for other in range(parts.ndim) if other != axis] + [axis]
-        rows, length = parts.transpose(order), x.shape[axis]
-        # The operation is orthonormal, and scipy's other forms differ from that by a weight for each frequency.
-        weights = np.full(length, 1.0 if norm == "ortho" else sqrt(2 * length) ** (-1 if is_scaled else 1))
-        if not (norm == "ortho" if orthogonalize is None else orthogonalize):
-            weights[0] *= sqrt(0.5 if is_third else 2)
-        is_weighted = (weights != 1).any()
-        if is_third and is_weighted:
-            rows = rows * weights.astype(rows.dtype)
-        node = x._trace.add(Graph.dct(is_third, True), rows._node(_along(rows, rows.ndim - 1)[0]))
+        rows = parts.transpose(order)
+        before, after = _weights(is_sine, number, x.shape[axis], power, is_orthogonal).astype(rows.dtype)
+        rows = rows * before if (before != 1).any() else rows
+        node = x._trace.add(cosines_or_sines(is_sine, number), rows._node(_along(rows, rows.ndim - 1)[0]))
         rows = x._trace.array(node, rows.shape)
-        if not is_third and is_weighted:
-            rows = rows * weights.astype(rows.dtype)
+        rows = rows * after if (after != 1).any() else rows
         parts = rows.transpose(np.argsort(order).tolist())
     return x._trace.array(parts._node(), x.shape, x.dtype)
 
 
 @operation
 def shift(x: Any, axes: Any, inverse: bool) -> Any:
-    for own in _passes(x, tuple(sorted(_resolve(x, None, axes)[1]))):
+    for own in _passes(x, tuple(sorted(_resolve(x, None, axes)[1])), takes_volume=False):
         extent, direction = _along(x, own[-1])
         if len(own) == 2:
             extent, direction = (prod(x.shape[:-2]), x.shape[-2], x.shape[-1], extent[3]), "both"

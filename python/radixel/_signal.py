@@ -39,7 +39,7 @@ def _convolve(first: Any, second: Any, mode: str, axes: Any) -> Any:
         first, second = inexact(first), inexact(second)
     dtype, trace = np.result_type(first.dtype, second.dtype), first._trace
     full = [a + b - 1 if axis in axes else max(a, b) for axis, (a, b) in enumerate(pairs)]
-    if dtype.kind == "f" and len(axes) == first.ndim in (1, 2):
+    if dtype.kind == "f" and len(axes) == first.ndim in (1, 2, 3):
         node = trace.add(
             Graph.convolve(mode, depth_of(dtype)),
             *(own._node((*(1, 1, *own.shape)[-3:], 1)) for own in (first, second)),
@@ -92,8 +92,8 @@ def phase_cross_correlation(
     if upsample_factor < 1:
         raise Error("upsample_factor must be at least 1")
     reference = as_array(reference_image)
-    right, down, response = to_numpy(_register(reference, as_array(moving_image))).tolist()
-    shift = np.round(-np.array([down, right][-len(reference.shape) :]) * upsample_factor) / upsample_factor
+    *found, response = to_numpy(_register(reference, as_array(moving_image))).tolist()
+    shift = np.round(-np.array(found[: len(reference.shape)][::-1]) * upsample_factor) / upsample_factor
     is_single = str(reference.dtype).endswith(("float16", "float32"))
     return (shift + 0.0).astype(np.float32 if is_single else np.float64), (1 - response**2) ** 0.5, 0.0
 
@@ -102,7 +102,8 @@ def phase_cross_correlation(
 def _register(reference: Any, moving: Any) -> Any:
     if reference.shape != moving.shape:
         raise Error(f"the images must have one shape, and not {reference.shape} and {moving.shape}")
-    if reference.ndim not in (1, 2) or "c" in (reference.dtype.kind, moving.dtype.kind):
-        raise Error("phase_cross_correlation takes real arrays of one or two axes")
+    if reference.ndim not in (1, 2, 3) or "c" in (reference.dtype.kind, moving.dtype.kind):
+        raise Error("phase_cross_correlation takes real arrays of one to three axes")
     images = [own._node((*(1, 1, *own.shape)[-3:], 1)) for own in (reference, moving)]
-    return reference._trace.array(reference._trace.add(Graph.named("phase_correlate"), *images), (3,))
+    found = reference._trace.add(Graph.named("phase_correlate" + "_volumes" * (reference.ndim == 3)), *images)
+    return reference._trace.array(found, (found.desc[3],))

@@ -134,6 +134,12 @@ class View(ABC):
         strides = self._strides_as(new) if self.size else packed_strides(new)
         return self.copy().reshape(new) if strides is None else self._view(new, self.dtype, strides, self._offset)
 
+    def swapaxes(self, first: int, second: int) -> Self:
+        """A view with two axes exchanged."""
+        order = list(range(self.ndim))
+        order[first], order[second] = order[second], order[first]
+        return self.transpose(order)
+
     def transpose(self, *axes: Any) -> Self:
         """A view with the axes in another order."""
         order = axes[0] if len(axes) == 1 and isinstance(axes[0], tuple | list) else axes

@@ -56,7 +56,7 @@ class _WholeGraph:
             raise Error("the function holds an array on a device, which cannot go to the workers")
         output = result._node(only_moves=True)
         self._graph, self._inputs = trace.builder.snapshot([output.number]), trace.inputs
-        radius, alignment = self._graph.halo([desc for _, desc in self._inputs])
+        radius, alignment, frames = self._graph.halo([desc for _, desc in self._inputs])
         #: The count of leading axes, which may be cut: any frames, and then rows and columns. The rest are channels.
         self.axes = _leading_axes(job.forms[0][0], output.desc)
         leading = job.forms[0][0][: self.axes]
@@ -68,7 +68,9 @@ class _WholeGraph:
             if source.index is None and desc[1:3] == output.desc[1:3] and prod(leading) > 1:
                 raise Error("the function holds an array as large as the image: give that to map_overlap too")
         self.channels, self.dtype = result.shape[self.axes :], result.dtype
-        self.depths = ([0] * self.axes + radius[::-1])[-self.axes :]
+        if frames and self.axes > 3:
+            raise Error("the function reads through the frames, which must then be one axis")
+        self.depths = ([0] * self.axes + [min(frames, leading[0]), *radius[::-1]])[-self.axes :]
         self.alignments = ([1] * self.axes + alignment[::-1])[-self.axes :]
 
     def __call__(self, *blocks: Traced) -> Traced:

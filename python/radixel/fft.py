@@ -13,11 +13,18 @@ import numpy as np
 
 from . import _core
 from ._core import Error
-from ._fourier import as_array, complex_transform, cosine_transform, inverse_real_transform, real_transform, shift
+from ._fourier import (
+    as_array,
+    complex_transform,
+    cosine_or_sine_transform,
+    inverse_real_transform,
+    real_transform,
+    shift,
+)
 
 __all__ = [
-    "dct", "dctn", "fft", "fft2", "fftn", "fftshift", "idct", "idctn", "ifft", "ifft2", "ifftn", "ifftshift",
-    "irfft", "irfft2", "irfftn", "next_fast_len", "rfft", "rfft2", "rfftn",
+    "dct", "dctn", "dst", "dstn", "fft", "fft2", "fftn", "fftshift", "idct", "idctn", "idst", "idstn", "ifft", "ifft2",
+    "ifftn", "ifftshift", "irfft", "irfft2", "irfftn", "next_fast_len", "rfft", "rfft2", "rfftn",
 ]  # fmt: skip
 
 Sides = int | Sequence[int] | None
@@ -230,9 +237,9 @@ def dct(
     workers: int | None = None,
     orthogonalize: bool | None = None,
 ) -> Any:
-    """The discrete cosine transform of type 2 or 3, along one axis."""
+    """The discrete cosine transform of type 1 to 4, along one axis."""
     _check_unused(workers)
-    return cosine_transform(as_array(x), type, _length(n), axis, norm, orthogonalize, False)
+    return cosine_or_sine_transform(as_array(x), False, type, _length(n), axis, norm, orthogonalize, False)
 
 
 def dctn(
@@ -246,9 +253,9 @@ def dctn(
     *,
     orthogonalize: bool | None = None,
 ) -> Any:
-    """The discrete cosine transform of type 2 or 3, along any axes."""
+    """The discrete cosine transform of type 1 to 4, along any axes."""
     _check_unused(workers)
-    return cosine_transform(as_array(x), type, _sides(s), _sides(axes), norm, orthogonalize, False)
+    return cosine_or_sine_transform(as_array(x), False, type, _sides(s), _sides(axes), norm, orthogonalize, False)
 
 
 def idct(
@@ -261,9 +268,9 @@ def idct(
     workers: int | None = None,
     orthogonalize: bool | None = None,
 ) -> Any:
-    """The inverse of the cosine transform of type 2 or 3, along one axis."""
+    """The inverse of the cosine transform of type 1 to 4, along one axis."""
     _check_unused(workers)
-    return cosine_transform(as_array(x), type, _length(n), axis, norm, orthogonalize, True)
+    return cosine_or_sine_transform(as_array(x), False, type, _length(n), axis, norm, orthogonalize, True)
 
 
 def idctn(
@@ -276,9 +283,69 @@ def idctn(
     workers: int | None = None,
     orthogonalize: bool | None = None,
 ) -> Any:
-    """The inverse of the cosine transform of type 2 or 3, along any axes."""
+    """The inverse of the cosine transform of type 1 to 4, along any axes."""
     _check_unused(workers)
-    return cosine_transform(as_array(x), type, _sides(s), _sides(axes), norm, orthogonalize, True)
+    return cosine_or_sine_transform(as_array(x), False, type, _sides(s), _sides(axes), norm, orthogonalize, True)
+
+
+def dst(
+    x: Any,
+    type: int = 2,
+    n: int | None = None,
+    axis: int = -1,
+    norm: str | None = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    orthogonalize: bool | None = None,
+) -> Any:
+    """The discrete sine transform of type 1 to 4, along one axis."""
+    _check_unused(workers)
+    return cosine_or_sine_transform(as_array(x), True, type, _length(n), axis, norm, orthogonalize, False)
+
+
+def dstn(
+    x: Any,
+    type: int = 2,
+    s: Sides = None,
+    axes: Sides = None,
+    norm: str | None = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    orthogonalize: bool | None = None,
+) -> Any:
+    """The discrete sine transform of type 1 to 4, along any axes."""
+    _check_unused(workers)
+    return cosine_or_sine_transform(as_array(x), True, type, _sides(s), _sides(axes), norm, orthogonalize, False)
+
+
+def idst(
+    x: Any,
+    type: int = 2,
+    n: int | None = None,
+    axis: int = -1,
+    norm: str | None = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    orthogonalize: bool | None = None,
+) -> Any:
+    """The inverse of the sine transform of type 1 to 4, along one axis."""
+    _check_unused(workers)
+    return cosine_or_sine_transform(as_array(x), True, type, _length(n), axis, norm, orthogonalize, True)
+
+
+def idstn(
+    x: Any,
+    type: int = 2,
+    s: Sides = None,
+    axes: Sides = None,
+    norm: str | None = None,
+    overwrite_x: bool = False,
+    workers: int | None = None,
+    orthogonalize: bool | None = None,
+) -> Any:
+    """The inverse of the sine transform of type 1 to 4, along any axes."""
+    _check_unused(workers)
+    return cosine_or_sine_transform(as_array(x), True, type, _sides(s), _sides(axes), norm, orthogonalize, True)
 
 
 def fftshift(x: Any, axes: Sides = None) -> Any:

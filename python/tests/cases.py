@@ -5,7 +5,9 @@ from functools import partial
 import cv2
 import numpy as np
 import scipy.fft
+import scipy.ndimage
 import scipy.signal
+import skimage.restoration
 from cases_objects import OBJECTS
 from cases_statistics import STATISTICS
 from cases_vision import VISION
@@ -128,7 +130,7 @@ NORMS = (None, "ortho", "forward")
 
 def one_axis(d, dtypes, least=1, **more):
     x = d.array(dtypes, least=least)
-    options = {"n": d(None, 5, 16, 1), "axis": d.within(-x.ndim, x.ndim - 1), "norm": d(*NORMS)}
+    options = {"n": d(None, 5, 16, 2 if more else 1), "axis": d.within(-x.ndim, x.ndim - 1), "norm": d(*NORMS)}
     return (x,), options | {name: d(*values) for name, values in more.items()}
 
 
@@ -150,10 +152,32 @@ def convolved(d):
     return (first, second) if d(True, False) else (second, first), {"mode": d("full", "same", "valid")}
 
 
+def smoothed(d):
+    x = d.array(["f4", "f8", "c8"])
+    axes = d(None, d.data.draw(st.permutations(range(x.ndim)))[: d.within(1, x.ndim)])
+
+    def each(*choices):
+        return d(d(*choices), [d(*choices) for _ in axes or x.shape])
+
+    options = {
+        "order": each(0, 0, 1, 2),
+        "mode": each("reflect", "constant", "nearest", "mirror", "wrap"),
+        "axes": axes,
+    }
+    reach = d({}, {"truncate": 2.5}, {"radius": each(1, 30)})
+    return (x, each(1.5, 0.6, 0)), options | reach | {"cval": d(0, 0.7) if x.dtype.kind == "f" else 0}
+
+
+def blurred(d):
+    image = d.noise([d(12, 7, 2, 1) for _ in range(d.within(1, 3))], d("f4", "f8", "u1"))
+    psf = d.noise([d(3, 4, 1, 15) for _ in image.shape], d("f8", "f4")) + 0.1
+    return (image, psf, d(3, 1, 0)), {"clip": d(False, True), "filter_epsilon": d(None, 1e-3)}
+
+
 fft = partial(Case, (rx.fft, scipy.fft))
 DEPTHS = (-1, cv2.CV_32F, cv2.CV_16S)
 BAYER = (cv2.COLOR_BayerBG2BGR, cv2.COLOR_BayerGR2GRAY, cv2.COLOR_BayerRG2BGR_EA, cv2.COLOR_BayerGB2BGRA)
-COSINES = {"type": (2, 3), "orthogonalize": (None, True, False)}
+COSINES = {"type": (2, 3, 1, 4), "orthogonalize": (None, True, False)}
 CASES = [
     *VISION,
     *STATISTICS,
@@ -209,9 +233,11 @@ CASES = [
     fft("irfft", partial(one_axis, dtypes=SIGNALS, least=2)),
     fft("irfft2", partial(some_axes, dtypes=SIGNALS, least=2, least_axes=2)),
     fft("irfftn", partial(some_axes, dtypes=SIGNALS, least=2)),
-    *(fft(name, partial(one_axis, dtypes=REAL, **COSINES)) for name in ("dct", "idct")),
-    *(fft(name, partial(some_axes, dtypes=REAL, **COSINES)) for name in ("dctn", "idctn")),
+    *(fft(name, partial(one_axis, dtypes=REAL, least=2, **COSINES)) for name in ("dct", "idct", "dst", "idst")),
+    *(fft(name, partial(some_axes, dtypes=REAL, least=2, **COSINES)) for name in ("dctn", "idctn", "dstn", "idstn")),
     *(fft(name, rolled, share=0) for name in ("fftshift", "ifftshift")),
     fft("next_fast_len", lambda d: ((d.within(0, 99999), d(False, True)), {})),
     Case((rx, scipy.signal), "fftconvolve", convolved),
+    Case((rx, scipy.ndimage), "gaussian_filter", smoothed),
+    Case((rx, skimage.restoration), "richardson_lucy", blurred),
 ]

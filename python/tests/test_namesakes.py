@@ -9,8 +9,10 @@ import cv2
 import numpy as np
 import pytest
 import scipy.fft
+import scipy.ndimage
 import scipy.signal
 import skimage.registration
+import skimage.restoration
 from cases import CASES
 from draws import LAYOUTS, Draw
 from hypothesis import given, settings
@@ -100,6 +102,8 @@ def test_constants_are_opencvs():
     [(getattr(rx.fft, name), getattr(scipy.fft, name)) for name in rx.fft.__all__]
     + [
         (rx.fftconvolve, scipy.signal.fftconvolve),
+        (rx.gaussian_filter, scipy.ndimage.gaussian_filter),
+        (rx.richardson_lucy, skimage.restoration.richardson_lucy),
         (rx.phase_cross_correlation, skimage.registration.phase_cross_correlation),
     ],
 )

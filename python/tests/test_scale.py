@@ -60,6 +60,19 @@ def test_a_convolution_differs_only_by_rounding():
     np.testing.assert_allclose(got, convolved(GREY.astype("f4")), rtol=1e-4)
 
 
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: rx.gaussian_filter(x, (1, 0.5, 2)),
+        lambda x: rx.gaussian_filter(x, (1, 0, 0), mode="wrap"),
+        lambda x: rx.fftconvolve(x, np.arange(24.0).reshape(4, 2, 3), "same"),
+    ],
+)
+def test_a_volume_is_cut_along_all_three_axes(function):
+    volume = np.random.default_rng(0).random((20, 15, 30))
+    np.testing.assert_allclose(map_overlap(function, da.from_array(volume, (3, 7, 11))).compute(), function(volume))
+
+
 def test_other_arrays_are_cut_alike_on_the_device_in_force(back_end):
     def masked(image, mask):
         return cv2.bitwise_and(image, image, mask=cv2.threshold(cv2.blur(mask, (3, 3)), 127, 1, 0)[1])

@@ -13,3 +13,4 @@ pub mod plans;
 pub mod recording;
 pub mod spread;
 pub mod values;
+pub mod volume;

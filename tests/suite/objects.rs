@@ -272,6 +272,9 @@ fn kernels_give_the_native_results() {
     let Some(cx) = opencl() else { return };
     let plane = Desc::new(75, 41, 1, Depth::U8);
     assert_as_natively(&cx, Canny::new(300.0, 700.0), &[(plane.with_batch(2), None)]);
+    // Few seeds, so that edges wind on through many tiles.
+    let (large, rare) = (plane.with_size(200, 150), Canny::new(100.0, 900.0).euclidean());
+    assert_as_natively(&cx, rare, &[(large, None)]);
     assert_as_natively(
         &cx,
         Canny::new(2e4, 1e5).aperture(7).euclidean(),

@@ -189,3 +189,15 @@ fn objects_have_no_race_and_no_bad_access() {
     });
     assert_eq!(log.unwrap_or_default(), "");
 }
+
+#[test]
+fn volumes_and_spectrograms_have_no_race_and_no_bad_access() {
+    let log = log_of(|cx| {
+        crate::volumes::transforms_run_along_any_axes(cx);
+        crate::volumes::convolutions_are_direct_sums(cx);
+        crate::volumes::filters_are_separable(cx);
+        crate::volumes::projections_fold_the_frames(cx);
+        crate::stft::each_time_has_its_window_transformed(cx);
+    });
+    assert_eq!(log.unwrap_or_default(), "");
+}

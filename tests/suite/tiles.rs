@@ -36,11 +36,21 @@ fn a_pipeline_in_bands_equals_the_whole(cx: &Context) {
     let graph = builder.finish([eroded, lit]);
 
     let descs = [mosaic, mosaic.with_batch(1), Desc::new(1, 1, 1, Depth::U8)];
-    assert_eq!(graph.halo(&descs).unwrap(), Halo { radius: [3, 3], alignment: [2, 2] });
+    assert_eq!(graph.halo(&descs).unwrap(), Halo { radius: [3, 3], frames: 0, alignment: [2, 2] });
     let tiled = cx.compile_tiled_within(graph.clone(), descs, 1 << 20).unwrap();
     assert!(tiled.bands() > 4, "{}", tiled.bands());
     let inputs = descs.map(noisy);
     assert!(run_tiled(&tiled, &inputs) == run_whole(&graph, &inputs));
+}
+
+#[test]
+fn a_volume_in_bands_equals_the_whole() {
+    let volume = Desc::new(100, 900, 1, Depth::U16).with_batch(5);
+    let soft = Graph::from(VolumeFilter::gaussian([1.0, 0.5, 2.0]));
+    assert_eq!(soft.halo(&[volume]).unwrap(), Halo { frames: 8, ..Halo::of([4, 2]) });
+    let (graph, inputs) = (soft.then(Projection::max()), [noisy(volume)]);
+    let tiled = Context::native().compile_tiled_within(graph.clone(), [volume], 1 << 20).unwrap();
+    assert!(tiled.bands() > 1 && run_tiled(&tiled, &inputs) == run_whole(&graph, &inputs));
 }
 
 /// The tile is an image of its own, so whatever a halo leaves out shows, and so does any use of a pixel's place.
@@ -52,7 +62,7 @@ fn every_halo_is_enough() {
         let desc = Desc::new(46, 40, channels, depth);
         let (graph, is_binary) = random_operation(random, desc, true);
         let descs = vec![desc; 1 + usize::from(is_binary)];
-        let Ok(Halo { radius, alignment }) = graph.halo(&descs) else { continue };
+        let Ok(Halo { radius, alignment, .. }) = graph.halo(&descs) else { continue };
         let starts = [0, 1].map(|axis| random.usize(..4) * alignment[axis]);
         let [width, height] =
             [0, 1].map(|axis| (2 * radius[axis] + 3).next_multiple_of(alignment[axis]));

@@ -44,6 +44,8 @@ enum Expected {
     Within(f64, Vec<f64>),
     /// From the native back end, which the tests hold to OpenCV's results.
     Native(Depth, Vec<u8>),
+    /// Likewise, where a peer has rules of its own. The function gives the share of a peer's result that is not the same job.
+    Alike(Vec<u8>, fn(&[u8], &[u8]) -> f64),
     /// Likewise, of a comparison.
     Score(BuiltIn, f64),
 }
@@ -154,6 +156,10 @@ impl Data {
                 let result: Vec<f32> = bytemuck::pod_collect_to_vec(result);
                 (relative_error(&result, values)?, (*limit, 1e-4))
             }
+            Expected::Alike(ours, unlike) => match author {
+                Author::Radixel => (relative_error(result, ours)?, (0.0, 0.0)),
+                Author::Peer => (unlike(result, ours), (0.0, 0.1)),
+            },
             // Peers round otherwise, which is up to 1 in 255.
             Expected::Native(Depth::U8, bytes) => (relative_error(result, bytes)?, (1e-3, 1e-2)),
             Expected::Native(Depth::F16, bytes) => {

@@ -1,5 +1,7 @@
 //! The morphology, medians, histograms, statistics and objects that are timed. `peers/statistics_cases.py` has the same.
 
+use std::collections::HashMap;
+
 use radixel::*;
 
 /// A family, the names of its cases, and their channels and depth.
@@ -69,6 +71,23 @@ pub(super) const CASES: [(&str, &[&str], usize, Depth); 7] = [
     ),
 ];
 
+pub(super) const MASKS: [&str; 6] = ["photograph", "spiral", "chessboard", "black", "white", "dot"];
+
+/// One of the others, as a square.
+pub(super) fn hard_mask(kind: &str, side: usize) -> Vec<u8> {
+    let is_set = |x: usize, y: usize| match kind {
+        "spiral" => {
+            // Rings, each of which is cut and led on to the next.
+            let ring = x.min(y).min(side - 1 - x.max(y));
+            ring.is_multiple_of(2) != (x == ring && y == ring + 1)
+        }
+        "chessboard" => (x + y).is_multiple_of(2),
+        "dot" => (x, y) != (side / 3, side / 3),
+        _ => kind == "white",
+    };
+    (0..side * side).map(|i| 255 * u8::from(is_set(i % side, i / side))).collect()
+}
+
 pub(super) fn graph(name: &str, depth: Depth) -> Graph {
     let kind = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let (side, levels) =
@@ -105,4 +124,18 @@ pub(super) fn graph(name: &str, depth: Depth) -> Graph {
         "minEigenvalue" => CornerResponse::min_eigenvalue(side).into(),
         _ => Normalize::to_range(10.0..=200.0).into(),
     }
+}
+
+/// The share of pixels that are an edge in only one.
+pub(super) fn unlike_edges(theirs: &[u8], ours: &[u8]) -> f64 {
+    theirs.iter().zip(ours).filter(|(one, other)| one != other).count() as f64 / ours.len() as f64
+}
+
+/// The share of pixels whose object has another label elsewhere. NPP's labels are not consecutive.
+pub(super) fn unlike_regions(theirs: &[u8], ours: &[u8]) -> f64 {
+    let [theirs, ours] = [theirs, ours].map(bytemuck::pod_collect_to_vec::<_, i32>);
+    let mut labels = HashMap::new();
+    let objects = ours.iter().zip(theirs).filter(|(own, _)| **own != 0);
+    let unlike = objects.filter(|&(own, label)| *labels.entry(own).or_insert(label) != label);
+    unlike.count() as f64 / ours.len() as f64
 }

@@ -34,7 +34,7 @@ const ON_FLOATS: [&str; 6] = ["sqrt", "pow", "exp", "log", "cartToPolar", "polar
 pub(crate) struct VisionProblem {
     family: &'static str,
     name: &'static str,
-    /// Empty where there is no choice.
+    /// Or the kind of a hard mask. It is empty where there is no choice.
     filter: &'static str,
     /// The larger of the input and the result.
     frame: Desc,
@@ -71,7 +71,21 @@ impl VisionProblem {
                 add("small", &SMALL, &[""]);
             }
         }
+        let frame = Desc::new(4096, 4096, 1, Depth::U8);
+        for name in ["canny", "maskLabels4", "maskLabels8", "maskDistance"] {
+            all.extend(statistics::MASKS.map(|filter| Self {
+                family: "hard",
+                name,
+                filter,
+                frame,
+            }));
+        }
         all
+    }
+
+    /// The hard masks are only held against a photograph.
+    pub(crate) fn has_peers(self) -> bool {
+        self.family != "hard"
     }
 
     pub(super) fn details(self) -> String {
@@ -95,7 +109,7 @@ impl VisionProblem {
         let (filter, channels) = (self.filter.parse().unwrap_or_default(), self.frame.channels);
         let resize = |size: Desc| Resize::to(size.width, size.height).interpolation(filter).into();
         match self.name {
-            name if ["rank", "stats", "objects"].contains(&self.family) => {
+            name if ["rank", "stats", "objects", "hard"].contains(&self.family) => {
                 statistics::graph(name, self.frame.depth)
             }
             "affine" => Warp::affine(self.matrix()).interpolation(filter).into(),
@@ -158,6 +172,9 @@ impl VisionProblem {
         let native = Context::native();
         let input = |(index, desc): (usize, Desc)| -> Result<Image> {
             Ok(match (self.name, index) {
+                _ if !self.has_peers() && self.filter != "photograph" => {
+                    native.upload(&statistics::hard_mask(self.filter, desc.width), desc)?
+                }
                 ("remap", 1..) => native.upload(&lens_map(desc, index - 1)?, desc)?,
                 (name, _) if name.starts_with("mask") || (name, index) == ("copyTo", 2) => {
                     photograph(desc, 0)?.threshold(Threshold::binary(110.0, 255.0))?
@@ -175,6 +192,10 @@ impl VisionProblem {
         let expected = if self.name.starts_with("match") {
             // Each back end's FFT rounds in its own way.
             Expected::Within(1e-4, outputs[0].convert(Convert::to(Depth::F64))?.download()?)
+        } else if self.name == "canny" {
+            Expected::Alike(joined(&outputs)?, statistics::unlike_edges)
+        } else if self.name.starts_with("maskLabels") {
+            Expected::Alike(joined(&outputs[..1])?, statistics::unlike_regions)
         } else {
             Expected::Native(outputs[0].desc().depth, joined(&outputs[..1])?)
         };

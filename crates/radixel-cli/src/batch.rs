@@ -112,7 +112,7 @@ pub(crate) fn map_files<T: Sync, State: Default, R: Send>(
     let cores = thread::available_parallelism().map_or(1, usize::from).max(2);
     let usual = if items.len() > MAX_FILES_AT_ONCE { cores.min(MAX_FILES_AT_ONCE) } else { cores };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(usual)).build();
-    let progress = console::progress_bar(items.len());
+    let progress = console::progress_bar(items.len(), "files");
     // Unlike `par_iter`, a bridge starts no second item on a thread that waits within its first.
     let results =
         items.iter().enumerate().par_bridge().map_init(State::default, |state, (index, item)| {

@@ -12,11 +12,13 @@ pub(crate) const NO_THREAD: &str =
 
 static PROGRESS: OnceLock<ProgressBar> = OnceLock::new();
 
-/// A bar over `files` files. It shows only on a terminal.
-pub(crate) fn progress_bar(files: usize) -> &'static ProgressBar {
+/// A bar over so many `things`. It shows only on a terminal.
+pub(crate) fn progress_bar(count: usize, things: &str) -> &'static ProgressBar {
     PROGRESS.get_or_init(|| {
-        let style = ProgressStyle::with_template("{bar:40} {pos}/{len} files, {eta} left");
-        ProgressBar::new(files as u64).with_style(style.expect("the template is well formed"))
+        let style = ProgressStyle::with_template(&format!(
+            "{{bar:40}} {{pos}}/{{len}} {things}, {{eta}} left"
+        ));
+        ProgressBar::new(count as u64).with_style(style.expect("the template is well formed"))
     })
 }
 

@@ -200,7 +200,7 @@ impl<'a> Engine<'a> {
     fn choose(&self, nanoseconds_per_pixel: f64, first: Desc, frames: usize) -> Context {
         let frames = self.files as f64 * frames as f64;
         let cores = thread::available_parallelism().map_or(1, usize::from) as f64;
-        let pixels = frames * first.width as f64 * first.height as f64;
+        let pixels = frames * first.batch as f64 * first.width as f64 * first.height as f64;
         let native = pixels * nanoseconds_per_pixel * 1e-9 / cores;
         let gpu =
             GPU_START_SECONDS + frames * 2.0 * first.bytes() as f64 / TRANSFER_BYTES_PER_SECOND;

@@ -31,6 +31,10 @@ pub(crate) trait Job: Send + Sync {
     fn only_moves_pixels(&self) -> bool {
         self.takes() == Takes::Pixels
     }
+    /// Whether it takes a file's frames together, as a volume.
+    fn takes_volume(&self) -> bool {
+        false
+    }
     /// What depends on the values of a frame as it was read. Only a first stage sees those.
     fn prepare(&self, frame: Frame) -> Result<Frame> {
         Ok(frame)

@@ -25,6 +25,7 @@ mod out_of_memory;
 mod resident;
 mod stages;
 mod video;
+mod volumes;
 mod workload;
 
 use std::ffi::OsString;
@@ -50,6 +51,8 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Convolve with a kernel of any size by FFT, as scipy's fftconvolve
     Convolve(stages::convolve::Arguments),
+    /// Undo a known blur in pictures or volumes, by Richardson and Lucy's method
+    Deconvolve(commands::deconvolve::Arguments),
     /// List the back ends, or check one
     Devices(commands::devices::Arguments),
     /// Compare two pictures, or two folders of them
@@ -72,6 +75,8 @@ enum Command {
     Run(commands::run::Arguments),
     /// Compare pictures with skpdiff's flags and outputs
     Skpdiff(commands::skpdiff::Arguments),
+    /// The spectrum of a WAV or a raw IQ capture over time, in dB
+    Spectrogram(commands::spectrogram::Arguments),
     /// Print the extremes, mean, deviation, median and sum of each channel
     Stats(commands::stats::Arguments),
     /// Time the schedules of FFTs on this device, and keep the fastest
@@ -88,6 +93,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
     let result = match command {
         Command::Completions { shell } => print_completions(shell),
         Command::Convolve(arguments) => stages::convolve::run(&arguments, &engine),
+        Command::Deconvolve(arguments) => commands::deconvolve::run(&arguments, &engine),
         Command::Devices(arguments) => {
             return exit_code(commands::devices::run(&arguments, &engine));
         }
@@ -101,6 +107,7 @@ pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Register(arguments) => commands::register::run(&arguments, &engine),
         Command::Run(arguments) => commands::run::run(&arguments, &engine),
         Command::Skpdiff(arguments) => commands::skpdiff::run(&arguments, &engine),
+        Command::Spectrogram(arguments) => commands::spectrogram::run(&arguments, &engine),
         Command::Stage(stage) => stage.run(&engine),
         Command::Stats(arguments) => commands::stats::run(&arguments, &engine),
         Command::Tune(arguments) => commands::tune::run(&arguments, &engine),

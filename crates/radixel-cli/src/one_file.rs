@@ -12,6 +12,7 @@ use crate::files::{self, Output, OutputFile, Reading};
 use crate::frame::Frame;
 use crate::job::Job;
 use crate::video::WithVideo;
+use crate::volumes;
 
 /// A failure travels down the stages as an item, so the writer never takes it for the end.
 pub(crate) fn run(
@@ -28,9 +29,9 @@ pub(crate) fn run(
     thread::scope(|scope| {
         let reader = thread::Builder::new()
             .spawn_scoped(scope, move || {
-                let frames = reading
-                    .frames(input)
-                    .unwrap_or_else(|error| Box::new([Err(error)].into_iter()));
+                let frames =
+                    if job.takes_volume() { reading.volumes(input) } else { reading.frames(input) };
+                let frames = frames.unwrap_or_else(|error| Box::new([Err(error)].into_iter()));
                 _ = frames
                     .map(|frame| job.prepare(frame?.noting_opacity()))
                     .try_for_each(|frame| to_engine.send(frame).ok());
@@ -46,7 +47,10 @@ pub(crate) fn run(
             })
             .context(NO_THREAD)?;
         let frames = computed.into_iter().map(|result| result.with_context(input_name));
-        let file = output.write(frames);
+        let file = match job.takes_volume() {
+            true => output.write(volumes::scattered(frames)),
+            false => output.write(frames),
+        };
         // A stage that panicked has closed its channel too, which must not pass for a whole file.
         let crashed = [reader.join(), computer.join()].iter().any(Result::is_err);
         anyhow::ensure!(!crashed, "{}: processing it crashed", input_name());

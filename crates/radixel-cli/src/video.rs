@@ -74,6 +74,10 @@ impl Job for WithVideo<'_> {
         Takes::Colours
     }
 
+    fn takes_volume(&self) -> bool {
+        self.job.takes_volume()
+    }
+
     fn other_inputs(&self) -> &[PathBuf] {
         self.job.other_inputs()
     }

@@ -9,6 +9,8 @@ use crate::{BackEnd, Error, Graph};
 pub struct Halo {
     /// The pixels that a tile needs on each side, as far as the image goes. Its results there are of no use.
     pub radius: [usize; 2],
+    /// The frames that it needs before and after its own. With `usize::MAX` it needs them all.
+    pub frames: usize,
     /// A tile starts at a multiple of this, as a Bayer mosaic's must. It is a power of two.
     pub alignment: [usize; 2],
 }
@@ -16,7 +18,7 @@ pub struct Halo {
 impl Halo {
     /// For tiles that may start anywhere.
     pub fn of(radius: [usize; 2]) -> Self {
-        Self { radius, alignment: [1, 1] }
+        Self { radius, frames: 0, alignment: [1, 1] }
     }
 
     /// Whether tiles are cut from `input`, given the graph's first output. Each tile gets the others whole.
@@ -27,6 +29,7 @@ impl Halo {
     fn joined(self, other: Self, radii: fn(usize, usize) -> usize) -> Self {
         Self {
             radius: [0, 1].map(|axis| radii(self.radius[axis], other.radius[axis])),
+            frames: radii(self.frames, other.frames),
             alignment: [0, 1].map(|axis| self.alignment[axis].max(other.alignment[axis])),
         }
     }

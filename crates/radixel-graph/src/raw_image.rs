@@ -121,6 +121,14 @@ impl<'a> RawImage<'a> {
         Self { first, desc: self.desc.with_batch(1), ..self }
     }
 
+    /// With its rows and its frames exchanged.
+    pub fn resliced(self) -> Self {
+        self.assert_is_no_ring();
+        let mut layout = self.layout.isolated();
+        (layout.row_pitch, layout.batch_pitch) = (layout.batch_pitch, layout.row_pitch);
+        Self::at(self.first, self.desc.resliced(), layout)
+    }
+
     /// Some rows, with nothing around them.
     #[inline]
     pub fn rows(self, rows: Range<usize>) -> Self {

@@ -24,6 +24,7 @@
 
 mod adaptive_threshold;
 mod arithmetic;
+mod banded;
 mod bilateral;
 mod bitwise;
 mod blend;
@@ -59,19 +60,24 @@ mod pad;
 mod phase_correlate;
 mod pointwise;
 pub mod preprocess;
+mod projection;
 mod rank;
+mod real_table;
 mod reduce;
 mod regions;
 mod resample;
+mod richardson_lucy;
 mod rotate;
 mod select;
 #[cfg(feature = "native")]
 mod simd;
 mod spectrum;
+mod stft;
 mod strided;
 mod sums;
 mod transform;
 mod transpose;
+mod volume_filter;
 mod warp;
 
 /// The operations and the types of their options. `radixel` and `radixel-codegen` export all of these.
@@ -90,7 +96,7 @@ pub mod operations {
     pub use crate::corners::{CornerResponse, Peaks};
     pub use crate::custom::{Custom, CustomKernel, KernelArgument, Pixels, PixelsMut};
     pub use crate::cvt_color::{ColorCode, ColorMatrix, ColorRange, CvtColor};
-    pub use crate::dct::Dct;
+    pub use crate::dct::{Dct, Dst};
     pub use crate::dft::{Dft, Tuning, optimal_dft_size};
     pub use crate::distance::Distance;
     pub use crate::filter::Filter;
@@ -110,15 +116,19 @@ pub mod operations {
     pub use crate::pad::Pad;
     pub use crate::phase_correlate::{PhaseCorrelate, Window};
     pub use crate::preprocess::{Fit, Placement, Preprocess};
+    pub use crate::projection::Projection;
     pub use crate::reduce::{Norm, Reduce};
     pub use crate::regions::{Components, Connectivity, FillHoles, MeasureLabels, RemoveSmall};
     pub use crate::resample::{Interpolation, Pyramid, Resize};
+    pub use crate::richardson_lucy::RichardsonLucy;
     pub use crate::rotate::Rotate;
     pub use crate::select::Select;
     pub use crate::spectrum::{DivSpectrums, FftShift, Magnitude, MulSpectrums, Phase, Spectrum};
+    pub use crate::stft::{Istft, Mel, SignalWindow, Spectrogram, Stft};
     pub use crate::strided::Strided;
     pub use crate::sums::{ColumnSum, Integral};
     pub use crate::transform::Transform;
     pub use crate::transpose::Transpose;
+    pub use crate::volume_filter::VolumeFilter;
     pub use crate::warp::{Remap, Undistort, Warp, WarpPolar};
 }

@@ -72,10 +72,11 @@ impl Graph {
             .collect())
     }
 
-    /// The radius and the alignment, each across and down.
-    fn halo(&self, inputs: Vec<PyDesc>) -> PyResult<([usize; 2], [usize; 2])> {
-        let Halo { radius, alignment } = self.0.halo(&descs_of(inputs)?).map_err(failure)?;
-        Ok((radius, alignment))
+    /// The radius and the alignment, each across and down, and the radius in frames.
+    fn halo(&self, inputs: Vec<PyDesc>) -> PyResult<([usize; 2], [usize; 2], usize)> {
+        let Halo { radius, frames, alignment } =
+            self.0.halo(&descs_of(inputs)?).map_err(failure)?;
+        Ok((radius, alignment, frames))
     }
 
     /// An operation that has no options, or a few choices that its name spells out.
@@ -114,6 +115,11 @@ impl Graph {
             "blend_over" => graph(Blend::over()),
             "blend_by_mask" => graph(Blend::by_mask()),
             "phase_correlate" => graph(PhaseCorrelate::new()),
+            "phase_correlate_volumes" => graph(PhaseCorrelate::new().volume()),
+            "project_max" => graph(Projection::max()),
+            "project_min" => graph(Projection::min()),
+            "project_sum" => graph(Projection::sum()),
+            "project_mean" => graph(Projection::mean()),
             _ => unknown(name),
         }
     }
@@ -283,7 +289,7 @@ impl Graph {
             "valid" => ConvolveMode::Valid,
             _ => return unknown(mode),
         };
-        graph(Convolve::new().mode(mode).depth(depth_of(depth)?))
+        graph(Convolve::new().volume().mode(mode).depth(depth_of(depth)?))
     }
 
     #[staticmethod]
@@ -311,6 +317,7 @@ impl Graph {
             dft = match option.as_str() {
                 "rows" => dft.rows(),
                 "columns" => dft.columns(),
+                "volume" => dft.volume(),
                 "scaled" => dft.scaled(),
                 "half_spectrum" => dft.half_spectrum(),
                 "complex_output" => dft.complex_output(),

@@ -15,6 +15,7 @@ mod operand;
 mod preprocess;
 mod ranks;
 mod shapes;
+mod signals;
 mod statistics;
 mod warps;
 
@@ -54,6 +55,10 @@ mod _core {
     use crate::shapes::{
         arc_length, bounding_rect, box_points, convex_hull, find_contours, min_area_rect,
         min_enclosing_circle, polygon_moments, polygon_test, signed_area, simplify,
+    };
+    #[pymodule_export]
+    use crate::signals::{
+        cosines_or_sines, istft, richardson_lucy, signal_window, spectrogram, stft, volume_filter,
     };
     #[pymodule_export]
     use crate::statistics::{

@@ -107,6 +107,14 @@ struct DiffExamples;
 struct ConvolveExamples;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/volumes.md")]
+struct VolumeExamples;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/signals.md")]
+struct SignalExamples;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/geometry.md")]
 struct GeometryExamples;
 

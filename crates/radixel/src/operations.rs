@@ -97,8 +97,8 @@ impl View<'_> {
         moved: impl Into<View<'other>>,
         correlate: PhaseCorrelate,
     ) -> Result<Vec<Registration>, Error> {
-        let values = apply(correlate, [self, moved.into()])?.download()?;
-        Ok(values.as_chunks().0.iter().copied().map(Registration::of).collect())
+        let found = apply(correlate, [self, moved.into()])?;
+        Ok(found.download()?.chunks(found.desc().channels).map(Registration::of).collect())
     }
 }
 

@@ -186,7 +186,7 @@ impl Tiled {
 
     fn placements(&self) -> impl Iterator<Item = Placement> {
         let (height, rows) = (self.outputs[0].height, self.band.outputs()[0].height);
-        let Halo { radius: [_, radius], alignment: [_, alignment] } =
+        let Halo { radius: [_, radius], alignment: [_, alignment], .. } =
             self.halo.unwrap_or(Halo::of([0, 0]));
         let from = move |y: usize| {
             let top = (y.saturating_sub(radius) / alignment * alignment).min(height - rows);

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use radixel_io::{ArrayShape, Error, Format, RawLayout, Reader};
 
 use super::{RawFormat, is_standard_stream, name_of};
-use crate::console;
 use crate::frame::{FileKind, Frame};
+use crate::{console, volumes};
 
 #[derive(clap::Args)]
 pub(crate) struct ReadOptions {
@@ -140,6 +140,14 @@ impl Reading {
             "--planar is for arrays and raw frames, and it is {format}"
         );
         Ok(reader)
+    }
+
+    /// An array's first axis is then its frames.
+    pub(crate) fn volumes(&self, path: &Path) -> Result<Frames> {
+        let mut reading = self.clone();
+        ensure!(self.options.array_shape != ArrayShape::Planar, "--planar is not for volumes");
+        reading.options.array_shape = ArrayShape::Stack;
+        reading.frames(path).map(volumes::gathered)
     }
 
     pub(crate) fn frames(&self, path: &Path) -> Result<Frames> {

@@ -17,7 +17,7 @@ use crate::engine;
 use crate::frame::{FileKind, Frame, Origin};
 use crate::job::{IntoJob, Job};
 use crate::workload::{Operand, Workload};
-use crate::{files, kernel_text};
+use crate::{files, kernel_text, volumes};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -39,6 +39,9 @@ pub(super) struct Options {
     /// Do not turn the kernel round
     #[arg(long)]
     correlate: bool,
+    /// Take the frames of the input and of the kernel for volumes
+    #[arg(long)]
+    volume: bool,
     /// Scale each of the kernel's channels to a sum of 1, so that brightness is kept
     #[arg(long, alias = "normalise")]
     normalize: bool,
@@ -66,6 +69,7 @@ pub(super) struct Convolution {
     /// In f32 and in f64.
     kernels: [Arc<Frame>; 2],
     kernel_was_f64: bool,
+    is_volume: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments, engine: &engine::Options) -> Result<()> {
@@ -74,11 +78,12 @@ pub(crate) fn run(arguments: &Arguments, engine: &engine::Options) -> Result<()>
 
 pub(super) fn job(path: PathBuf, options: Options) -> Result<Convolution> {
     let name = || files::name_of(&path, "standard input");
-    let (mut kernel, kernel_was_f64) = read_kernel(&path).with_context(name)?;
+    let (mut kernel, kernel_was_f64) = read_kernel(&path, options.volume).with_context(name)?;
     if options.normalize {
         kernel = normalized(&kernel).with_context(name)?;
     }
     let convolve = if options.correlate { Convolve::correlate() } else { Convolve::new() };
+    let convolve = if options.volume { convolve.volume() } else { convolve };
     let convolve = convolve.mode(match options.mode {
         Mode::Same => ConvolveMode::Same,
         Mode::Full => ConvolveMode::Full,
@@ -86,18 +91,26 @@ pub(super) fn job(path: PathBuf, options: Options) -> Result<Convolution> {
         Mode::Circular => ConvolveMode::Circular,
     });
     let kernels = [kernel.apply(Convert::to(Depth::F32))?, kernel].map(Arc::new);
-    Ok(Convolution { path, depth: options.depth, convolve, kernels, kernel_was_f64 })
+    Ok(Convolution {
+        path,
+        depth: options.depth,
+        convolve,
+        kernels,
+        kernel_was_f64,
+        is_volume: options.volume,
+    })
 }
 
 /// The kernel in f64, and whether its file says that it is so.
-fn read_kernel(path: &Path) -> Result<(Frame, bool)> {
+pub(crate) fn read_kernel(path: &Path, is_volume: bool) -> Result<(Frame, bool)> {
     let bytes = files::read_bytes(path)?;
     if Format::detect(&bytes).is_none() {
         let (taps, width) = kernel_text::parse(&bytes)?;
         let desc = Desc::new(width, taps.len() / width, 1, Depth::F64);
         return Ok((Frame::new(desc, Values::F64(taps), Origin::of(FileKind::Picture)), false));
     }
-    let mut kernel = files::only_frame(&bytes)?.into_decoded()?;
+    let kernel = if is_volume { volumes::only_volume(&bytes) } else { files::only_frame(&bytes) };
+    let mut kernel = kernel?.into_decoded()?;
     if kernel.channels.white_is_zero {
         kernel.change(radixel_io::Frame::standardize);
     }
@@ -116,7 +129,7 @@ fn read_kernel(path: &Path) -> Result<(Frame, bool)> {
     ))
 }
 
-fn taps_of(kernel: &Frame) -> &[f64] {
+pub(crate) fn taps_of(kernel: &Frame) -> &[f64] {
     cast_slice(kernel.values.bytes())
 }
 
@@ -223,6 +236,10 @@ impl Job for Convolution {
             }
             _ => chain.push_keeping_alpha(work(image, depth)),
         }
+    }
+
+    fn takes_volume(&self) -> bool {
+        self.is_volume
     }
 
     fn other_inputs(&self) -> &[PathBuf] {

@@ -1,36 +1,62 @@
-//! `radixel dct`.
+//! `radixel dct` and `radixel dst`.
 
 use anyhow::{Result, ensure};
-use radixel::Dct;
+use radixel::{Dct, Dst, Graph};
 
 use crate::chain::Chain;
 use crate::job::Job;
 use crate::workload::Workload;
 
 #[derive(clap::Args)]
-pub(crate) struct Arguments {
+pub(crate) struct Arguments<const IS_SINE: bool> {
     /// The inverse transform
     #[arg(long)]
     inverse: bool,
+    /// From 1 to 4, as in scipy
+    #[arg(long = "type", value_name = "N", default_value_t = 2)]
+    number: usize,
     /// Transform each row by itself
     #[arg(long)]
     rows: bool,
+    /// Transform each column by itself
+    #[arg(long, conflicts_with = "rows")]
+    columns: bool,
+    /// Take the frames for a volume, and transform through them too
+    #[arg(long)]
+    volume: bool,
+    /// Transform only through the frames
+    #[arg(long, conflicts_with_all = ["rows", "columns", "volume"])]
+    depthwise: bool,
 }
 
-impl Job for Arguments {
+impl<const IS_SINE: bool> Job for Arguments<IS_SINE> {
     fn extend(&self, chain: &mut Chain) -> Result<()> {
         super::dft::make_signal(chain)?;
-        let input = chain.shape.desc;
-        ensure!(!chain.shape.channels.is_complex, "dct takes real values, not complex ones");
+        let (input, name) = (chain.shape.desc, if IS_SINE { "dst" } else { "dct" });
+        ensure!(!chain.shape.channels.is_complex, "{name} takes real values, not complex ones");
         ensure!(
             input.channels == 1,
-            "dct takes 1 channel, not {}; if the first axis is frames, add --stack",
+            "{name} takes 1 channel, not {}; if the first axis is frames, add --stack",
             input.channels
         );
-        let dct = if self.inverse { Dct::inverse() } else { Dct::forward() };
-        chain.push(Workload::new(
-            if self.rows { dct.rows() } else { dct },
-            2.0 * input.pixel_bytes() as f64,
-        ))
+        macro_rules! transform {
+            ($type:ident) => {{
+                let plain = if self.inverse { $type::inverse() } else { $type::forward() };
+                let flags = [
+                    (self.rows, $type::rows as fn($type) -> $type),
+                    (self.columns, $type::columns),
+                    (self.volume, $type::volume),
+                    (self.depthwise, $type::frames),
+                ];
+                let chosen = flags.into_iter().filter(|(is_set, _)| *is_set);
+                Graph::from(chosen.fold(plain.of_type(self.number), |own, (_, set)| set(own)))
+            }};
+        }
+        let transform = if IS_SINE { transform!(Dst) } else { transform!(Dct) };
+        chain.push(Workload::new(transform, 2.0 * input.pixel_bytes() as f64))
+    }
+
+    fn takes_volume(&self) -> bool {
+        self.volume || self.depthwise
     }
 }

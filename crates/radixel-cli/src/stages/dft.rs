@@ -24,6 +24,12 @@ pub(crate) struct Arguments {
     /// Transform each column by itself
     #[arg(long, conflicts_with_all = ["rows", "width", "nonzero_rows"])]
     columns: bool,
+    /// Take the frames for a volume, and transform through them too. A real one gives its whole or its half spectrum
+    #[arg(long)]
+    volume: bool,
+    /// Transform only through the frames
+    #[arg(long, conflicts_with_all = ["rows", "columns", "volume", "width", "nonzero_rows"])]
+    depthwise: bool,
     /// Give a real input's whole spectrum, not the CCS-packed one
     #[arg(long, conflicts_with = "half_spectrum")]
     complex_output: bool,
@@ -39,6 +45,9 @@ pub(crate) struct Arguments {
     /// The same for the height, with --columns
     #[arg(long, value_name = "N", requires_all = ["inverse", "half_spectrum", "columns"])]
     height: Option<usize>,
+    /// The same for the number of frames, with --depthwise
+    #[arg(long, value_name = "N", requires_all = ["inverse", "half_spectrum", "depthwise"])]
+    slices: Option<usize>,
     /// Take input rows from N on as zero; an inverse to real computes only N output rows. 0 means all
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     nonzero_rows: usize,
@@ -57,6 +66,8 @@ impl Job for Arguments {
             (self.scale, Dft::scaled as fn(Dft) -> Dft),
             (self.rows, Dft::rows),
             (self.columns, Dft::columns),
+            (self.volume, Dft::volume),
+            (self.depthwise, Dft::frames),
             (self.complex_output, Dft::complex_output),
             (self.real_output, Dft::real_output),
             (self.half_spectrum, Dft::half_spectrum),
@@ -65,10 +76,15 @@ impl Job for Arguments {
         let dft =
             flags.into_iter().fold(plain, |dft, (is_set, set)| if is_set { set(dft) } else { dft });
         let dft = self.height.into_iter().fold(dft, Dft::height);
+        let dft = self.slices.into_iter().fold(dft, Dft::batch);
         let dft = self.width.map_or(dft, |width| dft.width(width)).nonzero_rows(self.nonzero_rows);
         chain.push(Workload::new(dft, input.pixel_bytes() as f64))?;
         chain.shape.channels = Channels::of_array(chain.shape.desc.channels == 2);
         Ok(())
+    }
+
+    fn takes_volume(&self) -> bool {
+        self.volume || self.depthwise
     }
 }
 

@@ -25,6 +25,7 @@ pub(crate) mod statistics;
 mod sums;
 mod transpose;
 pub(crate) mod values;
+pub(crate) mod volumes;
 mod warp;
 mod words;
 
@@ -102,13 +103,15 @@ stages! {
     /// A rectangle
     Crop(geometry::CropArguments) ["crop 1,2,12,4"],
     /// The discrete cosine transform, as OpenCV's dct
-    Dct(dct::Arguments) ["dct", "dct --inverse --rows"],
+    Dct(dct::Arguments<false>) ["dct", "dct --inverse --rows"],
     /// The discrete Fourier transform, as OpenCV's dft
-    Dft(dft::Arguments) ["dft --scale", "dft --half-spectrum --rows"],
+    Dft(dft::Arguments) ["dft --scale", "dft --half-spectrum --rows", "dft --volume"],
     /// The greatest value under an element
     Dilate(ranks::ErodeArguments<true>) ["dilate 3", "dilate 21x19 --shape ellipse"],
     /// Each pixel's distance to the nearest black one, as OpenCV's distanceTransform
     Distance(objects::DistanceArguments) ["distance", "distance --metric chessboard"],
+    /// The discrete sine transform, as scipy's dstn with the norm "ortho"
+    Dst(dct::Arguments<true>) ["dst --type 4 --rows"],
     /// Spread the brightness evenly over the levels, as OpenCV's equalizeHist
     Equalize(contrast::EqualizeArguments) ["equalize"],
     /// The least value under an element
@@ -123,6 +126,8 @@ stages! {
     Filter(filter::Arguments) ["filter --gaussian 1.5", "filter --sobel x --border reflect"],
     /// A mirror image
     Flip(geometry::FlipArguments) ["flip horizontal", "flip vertical"],
+    /// A Gaussian blur of the frames as a volume, as scipy's gaussian_filter
+    Gaussian3d(volumes::GaussianArguments) ["gaussian3d 1,1,0.5"],
     /// Put a second image to the right
     Hconcat(combine::ConcatArguments<false>) ["hconcat other.png"],
     /// The counts of each colour's values, a row for each
@@ -173,6 +178,8 @@ stages! {
     Pow(functions::PowArguments) ["pow 2"],
     /// A neural network's input: resized, normalised, and of the shape (C, H, W)
     Preprocess(resize::PreprocessArguments) ["preprocess 64x64 --fit letterbox"],
+    /// One frame with a statistic of each pixel over a volume, such as its maximum
+    Project(volumes::ProjectArguments) ["project max", "project mean"],
     /// Half the size through a Gaussian, as OpenCV's pyrDown
     PyrDown(resize::PyramidArguments<false>) ["pyr-down"],
     /// Twice the size through a Gaussian, as OpenCV's pyrUp

@@ -50,6 +50,10 @@ impl Job for Pipeline {
         self.stages.iter().all(|(_, job)| job.only_moves_pixels())
     }
 
+    fn takes_volume(&self) -> bool {
+        self.stages.iter().any(|(_, job)| job.takes_volume())
+    }
+
     fn prepare(&self, frame: Frame) -> Result<Frame> {
         let (name, first) = &self.stages[0];
         first.prepare(frame).context(name.clone())

@@ -186,7 +186,9 @@ impl Flat {
                 );
             }
         }
-        if let Some(parts) = operation.expand(&given).map_err(|error| error.at(&scope.path))? {
+        let stays_whole = scope.back_end == BackEnd::OpenCl && operation.has_kernel();
+        let parts = operation.expand(&given).map_err(|error| error.at(&scope.path))?;
+        if let Some(parts) = parts.filter(|_| !stays_whole) {
             // The user wrote one node, so errors name that one.
             return self.add(&parts, inputs, &Scope { is_placed: true, ..scope.clone() });
         }

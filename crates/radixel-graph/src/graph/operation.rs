@@ -48,6 +48,11 @@ pub unsafe trait Operation: Value + Debug + Send + Sync {
         Ok(None)
     }
 
+    /// Whether a device runs its [`launch`](Self::launch) in place of that graph. It then needs `native` too, to check that by.
+    fn has_kernel(&self) -> bool {
+        false
+    }
+
     /// It as a part of any kernel, if it works pixel by pixel.
     fn step(&self, _inputs: &[Desc]) -> Result<Option<Step>, Error> {
         Ok(None)

@@ -26,7 +26,13 @@ impl<'a> RowSegment<'a> {
         image.frame(self.frame % image.desc().batch)
     }
 
-    /// The bytes of some pixels in a row of that.
+    /// Every frame of an input that is read [whole](crate::Access::Whole). Nothing writes it.
+    #[inline]
+    pub fn whole(&self, input: usize) -> RawImage<'a> {
+        self.inputs[input]
+    }
+
+    /// The bytes of some pixels in a row of this segment's frame.
     #[inline]
     pub fn pixels(&self, input: usize, y: usize, columns: Range<usize>) -> &'a [u8] {
         let pixel = self.inputs[input].desc().pixel_bytes();

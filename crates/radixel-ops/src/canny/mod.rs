@@ -2,12 +2,14 @@
 
 #[cfg(feature = "native")]
 mod native;
+mod of_grey;
 
 use radixel_graph::kernel::{Parameter, Step};
 use radixel_graph::{Access, Error, Graph, GraphBuilder, Number, Operation, Tolerance, exactly};
 use radixel_plan::{Constant, Depth, Desc};
 use serde_json::json;
 
+use self::of_grey::RidgesOfGrey;
 use crate::border::Border;
 use crate::compound::compound;
 use crate::filter::Filter;
@@ -72,16 +74,12 @@ impl Canny {
 
     fn graph(&self, inputs: &[Desc]) -> Result<Graph, Error> {
         let refuse = |problem: String| Err(Error::Parameter { operation: NAME, problem });
-        // The widest filters would overflow i16.
-        let scale = if self.gradients == Gradients::Sobel(7) { 1.0 / 16.0 } else { 1.0 };
-        let filters = match self.gradients {
-            Gradients::Sobel(size @ (3 | 5 | 7)) => {
-                Some([Filter::sobel(1, 0, size), Filter::sobel(0, 1, size)])
-            }
+        let scale = match self.gradients {
+            Gradients::Sobel(size @ (3 | 5 | 7)) => scale_of(size),
             Gradients::Sobel(size) => {
                 return refuse(format!("the aperture must be 3, 5 or 7, and not {size}"));
             }
-            Gradients::Given => None,
+            Gradients::Given => 1.0,
         };
         if self.thresholds.iter().any(|own| own.get().is_nan()) {
             return refuse("a threshold is NaN".into());
@@ -92,20 +90,21 @@ impl Canny {
         });
         let mut builder = GraphBuilder::new();
         let first = builder.input();
-        let gradients = match filters {
-            Some(filters) => {
-                let [image] = exactly(NAME, inputs)?;
-                check_input(NAME, image, image.with_depth(Depth::U8))?;
-                filters.map(|own| {
-                    builder
-                        .add(own.scale(scale).depth(Depth::I16).border(Border::Replicate), [first])
-                })
-            }
-            None => [first, builder.input()],
-        };
         let ridges =
             Ridges { low: one.min(other), high: one.max(other), is_euclidean: self.is_euclidean };
-        let ridges = builder.add(ridges, gradients);
+        let ridges = if let Gradients::Sobel(size) = self.gradients {
+            let [image] = exactly(NAME, inputs)?;
+            check_input(NAME, image, image.with_depth(Depth::U8))?;
+            if (size, image.channels) == (3, 1) {
+                builder.add(RidgesOfGrey(ridges), [first])
+            } else {
+                let gradients = sobel_filters(size).map(|filter| builder.add(filter, [first]));
+                builder.add(ridges, gradients)
+            }
+        } else {
+            let second = builder.input();
+            builder.add(ridges, [first, second])
+        };
         let edges = builder.add(
             Forest { purpose: Purpose::Hysteresis, connectivity: Connectivity::Eight },
             [ridges],
@@ -115,6 +114,17 @@ impl Canny {
 }
 
 compound!(Canny);
+
+/// The widest filters would overflow i16.
+fn scale_of(aperture: usize) -> f64 {
+    if aperture == 7 { 1.0 / 16.0 } else { 1.0 }
+}
+
+/// Across and down.
+fn sobel_filters(aperture: usize) -> [Filter; 2] {
+    [Filter::sobel(1, 0, aperture), Filter::sobel(0, 1, aperture)]
+        .map(|own| own.scale(scale_of(aperture)).depth(Depth::I16).border(Border::Replicate))
+}
 
 /// Where a gradient is greater than its two neighbours along itself: 2 above `high`, and 1 above `low`. Elsewhere it is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use radixel_graph::Error;
 use radixel_graph::kernel::{Bound, arguments_of, int4, real4, signed_int4};
 use radixel_plan::{Argument, Constant, Desc, Slot};
 
-use super::{Convolution, Form};
+use super::{Convolution, Form, Tiling, as_rows};
 use crate::border::Border;
 use crate::dft::{Dft, Edge, Launcher, Load, Pass, Place, Store, Wiring};
 
@@ -32,7 +32,10 @@ pub(crate) fn launch(convolution: &Convolution, launcher: &mut Launcher<'_>) -> 
         passes.transform_kernel(kernel, spectrum)?;
     }
     if let Some(image) = image {
-        passes.convolve(image, product)?;
+        match convolution.deep {
+            Some(deep) => passes.convolve_volume(deep, image, product)?,
+            None => passes.convolve(image, product)?,
+        }
     }
     Ok(())
 }
@@ -44,12 +47,11 @@ struct Passes<'a, 'b> {
 
 impl Passes<'_, '_> {
     fn transform_kernel(&mut self, kernel: Bound, spectrum: Bound) -> Result<(), Error> {
-        let Convolution { across, down, turns_kernel, .. } = *self.convolution;
-        let Desc { width, height, channels, .. } = kernel.desc;
-        let strips = self
-            .launcher
-            .builder
-            .scratch(spectrum.desc.with_size(across.pitch(), height * channels));
+        let Convolution { across, down, deep, turns_kernel, .. } = *self.convolution;
+        let Desc { width, height, channels, batch, .. } = kernel.desc;
+        let (builder, planes) = (&mut self.launcher.builder, self.convolution.planes(batch));
+        let strips = builder.scratch(planes.with_size(across.pitch(), height * channels));
+        let planes = if deep.is_some() { builder.scratch(planes) } else { spectrum };
 
         let mut rows = self.along_rows(Dft::forward(), strips.desc)?;
         (rows.load, rows.edge) = (Load::Tile, Edge::Rolled);
@@ -62,12 +64,65 @@ impl Passes<'_, '_> {
         ];
         self.launcher.pass(rows, Wiring { load, ..Wiring::new(kernel, strips) })?;
 
-        let mut columns =
-            rows.down_bands(down.period, [spectrum.desc.width, height], 1, Store::Complex);
+        self.transform_taps(rows, down, height, [strips, planes])?;
+        let Some(deep) = deep else { return Ok(()) };
+        rows.frames = 1;
+        let frames = Bound::new(planes.slot, as_rows(planes.desc));
+        self.transform_taps(rows, deep, batch, [frames, spectrum])
+    }
+
+    /// Down columns that hold so many `taps`.
+    fn transform_taps(
+        &mut self,
+        like: Pass,
+        tiling: Tiling,
+        taps: usize,
+        [from, to]: [Bound; 2],
+    ) -> Result<(), Error> {
+        let mut columns = like.down_bands(tiling.period, [to.desc.width, taps], 1, Store::Complex);
         (columns.edge, columns.to) = (Edge::Rolled, Place::Output);
-        let (start, direction) = down.kernel_walk(turns_kernel);
+        let (start, direction) = tiling.kernel_walk(self.convolution.turns_kernel);
         let load = vec![self.bands(direction, start)];
-        self.launcher.pass(columns, Wiring { load, ..Wiring::new(strips, spectrum) })
+        self.launcher.pass(columns, Wiring { load, ..Wiring::new(from, to) })
+    }
+
+    /// Every pass between the first and the last works in place.
+    fn convolve_volume(
+        &mut self,
+        deep: Tiling,
+        image: Bound,
+        product: Vec<Argument>,
+    ) -> Result<(), Error> {
+        let convolution @ &Convolution { across, input, output, .. } = self.convolution;
+        let builder = &mut self.launcher.builder;
+        let result = builder.outputs[0];
+        let planes = builder.scratch(convolution.planes(input.batch.max(output.batch)));
+        let mut first = self.transform_rows(image, planes)?;
+        let bins =
+            |frames| planes.desc.with_size(across.bins(), planes.desc.height).with_batch(frames);
+        self.down_columns(Dft::forward().nonzero_rows(input.height), bins(input.batch), planes)?;
+
+        first.frames = 1;
+        let stored = [as_rows(planes.desc).width, input.batch];
+        let wiring = Wiring {
+            load: vec![self.bands(0, 0)],
+            product,
+            store: vec![int4([1, deep.step, output.batch, 0])],
+            ..Wiring::new(planes, planes)
+        };
+        self.launcher.pass(first.down_bands(deep.period, stored, 1, Store::Band), wiring)?;
+
+        self.down_columns(Dft::inverse(), bins(output.batch), planes)?;
+        self.restore_rows(planes, result)
+    }
+
+    /// The column pass of `dft`, on the part of `planes` that holds `bins`.
+    fn down_columns(&mut self, dft: Dft, bins: Desc, planes: Bound) -> Result<(), Error> {
+        let Some(&(mut pass)) = dft.resolve(bins)?.whole_passes(self.launcher.target).get(1) else {
+            return Ok(());
+        };
+        (pass.from, pass.to) = (Place::Scratch, Place::Scratch);
+        self.launcher.pass(pass, Wiring::new(planes, planes))
     }
 
     fn convolve(&mut self, image: Bound, product: Vec<Argument>) -> Result<(), Error> {
@@ -126,7 +181,8 @@ impl Passes<'_, '_> {
     fn restore_rows(&mut self, strips: Bound, result: Bound) -> Result<(), Error> {
         let convolution @ &Convolution { across, output, delta, .. } = self.convolution;
         let inverse = Dft::inverse().width(across.period);
-        let mut pass = self.along_rows(inverse, convolution.strip_image(output.height))?;
+        let mut pass = self
+            .along_rows(inverse, convolution.strip_image(output.height).with_batch(output.batch))?;
         pass.scale = convolution.final_scale();
         let mut wiring = Wiring::new(strips, result);
         if !self.has_plain_rows(output) || delta != 0.0 {

@@ -3,6 +3,9 @@
 //! Every mode is a correlation with a border, in [`Tiling`]s. It takes three passes: each tile of each
 //! row and channel becomes a strip of bins; every column of those is transformed, multiplied and
 //! transformed back; and the strips become pixels again.
+//!
+//! A volume is one tile. Its columns are transformed before that middle pass and back after it, and the pass itself
+//! runs through the frames, each of which it takes for one row.
 
 mod launches;
 #[cfg(feature = "native")]
@@ -38,6 +41,8 @@ pub struct Convolution {
     pub depth: Depth,
     pub across: Tiling,
     pub down: Tiling,
+    /// Through the frames of a volume.
+    pub deep: Option<Tiling>,
     /// A convolution does, and a correlation does not.
     pub turns_kernel: bool,
     pub border: Border,
@@ -82,6 +87,7 @@ impl Convolution {
             depth: if is_f64 { Depth::F64 } else { Depth::F32 },
             across: tiling(Axis::Rows, |image| image.width, anchor[0]),
             down: tiling(Axis::Columns, |image| image.height, anchor[1]),
+            deep: None,
             turns_kernel: false,
             border: Border::Constant,
             border_value: [0.0; 4],
@@ -97,6 +103,26 @@ impl Convolution {
         Ok(this)
     }
 
+    /// The same through the frames too, with that `anchor` among them.
+    fn of_volume(self, anchor: usize, beyond: Beyond) -> Result<Self, Error> {
+        let [input, kernel, output] = [self.input, self.kernel, self.output].map(|own| own.batch);
+        let axes = [
+            (Axis::Rows, self.across.extents),
+            (Axis::Columns, self.down.extents),
+            (Axis::Columns, Extents { input, kernel, output, anchor }),
+        ];
+        let [Some(across), Some(down), Some(deep)] =
+            axes.map(|(axis, extents)| Tiling::uncut(axis, extents, beyond))
+        else {
+            let needs = "a volume of even width that holds the kernel, and whose sides have no prime factor above 13, \
+                in circular mode";
+            return Err(Error::Input { operation: NAME, got: self.input, needs: needs.into() });
+        };
+        let this = Self { across, down, deep: Some(deep), ..self };
+        check_length(NAME, across.period.max(down.period).max(deep.period))?;
+        Error::check_shapes(NAME, [this.spectrum()]).map(|()| this)
+    }
+
     /// What the operation writes.
     pub fn result(&self) -> Desc {
         if self.work == Form::KernelSpectrum { self.spectrum() } else { self.output }
@@ -104,7 +130,16 @@ impl Convolution {
 
     /// The kernel's half spectrum over one period, with a strip for each of its channels.
     pub fn spectrum(&self) -> Desc {
-        Desc::new(self.across.pitch() * self.kernel.channels, self.down.period, 2, self.depth)
+        match self.deep {
+            Some(deep) => as_rows(self.planes(deep.period)),
+            None => self.planes(1),
+        }
+    }
+
+    /// The half spectra of so many frames, each over one period.
+    fn planes(&self, frames: usize) -> Desc {
+        let width = self.across.pitch() * self.kernel.channels;
+        Desc::new(width, self.down.period, 2, self.depth).with_batch(frames)
     }
 
     /// In a row: one for each channel of each tile.
@@ -135,7 +170,8 @@ impl Convolution {
 
     /// What makes the last pass's values the results.
     pub fn final_scale(&self) -> f64 {
-        self.scale / self.across.period as f64 / self.down.period as f64
+        let frames = self.deep.map_or(1, |deep| deep.period);
+        self.scale / self.across.period as f64 / self.down.period as f64 / frames as f64
     }
 
     /// The strips of `rows` rows of each frame, one below another.
@@ -143,4 +179,9 @@ impl Convolution {
         let lines = rows.saturating_mul(self.strips());
         Desc::new(self.across.pitch(), lines, 2, self.depth).with_batch(self.input.batch)
     }
+}
+
+/// Packed frames, each as one row.
+fn as_rows(frames: Desc) -> Desc {
+    frames.with_size(frames.width.saturating_mul(frames.height), frames.batch).with_batch(1)
 }

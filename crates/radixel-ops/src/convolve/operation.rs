@@ -1,12 +1,13 @@
 //! Convolutions as users describe them.
 
-use radixel_graph::kernel::{Lowering, needs_f64};
-use radixel_graph::{Error, Halo, Operation, exactly};
+use radixel_graph::kernel::{FusionPoints, Lowering, needs_f64};
+use radixel_graph::{Error, Graph, GraphBuilder, Halo, Operation, exactly};
 use radixel_plan::{Depth, Desc};
 
 use super::tiling::Beyond;
 use super::{Convolution, Form, NAME};
 use crate::border::Border;
+use crate::channels::{Merge, Split};
 use crate::dft::Launcher;
 
 /// Which part of a convolution is kept. The first three are scipy's.
@@ -43,6 +44,7 @@ pub enum ConvolveMode {
 pub struct Convolve {
     mode: ConvolveMode,
     correlates: bool,
+    is_volume: bool,
     depth: Option<Depth>,
     part: Part,
 }
@@ -75,6 +77,12 @@ impl Convolve {
         Self { mode, ..self }
     }
 
+    /// Takes the batch for a volume, and convolves through its frames as well. The kernel is then a volume too, of
+    /// one channel.
+    pub fn volume(self) -> Self {
+        Self { is_volume: true, ..self }
+    }
+
     /// The output's depth. The default is f64 if either input is i32, i64 or f64, f16 if the image
     /// is, and otherwise f32. Integers round half to even and saturate.
     pub fn depth(self, depth: Depth) -> Self {
@@ -85,7 +93,7 @@ impl Convolve {
     ///
     /// The result's layout is unspecified: it is only for [`by_spectrum`](Self::by_spectrum), with
     /// the same options and descriptions, in the same release.
-    pub fn kernel_spectrum(self, image: Desc) -> radixel_graph::Graph {
+    pub fn kernel_spectrum(self, image: Desc) -> Graph {
         Self { part: Part::KernelSpectrum { image }, ..self }.into()
     }
 
@@ -120,10 +128,18 @@ impl Convolve {
     fn convolution(&self, input: Desc, kernel: Desc, work: Form) -> Result<Convolution, Error> {
         Error::check_shapes(NAME, [input, kernel])?;
         let needs = |needs: String| Err(Error::Input { operation: NAME, got: kernel, needs });
-        if kernel.batch != 1 || ![1, input.channels].contains(&kernel.channels) {
+        if self.is_volume && kernel.channels != 1 {
+            return needs("a kernel of 1 channel, for a volume".into());
+        }
+        if (kernel.batch != 1 && !self.is_volume) || ![1, input.channels].contains(&kernel.channels)
+        {
             return needs(format!("a kernel of one frame, with 1 channel or as many as {input}"));
         }
-        let sides = [(input.width, kernel.width), (input.height, kernel.height)];
+        let sides = [
+            (input.width, kernel.width),
+            (input.height, kernel.height),
+            (input.batch, kernel.batch),
+        ];
         // scipy does not compare an axis along which either is a single value.
         let exceeds = |is_larger: fn(&usize, &usize) -> bool| {
             sides.iter().any(|(image, kernel)| is_larger(image, kernel) && *image.min(kernel) > 1)
@@ -131,22 +147,26 @@ impl Convolve {
         if self.mode == ConvolveMode::Valid && exceeds(usize::gt) && exceeds(usize::lt) {
             return needs(format!("a kernel that fits inside {input} or around it, in valid mode"));
         }
-        let [(width, left), (height, top)] = sides.map(|(image, kernel)| match self.mode {
-            ConvolveMode::Same | ConvolveMode::Circular => (image, kernel / 2),
-            ConvolveMode::Full => (image + kernel - 1, kernel - 1),
-            ConvolveMode::Valid => (image.abs_diff(kernel) + 1, kernel.saturating_sub(image)),
-        });
+        let [(width, left), (height, top), (frames, front)] =
+            sides.map(|(image, kernel)| match self.mode {
+                ConvolveMode::Same | ConvolveMode::Circular => (image, kernel / 2),
+                ConvolveMode::Full => (image + kernel - 1, kernel - 1),
+                ConvolveMode::Valid => (image.abs_diff(kernel) + 1, kernel.saturating_sub(image)),
+            });
         let depth = self.depth.unwrap_or(match (input.depth, kernel.depth) {
             (image, kernel) if needs_f64(image) || needs_f64(kernel) => Depth::F64,
             (Depth::F16, _) => Depth::F16,
             _ => Depth::F32,
         });
-        let output = input.with_size(width, height).with_depth(depth);
+        let output = input.with_size(width, height).with_batch(frames).with_depth(depth);
         let (beyond, border) = match self.mode {
             ConvolveMode::Circular => (Beyond::Repeats, Border::Wrap),
             _ => (Beyond::Zeros, Border::Constant),
         };
-        let correlation = Convolution::new(NAME, [input, kernel, output], [left, top], beyond)?;
+        let mut correlation = Convolution::new(NAME, [input, kernel, output], [left, top], beyond)?;
+        if kernel.batch > 1 {
+            correlation = correlation.of_volume(front, beyond)?;
+        }
         Ok(Convolution { work, turns_kernel: !self.correlates, border, ..correlation })
     }
 }
@@ -161,13 +181,41 @@ unsafe impl Operation for Convolve {
         Ok(vec![self.resolve(inputs)?.result()])
     }
 
+    /// A volume goes a channel at a time.
+    fn expand(&self, inputs: &[Desc]) -> Result<Option<Graph>, Error> {
+        let Convolution { input, kernel, deep, work, .. } = self.resolve(inputs)?;
+        if deep.is_none() || input.channels == 1 || work == Form::KernelSpectrum {
+            return Ok(None);
+        }
+        let mut builder = GraphBuilder::new();
+        let [image, mut spectrum] = [(); 2].map(|()| builder.input());
+        if work == Form::Whole {
+            spectrum = builder.add(self.kernel_spectrum(input), [spectrum]);
+        }
+        let channels = builder.add_counted(Split::new(), [image], input.channels).into_iter();
+        let results: Vec<_> =
+            channels.map(|own| builder.add(self.by_spectrum(kernel), [own, spectrum])).collect();
+        let result = builder.add(Merge::new(), results);
+        Ok(Some(builder.finish([result])))
+    }
+
+    fn fusion_points(&self, inputs: &[Desc]) -> Result<FusionPoints, Error> {
+        let Convolution { output, depth, work, .. } = self.resolve(inputs)?;
+        let stores = work != Form::KernelSpectrum && (output.channels, output.depth) == (1, depth);
+        Ok(FusionPoints { loads: 0, stores })
+    }
+
     fn launch(&self, inputs: &[Desc], lowering: Lowering<'_>) -> Result<(), Error> {
         super::launch(&self.resolve(inputs)?, &mut Launcher::new(lowering))
     }
 
     fn halo(&self, inputs: &[Desc], index: usize) -> Result<Option<Halo>, Error> {
         let is_local = (self.mode, self.part, index) == (ConvolveMode::Same, Part::Whole, 0);
-        Ok(is_local.then(|| Halo::of([inputs[1].width / 2, inputs[1].height / 2])))
+        let around = |kernel: Desc| Halo {
+            frames: kernel.batch / 2,
+            ..Halo::of([kernel.width / 2, kernel.height / 2])
+        };
+        Ok(is_local.then(|| around(inputs[1])))
     }
 
     #[cfg(feature = "native")]

@@ -28,6 +28,14 @@ pub struct Extents {
     pub anchor: usize,
 }
 
+impl Extents {
+    /// The shortest period in which no result wraps around onto the image.
+    fn least_padded(self) -> usize {
+        let Self { input, kernel, output, anchor } = self;
+        (input + anchor).max(output + kernel - 1 - anchor).max(kernel).max(output)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tiling {
     pub extents: Extents,
@@ -43,12 +51,34 @@ pub struct Tiling {
 
 impl Tiling {
     pub(super) fn best(axis: Axis, extents: Extents, beyond: Beyond) -> Self {
+        Self::cheapest(axis, Self::candidates(axis, extents, beyond))
+            .unwrap_or(Self::whole(extents, extents.least_padded()))
+    }
+
+    /// One tile that holds the whole image and no border, as a volume needs.
+    pub(super) fn uncut(axis: Axis, extents: Extents, beyond: Beyond) -> Option<Self> {
+        let is_uncut = |own: &Self| match beyond {
+            Beyond::Zeros => {
+                (own.count, own.lead) == (1, 0) && own.period >= extents.least_padded()
+            }
+            _ => own.is_whole_image(),
+        };
+        Self::cheapest(axis, Self::candidates(axis, extents, beyond).filter(is_uncut))
+    }
+
+    fn whole(extents: Extents, period: usize) -> Self {
+        Self { extents, period, step: extents.output, count: 1, lead: 0 }
+    }
+
+    fn cheapest(axis: Axis, tilings: impl Iterator<Item = Self>) -> Option<Self> {
+        tilings.min_by(|a, b| a.cost(axis).total_cmp(&b.cost(axis)))
+    }
+
+    fn candidates(axis: Axis, extents: Extents, beyond: Beyond) -> impl Iterator<Item = Self> {
         let Extents { input, kernel, output, anchor } = extents;
-        let whole = |period| Self { extents, period, step: output, count: 1, lead: 0 };
-        let least_padded =
-            (input + anchor).max(output + kernel - 1 - anchor).max(kernel).max(output);
-        let of_period = |period: usize| {
-            if beyond == Beyond::Zeros && period >= least_padded {
+        let whole = move |period| Self::whole(extents, period);
+        let of_period = move |period: usize| {
+            if beyond == Beyond::Zeros && period >= extents.least_padded() {
                 return Some(whole(period));
             }
             let step = match period.checked_sub(kernel)? + 1 {
@@ -64,9 +94,7 @@ impl Tiling {
         let own_period =
             (beyond == Beyond::Repeats && kernel <= input && is_quick).then(|| whole(input));
         let candidates = own_period.into_iter().chain(periods.filter_map(of_period));
-        let halves = |tiling: &Self| axis == Axis::Columns || tiling.period.is_multiple_of(2);
-        let by_cost = |a: &Self, b: &Self| a.cost(axis).total_cmp(&b.cost(axis));
-        candidates.filter(halves).min_by(by_cost).unwrap_or(whole(least_padded))
+        candidates.filter(move |own| axis == Axis::Columns || own.period.is_multiple_of(2))
     }
 
     /// Whether the FFT's own period is the image's, so that it is neither padded nor cut.

@@ -272,9 +272,9 @@ unsafe impl Operation for CvtColor {
         let radius = [if self.code.is_vng() { 8 } else { 2 }; 2];
         Ok(match method {
             Method::EachPixel(_) => Some(Halo::of([0, 0])),
-            Method::Demosaic(_) => Some(Halo { radius, alignment: [2, 2] }),
+            Method::Demosaic(_) => Some(Halo { alignment: [2, 2], ..Halo::of(radius) }),
             _ if from.is_420() || to.is_420() => None,
-            _ => Some(Halo { radius: [0, 0], alignment: [2, 1] }),
+            _ => Some(Halo { alignment: [2, 1], ..Halo::of([0, 0]) }),
         })
     }
 

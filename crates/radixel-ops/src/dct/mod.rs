@@ -1,56 +1,33 @@
-//! The discrete cosine transform, as real FFTs with other loads and stores.
+//! The discrete cosine and sine transforms, as real FFTs with other loads and stores.
 
 #[cfg(feature = "native")]
 mod native;
+mod operation;
+mod reduction;
 
 use num_complex::Complex;
 use radixel_graph::kernel::{FusionPoints, Lowering};
 use radixel_graph::{Error, Operation, exactly};
 use radixel_plan::Desc;
 
+pub use self::operation::{Dct, Dst};
 use crate::dft::{
     Dft, Launcher, Load, Place, Store, Transform, Wiring, bytes_of, check_length, root_of_unity,
 };
 
 const NAME: &str = "dct";
 
-/// The orthonormal DCT-II and its inverse, as OpenCV's `dct`, at any size.
-///
-/// The input is one channel of f16, f32 or f64, and the output is like it.
-///
-/// ```
-/// # use radixel::{Context, Dct, Depth, Desc};
-/// # let cx = Context::auto();
-/// let flat = cx.upload(&[2.0_f32; 64], Desc::new(8, 8, 1, Depth::F32))?;
-/// let cosines: Vec<f32> = flat.dct(Dct::forward())?.download()?;
-/// assert!((cosines[0] - 16.0).abs() < 1e-5 && cosines[1].abs() < 1e-5);
-/// # Ok::<(), radixel::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[must_use]
-pub struct Dct {
+/// The orthonormal DCT-II or its inverse within each frame, which the kernels of the FFT compute directly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Cosines {
     inverse: bool,
-    rows: bool,
+    /// Along rows, and down columns. At least one holds.
+    axes: [bool; 2],
 }
 
-impl Dct {
-    /// The forward transform in two dimensions.
-    pub fn forward() -> Self {
-        Self::default()
-    }
-
-    /// The inverse transform in two dimensions.
-    pub fn inverse() -> Self {
-        Self { inverse: true, ..Self::default() }
-    }
-
-    /// Transforms each row by itself.
-    pub fn rows(self) -> Self {
-        Self { rows: true, ..self }
-    }
-
+impl Cosines {
     /// The real FFT under each pass, with the scale that makes the pass orthonormal.
-    pub(crate) fn resolve(&self, input: Desc) -> Result<Vec<Transform>, Error> {
+    fn resolve(&self, input: Desc) -> Result<Vec<Transform>, Error> {
         Error::check_shapes(NAME, [input])?;
         if !input.depth.is_float() || input.channels != 1 {
             let needs = "1 channel of f16, f32 or f64 values".into();
@@ -62,8 +39,12 @@ impl Dct {
             let scale = (if self.inverse { 0.5 } else { 2.0 } / length as f64).sqrt();
             Ok(Transform { scale, ..dft.resolve(input)? })
         };
-        let columns = (!self.rows && input.height > 1).then_some((dft.columns(), input.height));
-        [(dft.rows(), input.width)].into_iter().chain(columns).map(pass).collect()
+        let both = [(dft.rows(), input.width), (dft.columns(), input.height)];
+        both.into_iter()
+            .zip(self.axes)
+            .filter_map(|(own, is_due)| is_due.then_some(own))
+            .map(pass)
+            .collect()
     }
 }
 
@@ -73,7 +54,7 @@ pub(crate) fn turns(length: usize) -> Vec<Complex<f64>> {
 }
 
 // SAFETY: each pass is an FFT of the lines that `resolve` found, and reads a line whole before it writes it.
-unsafe impl Operation for Dct {
+unsafe impl Operation for Cosines {
     fn name(&self) -> &str {
         NAME
     }

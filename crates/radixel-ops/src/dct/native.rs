@@ -24,20 +24,20 @@ pub(crate) fn compile(passes: &[Transform]) -> Result<Box<dyn Routine>, Error> {
             _ => rows::<f32>(pass, image),
         };
         let mut steps = SequenceBuilder::default();
-        let first = steps.then(along(&passes[0], image)?, &[Place::Input(0)], image)?;
-        match passes.get(1) {
-            // By way of scratch memory, so that it runs in place.
-            None => steps.push(copy(image)?, &[first], Place::Output(0)),
-            Some(columns) => {
-                let second = steps.then(transpose::compile(image)?, &[first], turned)?;
-                steps.push(along(columns, turned)?, &[second], first.as_image(turned));
-                steps.push(
-                    transpose::compile(turned)?,
-                    &[first.as_image(turned)],
-                    Place::Output(0),
-                );
+        let mut latest = Place::Input(0);
+        for pass in passes {
+            if !pass.transposed {
+                latest = steps.then(along(pass, image)?, &[latest], image)?;
+                continue;
             }
+            let rows = steps.then(transpose::compile(image)?, &[latest], turned)?;
+            let spent = if passes.len() == 1 { steps.scratch(image)? } else { latest };
+            steps.push(along(pass, turned)?, &[rows], spent.as_image(turned));
+            steps.push(transpose::compile(turned)?, &[spent.as_image(turned)], Place::Output(0));
+            return steps.finish();
         }
+        // By way of scratch memory, so that it runs in place.
+        steps.push(copy(image)?, &[latest], Place::Output(0));
         steps.finish()
     })
 }

@@ -4,7 +4,7 @@ use radixel_plan::Target;
 use serde::Serialize;
 
 use super::schedule::Stage;
-use super::{Axis, Pass, Schedule};
+use super::{Axis, Load, Pass, Schedule};
 
 /// Local memory serves this many bytes at once, if they all lie in different banks.
 const BANK_ROW_BYTES: usize = 128;
@@ -16,6 +16,8 @@ const BANK_ROW_BYTES: usize = 128;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(super) struct Exchange {
     padding: usize,
+    /// What follows each run along a sheet's outer axis, where the next stage reads across those.
+    skew: Option<usize>,
     pub(super) line_pitch: usize,
 }
 
@@ -33,16 +35,24 @@ pub(super) fn exchanges(pass: &Pass, schedule: &Schedule, target: &Target) -> Ve
             let line_gaps = 0..if rows_share_banks { banks } else { 1 };
             line_gaps.map(move |gap| Exchange {
                 padding,
+                skew: None,
                 line_pitch: pass.length + blocks * padding + gap,
             })
         });
         let cost = |layout: &Exchange| {
             (layout.cycles(pass, schedule, pair[0], pair[1]), layout.line_pitch)
         };
-        let unpadded = Exchange { padding: 0, line_pitch: pass.length };
+        let unpadded = Exchange { padding: 0, skew: None, line_pitch: pass.length };
         layouts.filter(|layout| layout.line_pitch <= max_pitch).min_by_key(cost).unwrap_or(unpadded)
     };
-    stages.windows(2).map(best).collect()
+    let mut layouts: Vec<_> = stages.windows(2).map(best).collect();
+    if let (Load::Sheet, Some(last), Some(stage)) = (pass.load, layouts.last_mut(), stages.last()) {
+        let runs = pass.length / pass.outer;
+        let room = (max_line_pitch(pass, schedule, target) - pass.length) / runs;
+        let skew = (banks / pass.run_of_bins(stage.radix)).max(1).min(room);
+        *last = Exchange { padding: 0, skew: Some(skew), line_pitch: pass.length + runs * skew };
+    }
+    layouts
 }
 
 /// The distance between lines while a real row is untangled. Each line starts in the bank after

@@ -30,6 +30,7 @@ struct Context {
     is_f64: bool,
     ptx: Ptx,
     length: usize,
+    outer: usize,
     width: usize,
     real_rows: bool,
     items: usize,
@@ -199,6 +200,7 @@ impl Context {
             is_f64: fp64,
             ptx: Ptx { r#type: pass.depth.to_string(), register: if fp64 { "d" } else { "f" } },
             length: pass.leg.signal,
+            outer: pass.outer,
             width: pass.signal_length(),
             real_rows: !pass.runs_down() && pass.is_real(),
             items: schedule.items,
@@ -256,7 +258,8 @@ impl Prefetch {
         let sectors_in_row = Self::RUN_BYTES / Self::SECTOR_BYTES;
         let is_whole_line =
             pass.parts() == 1 && !pass.uses_chirp() && pass.is_fused() == (pass.load == Load::Band);
-        let reads_pairs = matches!(pass.load, Load::Complex | Load::Real | Load::Band);
+        let reads_pairs =
+            matches!(pass.load, Load::Complex | Load::Strands | Load::Real | Load::Band);
         (pass.runs_down() && is_whole_line && reads_pairs && sharers > 0).then(|| Self {
             groups_ahead: groups_ahead.next_multiple_of(sharers),
             sharers,

@@ -6,6 +6,7 @@
 mod butterfly;
 mod chirp;
 mod exchange;
+mod folded;
 mod kernel;
 mod launcher;
 mod leg;

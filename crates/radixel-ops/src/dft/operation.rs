@@ -4,7 +4,7 @@ use radixel_graph::kernel::{FusionPoints, Lowering};
 use radixel_graph::{Error, Operation, exactly};
 use radixel_plan::{Depth, Desc};
 
-use super::Launcher;
+use super::{Launcher, Wiring, folded};
 use super::{NAME, check_length};
 
 /// The discrete Fourier transform, with the meaning of OpenCV's `dft`.
@@ -33,12 +33,15 @@ pub struct Dft {
     inverse: bool,
     rows: bool,
     columns: bool,
+    frames: bool,
+    volume: bool,
     scale: bool,
     complex_output: bool,
     real_output: bool,
     half_spectrum: bool,
     width: Option<usize>,
     height: Option<usize>,
+    batch: Option<usize>,
     nonzero_rows: usize,
 }
 
@@ -62,6 +65,28 @@ impl Dft {
     /// [`rows`](Self::rows) then holds down a column.
     pub fn columns(self) -> Self {
         Self { columns: true, ..self }
+    }
+
+    /// Transforms each pixel's line through the frames by itself, as [`columns`](Self::columns) does each column.
+    pub fn frames(self) -> Self {
+        Self { frames: true, ..self }
+    }
+
+    /// Takes the batch for a volume, and transforms through its frames as well.
+    ///
+    /// A volume has no CCS form, so a real one gives its whole spectrum, or its [half](Self::half_spectrum).
+    ///
+    /// ```
+    /// # use radixel::{Context, Depth, Desc, Dft};
+    /// # let cx = Context::auto();
+    /// let ones = cx.upload(&[1.0_f32; 24], Desc::new(4, 3, 1, Depth::F32).with_batch(2))?;
+    /// let bins = ones.dft(Dft::forward().volume().half_spectrum())?;
+    /// assert_eq!(bins.desc(), Desc::new(3, 3, 2, Depth::F32).with_batch(2));
+    /// assert_eq!(bins.download::<f32>()?[0], 24.0);
+    /// # Ok::<(), radixel::Error>(())
+    /// ```
+    pub fn volume(self) -> Self {
+        Self { volume: true, ..self }
     }
 
     /// Divides by the number of values in one transform, in either direction.
@@ -96,12 +121,57 @@ impl Dft {
         Self { height: Some(height), ..self }
     }
 
+    /// The same for the number of frames, with [`frames`](Self::frames).
+    pub fn batch(self, batch: usize) -> Self {
+        Self { batch: Some(batch), ..self }
+    }
+
     /// Takes input rows from `rows` on as zero, whatever they hold. An inverse to real values
     /// instead computes that many output rows, and zeroes the rest. 0 means all rows.
     pub fn nonzero_rows(self, rows: usize) -> Self {
         Self { nonzero_rows: rows, ..self }
     }
 
+    /// The transforms in the order that they run. A volume has one within its frames and one through them.
+    fn stages(&self, input: Desc) -> Result<Vec<Transform>, Error> {
+        let conflict = |conflict| Err(Error::Options { operation: NAME, conflict });
+        if self.batch.is_some() && !(self.frames && self.inverse && self.half_spectrum) {
+            return conflict("a batch is only for the inverse of a half spectrum through frames");
+        }
+        if self.frames {
+            let has_other_axis = self.rows || self.columns || self.volume;
+            if has_other_axis || self.height.is_some() || self.nonzero_rows != 0 {
+                return conflict(
+                    "frames alone do not go with options for rows, columns or a volume",
+                );
+            }
+            return Ok(vec![self.through_frames(input)?]);
+        }
+        if self.volume && self.inverse && input.channels == 1 {
+            let needs = "2 channels (complex) to invert a volume's spectrum".into();
+            return Err(Error::Input { operation: NAME, got: input, needs });
+        }
+        let complex_output = self.complex_output || (self.volume && !self.half_spectrum);
+        let mut within = Self { complex_output, ..*self }.resolve(input)?;
+        if !self.volume || input.batch == 1 {
+            return Ok(vec![within]);
+        }
+        within.scale /= if self.scale { input.batch as f64 } else { 1.0 };
+        let complex = Self { inverse: self.inverse, ..Self::default() };
+        Ok(match within.kind {
+            Kind::ToReal(_) => vec![complex.through_frames(input)?, within],
+            _ => vec![within, complex.through_frames(within.output)?],
+        })
+    }
+
+    /// The columns of the resliced volume.
+    fn through_frames(&self, input: Desc) -> Result<Transform, Error> {
+        let columns = Self { columns: true, height: self.batch, ..*self };
+        let resliced = columns.resolve(input.resliced())?;
+        Ok(Transform { is_resliced: true, ..resliced })
+    }
+
+    /// Within each frame.
     pub(crate) fn resolve(&self, input: Desc) -> Result<Transform, Error> {
         let shape_error = |problem| Error::Shape { operation: NAME, problem };
         input.validate().map_err(shape_error)?;
@@ -132,6 +202,7 @@ impl Dft {
             height,
             rows_only,
             transposed: self.columns,
+            is_resliced: false,
             reuses_output: input.depth != Depth::F16,
             scale: if self.scale { points.recip() } else { 1.0 },
             nonzero_rows: if self.nonzero_rows == 0 {
@@ -208,6 +279,8 @@ pub struct Transform {
     pub(crate) rows_only: bool,
     /// Whether the rows meant are the images' columns.
     pub transposed: bool,
+    /// Whether `input` and `output` describe the images with their rows and frames exchanged.
+    pub(crate) is_resliced: bool,
     /// Whether the output can hold what passes between the rows and the columns.
     pub reuses_output: bool,
     pub(crate) scale: f64,
@@ -216,9 +289,14 @@ pub struct Transform {
 }
 
 impl Transform {
-    /// Checks `dft` against its input.
+    /// Checks `dft` against its input. Of a volume, it is the part within each frame.
     pub fn of(dft: Dft, input: Desc) -> Result<Self, Error> {
         dft.resolve(input)
+    }
+
+    /// The input and the output as they lie in memory.
+    pub(crate) fn images(&self) -> [Desc; 2] {
+        [self.input, self.output].map(|own| if self.is_resliced { own.resliced() } else { own })
     }
 
     /// The depth that it is computed at.
@@ -256,7 +334,7 @@ pub enum Spectrum {
     Full,
 }
 
-// SAFETY: each pass is an FFT of the lines that `resolve` found, and reads a line whole before it writes it.
+// SAFETY: each pass is an FFT of the lines that `stages` found, and reads a line whole before it writes it.
 unsafe impl Operation for Dft {
     fn name(&self) -> &str {
         NAME
@@ -264,21 +342,43 @@ unsafe impl Operation for Dft {
 
     fn outputs(&self, inputs: &[Desc]) -> Result<Vec<Desc>, Error> {
         let [input] = exactly(NAME, inputs)?;
-        Ok(vec![self.resolve(input)?.output])
+        let stages = self.stages(input)?;
+        Ok(vec![stages[stages.len() - 1].images()[1]])
     }
 
     fn launch(&self, inputs: &[Desc], lowering: Lowering<'_>) -> Result<(), Error> {
         let (from, to) = (lowering.builder.inputs[0], lowering.builder.outputs[0]);
-        Launcher::new(lowering).transform(&self.resolve(inputs[0])?, from, to)
+        let (mut launcher, stages) = (Launcher::new(lowering), self.stages(inputs[0])?);
+        if let [within, through] = &stages[..]
+            && let Some([sheets, strands]) = folded::passes(within, through, launcher.target)
+        {
+            let between = launcher.builder.scratch(to.desc.with_depth(within.arithmetic()));
+            launcher.pass(sheets, Wiring::new(from, between))?;
+            return launcher.pass(strands, Wiring::new(between, to));
+        }
+        let between = match &stages[..] {
+            [first, _] if first.is_resliced || first.arithmetic() != to.desc.depth => {
+                launcher.builder.scratch(first.images()[1].with_depth(first.arithmetic()))
+            }
+            _ => to,
+        };
+        let images = [(from, between), (between, to)];
+        stages
+            .iter()
+            .zip(images)
+            .try_for_each(|(own, (from, to))| launcher.transform(own, from, to))
     }
 
-    fn fusion_points(&self, _inputs: &[Desc]) -> Result<FusionPoints, Error> {
-        Ok(FusionPoints { loads: 1, stores: true })
+    fn fusion_points(&self, inputs: &[Desc]) -> Result<FusionPoints, Error> {
+        // A step works within one frame.
+        let stages = self.stages(inputs[0])?;
+        let [loads, stores] = [0, stages.len() - 1].map(|end| !stages[end].is_resliced);
+        Ok(FusionPoints { loads: loads.into(), stores })
     }
 
     #[cfg(feature = "native")]
     fn native(&self, inputs: &[Desc]) -> radixel_graph::native::Compilation {
-        super::native::compile(self.resolve(inputs[0])?)
+        super::native::compile(&self.stages(inputs[0])?)
     }
 
     fn takes_any_size(&self) -> bool {

@@ -44,6 +44,16 @@ pub enum Load {
     Tile,
     /// Stretches of its columns, between zeros.
     Band,
+    /// Every so many rows of a volume's frame, as one line.
+    Sheet,
+    /// One value of each such sheet of each frame.
+    Strands,
+}
+
+impl Load {
+    pub(super) fn is_complex(self) -> bool {
+        matches!(self, Self::Complex | Self::Sheet | Self::Strands)
+    }
 }
 
 /// What a pass makes of its results.
@@ -94,11 +104,15 @@ pub struct Pass {
     /// Lines in a frame.
     pub lines: usize,
     pub(crate) frames: usize,
+    /// Of a [folded](super::folded) line, the length along its outer axis. Otherwise it is 1.
+    pub(super) outer: usize,
     pub(crate) leg: Leg,
     /// Whether a line is a real row of twice the length.
     pub(super) halved: bool,
     /// Whether each line is a transform of its own.
     pub(super) rows_only: bool,
+    /// Whether lines run through the frames. They are numbered as the pixels of a frame of `breadth` columns are.
+    pub(super) through_frames: bool,
     pub(super) inverse: bool,
     pub(crate) cosine: bool,
     pub(crate) edge: Edge,
@@ -144,10 +158,8 @@ impl Pass {
     }
 
     pub(super) fn is_real(&self) -> bool {
-        !matches!(
-            (self.load, self.store),
-            (Load::Complex | Load::Band, Store::Complex | Store::Band)
-        )
+        let reads_pairs = self.load.is_complex() || self.load == Load::Band;
+        !(reads_pairs && matches!(self.store, Store::Complex | Store::Band))
     }
 
     /// Whether real columns are transformed by the code for real rows.
@@ -194,8 +206,10 @@ impl Transform {
             leg: Leg::plain(width),
             lines: height,
             frames: self.input.batch,
+            outer: 1,
             halved: false,
             rows_only: self.rows_only,
+            through_frames: self.is_resliced,
             inverse: matches!(self.kind, Kind::Inverse | Kind::ToReal(_)),
             reads_half_a_column: self.reads_half_a_column(),
             cosine: false,
@@ -207,6 +221,11 @@ impl Transform {
             scale,
             from: Place::Input,
             to: Place::Output,
+        };
+        // Neighbouring work-items then go on into the next row, whatever the width.
+        let rows = match self.is_resliced {
+            true => Pass { lines: height * rows.frames, frames: 1, ..rows },
+            false => rows,
         };
         if self.rows_only {
             let (rows, length) = (Pass { zeroes_input_rows: has_zero_rows, ..rows }, width / 2);

@@ -77,6 +77,7 @@ impl Schedule {
     pub fn fits(&self, pass: &Pass, target: &Target) -> bool {
         !self.radices.is_empty()
             && self.radices.iter().product::<usize>() == pass.length
+            && pass.takes_radices(&self.radices)
             && (1..=target.max_group_size).contains(&self.group_size())
             && self.unpadded_local_bytes(pass) <= target.local_memory
     }

@@ -2,7 +2,7 @@
 
 use radixel_plan::Target;
 
-use super::{Axis, Hints, Pass, Schedule};
+use super::{Axis, Hints, Load, Pass, Schedule};
 
 pub(super) const MAX_RADIX: usize = 32;
 const MAX_VALUES: usize = 64;
@@ -26,7 +26,12 @@ pub(super) fn has_candidate(pass: &Pass, target: &Target) -> bool {
 }
 
 fn fitting(pass: &Pass, target: &Target) -> impl Iterator<Item = Schedule> {
-    let mut radix_sets = factorisations(pass.length, MAX_RADIX);
+    let mut radix_sets = factorisations(pass.length / pass.outer, MAX_RADIX);
+    if pass.outer > 1 {
+        let before =
+            |outer: Vec<usize>| radix_sets.iter().map(move |inner| [&outer[..], inner].concat());
+        radix_sets = factorisations(pass.outer, MAX_RADIX).into_iter().flat_map(before).collect();
+    }
     let fewest_stages = radix_sets.iter().map(Vec::len).min().unwrap_or(0);
     radix_sets.retain(|radices| radices.len() <= fewest_stages + 1);
 
@@ -108,6 +113,9 @@ fn estimated_cost(schedule: &Schedule, pass: &Pass, target: &Target) -> f64 {
         0.25 * doublings_above(held_bytes, 64) + 1.25 * doublings_above(held_bytes, 128);
 
     let adjacent = match pass.lanes() {
+        _ if pass.load == Load::Sheet => {
+            pass.run_of_bins(schedule.radices[schedule.radices.len() - 1])
+        }
         Axis::Rows => schedule.items,
         Axis::Columns => schedule.lines,
     };

@@ -5,7 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use num_complex::Complex;
 use radixel_plan::Depth;
 
-use super::{Pass, Schedule};
+use super::{Load, Pass, Schedule};
 
 /// `exp(-2πi · power / order)`, exact at every quarter turn.
 pub(crate) fn root_of_unity(power: usize, order: usize) -> Complex<f64> {
@@ -27,6 +27,9 @@ pub(crate) fn root_of_unity(power: usize, order: usize) -> Complex<f64> {
 /// the line's length on, the rotations that untangle a real row.
 /// A kernel with two FFTs has the second one's twiddles there.
 pub(super) fn table(pass: &Pass, schedule: &Schedule) -> Vec<u8> {
+    if pass.outer > 1 {
+        return bytes_of(&of_folded(pass, schedule), pass.depth);
+    }
     let mut roots = of_stages(schedule);
     if pass.halved {
         roots.extend((0..pass.length).map(|i| root_of_unity(i, 2 * pass.length)));
@@ -34,6 +37,23 @@ pub(super) fn table(pass: &Pass, schedule: &Schedule) -> Vec<u8> {
         roots.extend(of_stages(&schedule.reversed()));
     }
     bytes_of(&roots, pass.depth)
+}
+
+/// Those of the outer axis and of the inner one. Strands then have the roots between the two parts of a column's FFT.
+fn of_folded(pass: &Pass, schedule: &Schedule) -> Vec<Complex<f64>> {
+    let (outer, inner) = schedule
+        .radices
+        .split_at(schedule.stages().take_while(|own| own.span < pass.outer).count());
+    let of_axis =
+        |radices: &[usize]| of_stages(&Schedule { radices: radices.into(), ..schedule.clone() });
+    let (sheets, rows) = (pass.length / pass.outer, pass.lines / pass.breadth);
+    let height = if pass.load == Load::Strands { sheets * rows } else { 0 };
+    [
+        of_axis(outer),
+        of_axis(inner),
+        (0..height).map(|power| root_of_unity(power, height)).collect(),
+    ]
+    .concat()
 }
 
 fn of_stages(schedule: &Schedule) -> Vec<Complex<f64>> {

@@ -16,8 +16,8 @@ const MAX_SIDE: usize = 1 << 15;
 const NO_ZERO: u16 = u16::MAX;
 /// A chamfer's cost of one pixel.
 const UNIT: u32 = 1 << 16;
-const COLUMN_GROUP_SIZE: usize = 32;
-const ROW_GROUP_SIZE: usize = 128;
+const GROUP_SIZE: usize = 128;
+const COLUMNS_IN_A_GROUP: usize = 32;
 
 /// OpenCV's `distanceTransform`: each pixel's distance to the nearest zero of a mask, as f32. With no zero it is 65535.
 ///
@@ -58,7 +58,7 @@ impl Distance {
     }
 }
 
-// SAFETY: a work-item has its own column, and a group its own row, in which a barrier parts the rounds.
+// SAFETY: a work-item has its own band of a column, and a group its own row, in which a barrier parts the rounds.
 unsafe impl Operation for Distance {
     fn name(&self) -> &str {
         NAME
@@ -85,9 +85,9 @@ unsafe impl Operation for Distance {
         let (image @ Desc { width, height, .. }, source, result) =
             (inputs[0], builder.inputs[0], builder.outputs[0]);
         let [rises, nearest] = [(); 2].map(|()| builder.scratch(image.with_depth(Depth::U16)));
-        let [across, along] =
-            [COLUMN_GROUP_SIZE, ROW_GROUP_SIZE].map(|most| target.group_size_up_to(most));
-        let spec = |name, template, images, [groups, group]: [usize; 2]| KernelSpec {
+        let group = target.group_size_up_to(GROUP_SIZE);
+        let across = group.min(COLUMNS_IN_A_GROUP);
+        let spec = |name, template, images, groups| KernelSpec {
             name,
             label: String::new(),
             template,
@@ -98,21 +98,19 @@ unsafe impl Operation for Distance {
             groups: [groups, 1, image.batch],
             group_size: [group, 1, 1],
         };
-        let columns = spec(
-            "column_distances",
-            "distance/columns.cl",
-            [image, rises.desc],
-            [width.div_ceil(across), across],
-        );
-        let columns = columns.render_fusing(builder.fusing_inputs())?;
-        builder.launch(
-            columns,
-            [arguments_of([source, rises]), vec![int4([width, height, 0, 0])]].concat(),
-        );
+        let (bands, groups) = (group / across, width.div_ceil(across));
+        let columns = KernelSpec {
+            local_memory: group * size_of::<[i32; 2]>(),
+            group_size: [across, bands, 1],
+            ..spec("column_distances", "distance/columns.cl", [image, rises.desc], groups)
+        }
+        .render_fusing(builder.fusing_inputs())?;
+        let size = int4([width, height, height.div_ceil(bands), 0]);
+        builder.launch(columns, [arguments_of([source, rises]), vec![size]].concat());
         let rows = KernelSpec {
             label: if *self == Self::Euclidean { "euclidean" } else { "chamfer" }.into(),
             variants: &[("EUCLIDEAN", *self == Self::Euclidean)],
-            ..spec(NAME, "distance/rows.cl", [rises.desc, result.desc], [height, along])
+            ..spec(NAME, "distance/rows.cl", [rises.desc, result.desc], height)
         }
         .render()?;
         let [straight, diagonal, knight] =

@@ -8,7 +8,7 @@ mod native;
 mod operation;
 mod resolve;
 mod stencil;
-mod taps;
+pub(crate) mod taps;
 mod tiled;
 mod window_sum;
 

@@ -58,7 +58,7 @@ pub(super) fn derivative(order: usize, size: usize) -> Vec<f64> {
 }
 
 /// The Lanczos taps that move an image forward `by` pixels, and their anchor.
-pub(super) fn shift(by: f64) -> (Vec<f64>, isize) {
+pub(crate) fn shift(by: f64) -> (Vec<f64>, isize) {
     const LOBES: isize = 4;
     let (whole, past) = (by.ceil(), by.ceil() - by);
     if past == 0.0 {

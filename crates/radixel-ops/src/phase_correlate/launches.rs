@@ -6,7 +6,9 @@ use radixel_plan::{Argument, Depth, Desc};
 use serde::Serialize;
 
 use super::parts::{Part, surface_of};
-use super::{DAMPING, DEFECT_MARGIN, DEFECT_REMAINDER, RESPONSE_MARGIN, SAMPLES, UPSAMPLING};
+use super::{
+    DAMPING, DEFECT_MARGIN, DEFECT_REMAINDER, RESPONSE_MARGIN, SAMPLES, UPSAMPLING, WITNESSES,
+};
 use crate::spectrum::grid;
 
 /// A side of the fine grid, with its spare point. A group has a work-item for each point, if it may.
@@ -34,6 +36,7 @@ struct Context {
     defect_margin: f32,
     defect_remainder: f32,
     samples: usize,
+    witnesses: usize,
 }
 
 impl Template {
@@ -58,6 +61,7 @@ impl Template {
                 defect_margin: DEFECT_MARGIN,
                 defect_remainder: DEFECT_REMAINDER,
                 samples: SAMPLES,
+                witnesses: WITNESSES,
             },
             variants: &[],
             images: [images[0].desc, images[1].desc],
@@ -80,17 +84,27 @@ pub(super) fn launch(part: Part, inputs: &[Desc], lowering: Lowering<'_>) -> Res
     let each_pixel = |image: Desc| grid(image.width, image, target);
     let reducing = |groups| [[groups, 1, output.batch], [group, 1, 1]];
     match part {
-        Part::Taper(window) => {
-            let weights = builder.table(bytemuck::cast_slice(&window.weights(first)).to_vec());
-            let size = int4([first.width, first.height, inputs[1].batch, first.batch]);
-            TAPER.launch(builder, &images, &[size, weights], each_pixel(inputs[1]))
+        Part::Taper { window, is_volume } => {
+            let weights = window.weights(first);
+            let rest = [
+                int4([first.width, first.height, inputs[1].batch, first.batch]),
+                int4([is_volume.into(), 0, 0, 0]),
+                builder.table(bytemuck::cast_slice(&weights).to_vec()),
+            ];
+            let both = [images[0], images[1], images[2], images[images.len() - 1]];
+            TAPER.launch(builder, &both, &rest, each_pixel(inputs[1]))
         }
         Part::Level => {
             LEVEL.launch(builder, &images, &[int4([first.width, first.height, 0, 0])], reducing(1))
         }
-        Part::CrossPower(window) => {
+        Part::CrossPower { window, firsts } => {
             let size = int4([first.width, first.height, output.batch, window.lowest_frequency()]);
-            CROSS_POWER.launch(builder, &images, &[size], each_pixel(output))
+            CROSS_POWER.launch(
+                builder,
+                &images,
+                &[size, int4([firsts, 0, 0, 0])],
+                each_pixel(output),
+            )
         }
         Part::Refine { is_odd } => {
             let Desc { width, height, batch, .. } = surface_of(first, is_odd);

@@ -11,7 +11,9 @@
 mod launches;
 #[cfg(feature = "native")]
 mod native;
+mod overlap;
 mod parts;
+mod volume;
 
 use radixel_graph::{Error, Graph, GraphBuilder, Operation};
 use radixel_plan::{Depth, Desc};
@@ -36,6 +38,8 @@ const SAMPLES: usize = 64;
 /// A pixel is a defect if, in both images, it lies beyond its middle six neighbours by this many
 /// times their range. A star that moves is no defect, however sharp.
 const DEFECT_MARGIN: f32 = 2.0;
+/// Against a shared first image, so many frames are looked at, and a defect stands out in three quarters of them.
+const WITNESSES: usize = 8;
 /// What a defect keeps of its excess, so that a lone dot on a flat ground is still seen.
 const DEFECT_REMAINDER: f32 = 1.0 / (1 << 20) as f32;
 
@@ -53,7 +57,7 @@ pub enum Window {
 /// The shift of a second image against a first, as OpenCV's `phaseCorrelate` but without its bias.
 ///
 /// The inputs are one channel of the same size, at any depths. The first may have a single frame,
-/// which then serves for all of the second's. The output has a pixel of three f32 for each frame:
+/// which then serves for all of the second's and is transformed once. The output has a pixel of three f32 for each frame:
 /// how far the second image lies to the right, how far down, and the response. That is 1 for a
 /// pure shift, and near 0 for unrelated or flat images.
 ///
@@ -71,6 +75,7 @@ pub enum Window {
 #[must_use]
 pub struct PhaseCorrelate {
     window: Window,
+    is_volume: bool,
 }
 
 impl PhaseCorrelate {
@@ -81,7 +86,17 @@ impl PhaseCorrelate {
 
     /// The default is [`Window::Hann`].
     pub fn window(self, window: Window) -> Self {
-        Self { window }
+        Self { window, ..self }
+    }
+
+    /// Takes each batch for a volume. The output is one pixel of four f32: how far the second lies to the right, how
+    /// far down, how many frames later, and the response.
+    pub fn volume(self) -> Self {
+        Self { is_volume: true, ..self }
+    }
+
+    fn taper(self) -> Part {
+        Part::Taper { window: self.window, is_volume: self.is_volume }
     }
 }
 
@@ -92,18 +107,27 @@ unsafe impl Operation for PhaseCorrelate {
     }
 
     fn outputs(&self, inputs: &[Desc]) -> Result<Vec<Desc>, Error> {
-        let stack = Part::Taper(self.window).outputs(inputs)?[0];
-        check_length(NAME, stack.width.max(stack.height))?;
-        Ok(vec![Desc::new(1, 1, 3, Depth::F32).with_batch(stack.batch / 2)])
+        let tapered = self.taper().outputs(inputs)?[0];
+        check_length(NAME, tapered.width.max(tapered.height))?;
+        let pixel = Desc::new(1, 1, 3, Depth::F32);
+        Ok(vec![if self.is_volume {
+            pixel.with_channels(4)
+        } else {
+            pixel.with_batch(inputs[1].batch)
+        }])
     }
 
     fn expand(&self, inputs: &[Desc]) -> Result<Option<Graph>, Error> {
+        if self.is_volume {
+            return Ok(Some(volume::graph(*self, inputs[0])));
+        }
         let (mut builder, width) = (GraphBuilder::new(), inputs[0].width);
         let pair = [builder.input(), builder.input()];
-        let stack = builder.add(Part::Taper(self.window), pair);
+        let stack = builder.add(self.taper(), pair);
         let spectra = builder.add(Dft::forward().half_spectrum(), [stack]);
         let levels = builder.add(Part::Level, [spectra]);
-        let cross_power = builder.add(Part::CrossPower(self.window), [spectra, levels]);
+        let weighing = Part::CrossPower { window: self.window, firsts: inputs[0].batch };
+        let cross_power = builder.add(weighing, [spectra, spectra, levels, levels]);
         let surface = builder.add(Dft::inverse().half_spectrum().width(width), [cross_power]);
         let [_, peak] = builder.add_many(Reduce::max().with_location(), [surface]);
         let shift = builder.add(Part::Refine { is_odd: width % 2 == 1 }, [cross_power, peak]);

@@ -8,15 +8,16 @@ use radixel_plan::{Depth, Desc};
 
 use super::{NAME, Window};
 
-/// A stack has the first image of each pair, and then the second of each, so that one transform serves both.
+/// A stack has the frames of the first input and then those of the second, so that one transform serves both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Part {
-    /// From the two inputs to a stack of mended, windowed floats.
-    Taper(Window),
+    /// From the two inputs to a stack of mended, windowed floats, or to two such volumes.
+    Taper { window: Window, is_volume: bool },
     /// From the stack's half spectra to the geometric mean of each one's magnitudes.
     Level,
-    /// From the spectra and their levels to each pair's weighted cross-power.
-    CrossPower(Window),
+    /// From the first and the second spectra, and then their levels, to each pair's weighted cross-power. A stack is
+    /// given for both, and starts with so many `firsts`. With none they are volumes, which have one level each.
+    CrossPower { window: Window, firsts: usize },
     /// From that and the whole shift to the result. A half spectrum does not tell whether its width `is_odd`.
     Refine { is_odd: bool },
 }
@@ -33,7 +34,7 @@ impl Window {
         along(image.width).chain(along(image.height)).collect()
     }
 
-    /// Frequencies below this along both axes depend on an image's mean, and are left out.
+    /// Frequencies below this along every axis depend on an image's mean, and are left out.
     pub(super) fn lowest_frequency(self) -> usize {
         if self == Self::Hann { 2 } else { 1 }
     }
@@ -44,7 +45,7 @@ pub(super) fn surface_of(bins: Desc, is_odd: bool) -> Desc {
     bins.with_size(2 * bins.width - 2 + usize::from(is_odd), bins.height).with_channels(1)
 }
 
-fn stack_of(inputs: &[Desc]) -> Result<Desc, Error> {
+fn tapered(inputs: &[Desc], is_volume: bool) -> Result<Vec<Desc>, Error> {
     let inputs @ [first, second] = exactly(NAME, inputs)?;
     Error::check_shapes(NAME, inputs)?;
     let needs = |got, needs| Err(Error::Input { operation: NAME, got, needs });
@@ -52,11 +53,17 @@ fn stack_of(inputs: &[Desc]) -> Result<Desc, Error> {
         return needs(got, "1 channel".into());
     }
     if (first.width, first.height) != (second.width, second.height)
-        || ![1, second.batch].contains(&first.batch)
+        || (first.batch != second.batch && (is_volume || first.batch != 1))
     {
         return needs(second, format!("the size of the first image, which is {first}"));
     }
-    Ok(first.with_depth(Depth::F32).with_batch(2 * second.batch))
+    let floats = first.with_depth(Depth::F32);
+    let outputs = if is_volume {
+        vec![floats; 2]
+    } else {
+        vec![floats.with_batch(first.batch + second.batch)]
+    };
+    Error::check_shapes(NAME, [outputs[0]]).map(|()| outputs)
 }
 
 // SAFETY: `outputs` ties the sizes of the inputs together, and the whole shift is never used as an index.
@@ -69,12 +76,19 @@ unsafe impl Operation for Part {
         let pixel =
             |of: Desc, channels, depth| Desc::new(1, 1, channels, depth).with_batch(of.batch);
         let output = match (*self, inputs) {
-            (Self::Taper(_), _) => stack_of(inputs)?,
+            (Self::Taper { is_volume, .. }, _) => return tapered(inputs, is_volume),
             (Self::Level, &[spectra]) => pixel(spectra, 1, Depth::F32),
-            (Self::CrossPower(_), &[spectra, levels])
-                if levels == pixel(spectra, 1, Depth::F32) =>
+            (Self::CrossPower { firsts, .. }, &[spectra, second, levels, second_levels])
+                if (spectra, levels) == (second, second_levels)
+                    && levels
+                        == pixel(
+                            if firsts == 0 { levels.with_batch(1) } else { spectra },
+                            1,
+                            Depth::F32,
+                        )
+                    && (firsts <= 1 || 2 * firsts == spectra.batch) =>
             {
-                spectra.with_batch(spectra.batch / 2)
+                spectra.with_batch(spectra.batch - firsts)
             }
             (Self::Refine { is_odd }, &[bins, shift]) if shift == pixel(bins, 2, Depth::I32) => {
                 Error::check_shapes(NAME, [surface_of(bins, is_odd)])?;

@@ -9,7 +9,7 @@ use super::Connectivity;
 use crate::mask;
 
 const GROUP_SIZE: usize = 256;
-const WORD_PIXELS: usize = 32;
+pub(super) const WORD_PIXELS: usize = 32;
 const MAX_PIXELS: usize = 1 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,7 +17,7 @@ pub(crate) enum Purpose {
     Labels {
         by_blocks: bool,
     },
-    /// It keeps the regions that hold a value above 1.
+    /// Of values up to 2, it keeps the regions that hold a 2. They have eight neighbours.
     Hysteresis,
     RemovesSmall {
         least_area: i32,
@@ -74,6 +74,9 @@ unsafe impl Operation for Forest {
     }
 
     fn launch(&self, inputs: &[Desc], lowering: Lowering<'_>) -> Result<(), Error> {
+        if self.purpose == Purpose::Hysteresis {
+            return super::hysteresis::launch(inputs[0], lowering);
+        }
         let Lowering { builder, target, .. } = lowering;
         let (image @ Desc { width, height, batch, .. }, group) =
             (inputs[0], target.group_size_up_to(GROUP_SIZE));
@@ -97,7 +100,6 @@ unsafe impl Operation for Forest {
         };
         let variants = [
             ("LABELS", totals.is_some()),
-            ("HYSTERESIS", self.purpose == Purpose::Hysteresis),
             ("REMOVES_SMALL", matches!(self.purpose, Purpose::RemovesSmall { .. })),
             ("FILLS_HOLES", self.purpose == Purpose::FillsHoles),
         ];

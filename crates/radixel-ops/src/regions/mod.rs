@@ -1,6 +1,7 @@
 //! The connected regions of a mask: their labels and figures, and what is kept or filled by them.
 
 mod forest;
+mod hysteresis;
 mod measure;
 #[cfg(feature = "native")]
 mod native;

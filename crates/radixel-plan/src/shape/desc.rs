@@ -37,6 +37,12 @@ impl Desc {
         Self { batch, ..self }
     }
 
+    /// With its rows and its frames exchanged.
+    #[must_use]
+    pub const fn resliced(self) -> Self {
+        Self { height: self.batch, batch: self.height, ..self }
+    }
+
     /// The same description with another width and height.
     #[must_use]
     pub const fn with_size(self, width: usize, height: usize) -> Self {

@@ -5,9 +5,10 @@ use radixel::{
     AddWeighted, Arithmetic, AutoLevel, Bilateral, Bins, Bitwise, Canny, Clahe, ColorCode,
     ColorMap, ColumnSum, Components, Concat, Connectivity, Convert, Convolve, CornerResponse, Dct,
     Depth, Desc, Dft, Distance, DivSpectrums, FftShift, Filter, Flip, Graph, Histogram, Integral,
-    Interleave, Interpolation, Magnitude, MatchTemplate, Math, Median, Morphology, MulSpectrums,
-    NonZero, Normalize, Pad, Peaks, PhaseCorrelate, Planar, Pyramid, Reduce, Resize, Select,
-    Spectrum, Strided, StructuringElement, Threshold, Transpose, Warp,
+    Interleave, Interpolation, Magnitude, MatchTemplate, Math, Median, Mel, Morphology,
+    MulSpectrums, NonZero, Normalize, Pad, Peaks, PhaseCorrelate, Planar, Projection, Pyramid,
+    Reduce, Resize, Select, Spectrum, Stft, Strided, StructuringElement, Threshold, Transpose,
+    VolumeFilter, Warp,
 };
 
 pub(super) struct Family {
@@ -110,6 +111,17 @@ pub(super) fn all() -> Vec<Family> {
         family("dft", Dft::forward().into(), &[floats(1)]),
         family("dft-long", Dft::forward().rows().into(), &[row(1 << 16)]),
         family("dft-prime", Dft::inverse().rows().into(), &[row(67)]),
+        family("dft-volume", Dft::forward().volume().into(), &[floats(2).with_batch(6)]),
+        family(
+            "spectrogram",
+            Stft::new(64).spectrogram().mel(Mel::new(8e3, 9)).into(),
+            &[row(500).with_channels(1)],
+        ),
+        family(
+            "volume-filter",
+            Graph::from(VolumeFilter::gaussian([0.0, 0.0, 1.0])).then(Projection::mean()),
+            &[bytes(1).with_batch(6)],
+        ),
         family("dct", Dct::forward().rows().into(), &[floats(1)]),
         family("spectrum", centred_magnitude, &[floats(2)]),
         family("spectrum-picture", Spectrum::new().into(), &[bytes(1)]),

@@ -34,17 +34,25 @@ impl<T: Real> Bands<T> {
         convolution: &Convolution,
         constant: Option<Aligned<Complex<T>>>,
     ) -> Result<Box<dyn Routine>, Error> {
-        let Convolution { down, input, .. } = *convolution;
-        let bands = Self::new(convolution, down, convolution.strips(), input.batch)?;
-        let inverse = Some(FftPlanner::new().plan_fft_inverse(down.period));
-        let (stored_rows, first_band) = (convolution.rows().len(), convolution.first_band());
+        let Convolution { down, deep, input, .. } = *convolution;
+        let (bands, stored_rows, first_band) = match deep {
+            Some(deep) => (Self::new(convolution, deep, down.period, 1)?, input.batch, 0),
+            None => {
+                let bands = Self::new(convolution, down, convolution.strips(), input.batch)?;
+                (bands, convolution.rows().len(), convolution.first_band())
+            }
+        };
+        let inverse = Some(FftPlanner::new().plan_fft_inverse(bands.down.period));
         Ok(Box::new(Self { constant, inverse, stored_rows, first_band, ..bands }))
     }
 
     pub(super) fn of_kernel(convolution: &Convolution) -> Result<Box<dyn Routine>, Error> {
-        let mut down = convolution.down;
+        let (mut down, strips) = match convolution.deep {
+            Some(deep) => (deep, convolution.down.period),
+            None => (convolution.down, convolution.kernel.channels),
+        };
         (down.count, down.step, down.extents.output) = (1, down.period, down.period);
-        Ok(Box::new(Self::new(convolution, down, convolution.kernel.channels, 1)?))
+        Ok(Box::new(Self::new(convolution, down, strips, 1)?))
     }
 
     fn new(

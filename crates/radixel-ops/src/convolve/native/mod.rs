@@ -5,16 +5,18 @@ mod rows;
 
 use bytemuck::cast_slice_mut;
 use num_complex::Complex;
-use radixel_graph::native::{Aligned, Error, Place, Routine, SequenceBuilder};
+use radixel_graph::Operation;
+use radixel_graph::native::{Aligned, Error, Place, Routine, SequenceBuilder, copy};
 use radixel_plan::{Depth, Desc};
 
 use self::bands::Bands;
-use super::{Convolution, Form};
+use super::{Convolution, Form, as_rows};
+use crate::dft::Dft;
 use crate::dft::native::{Real, check_room_for_tables};
 
 pub(crate) fn compile(convolution: &Convolution) -> Result<Box<dyn Routine>, Error> {
     check_room_for_tables(
-        convolution.across.period.max(convolution.down.period),
+        convolution.across.period.max(convolution.down.period).max(convolution.spectrum().height),
         convolution.depth,
     )?;
     match convolution.depth {
@@ -26,10 +28,24 @@ pub(crate) fn compile(convolution: &Convolution) -> Result<Box<dyn Routine>, Err
 fn passes<T: Real>(convolution: &Convolution) -> Result<Box<dyn Routine>, Error> {
     let mut steps = SequenceBuilder::default();
     let mut transform_kernel = |kernel, spectrum: Option<Place>| {
-        let spectrum = spectrum.map_or_else(|| steps.scratch(convolution.spectrum()), Ok)?;
-        steps.push(rows::of_kernel::<T>(convolution)?, &[Place::Input(kernel)], spectrum);
-        steps.push(Bands::<T>::of_kernel(convolution)?, &[spectrum], spectrum);
-        Ok::<_, Error>(spectrum)
+        let (rows, bands) =
+            (rows::of_kernel::<T>(convolution)?, Bands::<T>::of_kernel(convolution)?);
+        let Some(deep) = convolution.deep else {
+            let spectrum = spectrum.map_or_else(|| steps.scratch(convolution.spectrum()), Ok)?;
+            steps.push(rows, &[Place::Input(kernel)], spectrum);
+            steps.push(bands, &[spectrum], spectrum);
+            return Ok::<_, Error>(spectrum);
+        };
+        let desc = convolution.planes(deep.period);
+        let planes = steps.then(rows, &[Place::Input(kernel)], desc)?;
+        let frames = planes.as_image(as_rows(desc));
+        steps.push(Dft::forward().columns().native(&[desc])?, &[planes], planes);
+        steps.push(bands, &[frames], frames);
+        // Only scratch memory can be taken both for frames and for rows.
+        if let Some(spectrum) = spectrum {
+            steps.push(copy(as_rows(desc))?, &[frames], spectrum);
+        }
+        Ok(frames)
     };
     let (spectrum, constant) = match &convolution.work {
         Form::KernelSpectrum => {
@@ -39,6 +55,19 @@ fn passes<T: Real>(convolution: &Convolution) -> Result<Box<dyn Routine>, Error>
         Form::BySpectrum => (Some(Place::Input(1)), None),
         Form::ByTaps(taps) => (None, Some(aligned::<T>(&convolution.spectrum_of(taps)?)?)),
     };
+
+    if convolution.deep.is_some() {
+        let desc = convolution.planes(convolution.input.batch.max(convolution.output.batch));
+        let planes =
+            steps.then(rows::forward::<T>(convolution, desc)?, &[Place::Input(0)], desc)?;
+        let frames = planes.as_image(as_rows(desc));
+        let inputs: Vec<_> = [frames].into_iter().chain(spectrum).collect();
+        steps.push(Dft::forward().columns().native(&[desc])?, &[planes], planes);
+        steps.push(Bands::<T>::of_image(convolution, constant)?, &inputs, frames);
+        steps.push(Dft::inverse().columns().native(&[desc])?, &[planes], planes);
+        steps.push(rows::inverse::<T>(convolution)?, &[planes], Place::Output(0));
+        return steps.finish();
+    }
 
     let (rows_in, rows_out) = (convolution.rows().len(), convolution.output.height);
     let strips = |rows| {

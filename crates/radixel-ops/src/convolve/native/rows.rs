@@ -17,7 +17,7 @@ pub(super) fn forward<T: Real>(
     let Convolution { across, input, border, border_value, reads_parent, .. } = *convolution;
     let (rows, needed) = (convolution.rows(), convolution.needed_columns() + across.lead);
     transforming(convolution, strips, input.channels, move |segment, pixels: &mut [T]| {
-        if segment.y >= rows.len() {
+        if segment.y >= rows.len() || segment.frame >= input.batch {
             return false;
         }
         let image = segment.frame(0);
@@ -40,15 +40,18 @@ pub(super) fn forward<T: Real>(
 
 /// Makes every row of a period.
 pub(super) fn of_kernel<T: Real>(convolution: &Convolution) -> Result<Box<dyn Routine>, Error> {
-    let Convolution { across, down, kernel, turns_kernel, .. } = *convolution;
+    let Convolution { across, down, deep, kernel, turns_kernel, .. } = *convolution;
     transforming(
         convolution,
-        convolution.spectrum(),
+        convolution.planes(deep.map_or(1, |deep| deep.period)),
         kernel.channels,
         move |segment, pixels: &mut [T]| {
-            let Some(y) = down.tap_at(segment.y, turns_kernel) else { return false };
+            let frame = deep.map_or(Some(0), |deep| deep.tap_at(segment.frame, turns_kernel));
+            let Some((frame, y)) = frame.zip(down.tap_at(segment.y, turns_kernel)) else {
+                return false;
+            };
             let (taps, rest) = pixels.split_at_mut(kernel.width * kernel.channels);
-            T::load(kernel.depth, segment.row(0, y), taps);
+            T::load(kernel.depth, segment.row_of_frame(0, frame, y), taps);
             rest.fill(T::zero());
             let first = across.tap_at(0, turns_kernel).unwrap_or(0);
             if turns_kernel {

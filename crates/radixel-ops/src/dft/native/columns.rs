@@ -20,6 +20,8 @@ pub(super) struct ColumnPass<T: Real> {
     jobs: Vec<Job>,
     /// From one column to the next in the workspace.
     pitch: usize,
+    /// Only where no row pass does the scaling.
+    scale: Option<T>,
     pub(super) workers: Workers<Complex<T>>,
 }
 
@@ -54,7 +56,14 @@ impl<T: Real> ColumnPass<T> {
         let jobs: Vec<_> = blocks.chain(edges.into_iter().map(Job::Edge)).collect();
         let workspace_len = fft.get_inplace_scratch_len() + block_width * pitch;
         let workers = Workers::new(jobs.len() * output.batch, output.bytes(), workspace_len)?;
-        Ok(Self { transform, fft, formats, jobs, pitch, workers })
+        Ok(Self { transform, fft, formats, jobs, pitch, scale: None, workers })
+    }
+
+    /// Of a complex transform that has no other pass.
+    pub(super) fn alone(transform: Transform, planner: &mut FftPlanner<T>) -> Result<Self, Error> {
+        let upright = Transform { width: transform.height, height: transform.width, ..transform };
+        let scale = (transform.scale != 1.0).then(|| T::narrowed(transform.scale));
+        Ok(Self { scale, ..Self::new(upright, planner)? })
     }
 
     /// # Safety
@@ -72,6 +81,9 @@ impl<T: Real> ColumnPass<T> {
                     block::gather(from, values_of_bins(self.formats.0, columns), lines, self.pitch);
                     for line in lines.chunks_mut(self.pitch).take(columns.len()) {
                         self.fft.process_with_scratch(&mut line[..height], scratch);
+                        if let Some(scale) = self.scale {
+                            line.iter_mut().for_each(|bin| *bin = *bin * scale);
+                        }
                     }
                     block::scatter(to, values_of_bins(self.formats.1, columns), lines, self.pitch);
                 },

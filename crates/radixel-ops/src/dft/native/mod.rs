@@ -11,7 +11,7 @@ mod rows;
 
 use std::ops::Range;
 
-use radixel_graph::native::{Error, Place, RawImage, Routine, SequenceBuilder, WorkType};
+use radixel_graph::native::{Error, Place, RawImage, Routine, SequenceBuilder, WorkType, resliced};
 use radixel_plan::Depth;
 use rustfft::{FftDirection, FftNum, FftPlanner};
 
@@ -31,19 +31,38 @@ pub(crate) trait Real: FftNum + WorkType + Into<f64> {}
 impl Real for f32 {}
 impl Real for f64 {}
 
-pub(crate) fn compile(transform: Transform) -> Result<Box<dyn Routine>, Error> {
+/// One transform, or the two of a volume.
+pub(crate) fn compile(stages: &[Transform]) -> Result<Box<dyn Routine>, Error> {
+    let (input, output) = (stages[0].images()[0], stages[stages.len() - 1].images()[1]);
+    widened(&[input], output, |depth| {
+        let routine = |stage: &Transform| {
+            let [input, output] = [stage.input, stage.output].map(|image| image.with_depth(depth));
+            of_floats(Transform { input, output, ..*stage })
+        };
+        let [first, second] = stages else { return routine(&stages[0]) };
+        let mut steps = SequenceBuilder::default();
+        let between = match first.is_resliced {
+            true => steps.scratch(input.with_depth(depth))?,
+            false => Place::Output(0),
+        };
+        steps.push(routine(first)?, &[Place::Input(0)], between);
+        steps.push(routine(second)?, &[between], Place::Output(0));
+        steps.finish()
+    })
+}
+
+fn of_floats(transform: Transform) -> Result<Box<dyn Routine>, Error> {
     let length = transform.width.max(if transform.rows_only { 1 } else { transform.height });
     check_room_for_tables(length, transform.arithmetic())?;
-    widened(&[transform.input], transform.output, |depth| {
-        let [input, output] =
-            [transform.input, transform.output].map(|image| image.with_depth(depth));
-        let transform = Transform { input, output, ..transform };
-        match depth {
-            _ if transform.transposed => by_columns(transform),
-            Depth::F64 => Ok(Box::new(NativeDft::<f64>::new(transform)?)),
-            _ => Ok(Box::new(NativeDft::<f32>::new(transform)?)),
+    let is_real = !matches!(transform.kind, Kind::Forward | Kind::Inverse);
+    match transform.input.depth {
+        _ if transform.is_resliced => {
+            of_floats(Transform { is_resliced: false, ..transform }).map(resliced)
         }
-    })
+        _ if transform.transposed && is_real => by_columns(transform),
+        Depth::F64 => Ok(Box::new(NativeDft::<f64>::new(transform)?)),
+        _ => Ok(Box::new(NativeDft::<f32>::new(transform)?)),
+    }
 }
 
 /// As rows, between two transposes.
@@ -54,7 +73,7 @@ fn by_columns(transform: Transform) -> Result<Box<dyn Routine>, Error> {
     let rows = steps.then(transpose::compile(transform.input)?, &[Place::Input(0)], input)?;
     let done = if input == output { rows } else { steps.scratch(output)? };
     steps.push(
-        compile(Transform { input, output, transposed: false, ..transform })?,
+        of_floats(Transform { input, output, transposed: false, ..transform })?,
         &[rows],
         done,
     );
@@ -74,6 +93,7 @@ pub(crate) fn check_room_for_tables(length: usize, depth: Depth) -> Result<(), E
 /// The passes, in the order that they run.
 enum NativeDft<T: Real> {
     Rows(RowPass<T>),
+    Columns(ColumnPass<T>),
     Complex(RowPass<T>, ColumnPass<T>),
     FromReal(RowPairPass<T>, ColumnPass<T>, Option<MirrorPass<T>>),
     ToReal(ColumnPass<T>, RowPairPass<T>),
@@ -83,6 +103,9 @@ impl<T: Real> NativeDft<T> {
     /// The row pass does the scaling and the zero rows, whether it comes first or last.
     fn new(transform: Transform) -> Result<Self, Error> {
         let planner = &mut FftPlanner::new();
+        if transform.transposed {
+            return Ok(Self::Columns(ColumnPass::alone(transform, planner)?));
+        }
         if transform.rows_only {
             return Ok(Self::Rows(RowPass::new(transform, planner)?));
         }
@@ -109,6 +132,7 @@ impl<T: Real> Routine for NativeDft<T> {
     fn workspace_bytes(&self) -> usize {
         match self {
             Self::Rows(rows) => rows.workers.bytes(),
+            Self::Columns(columns) => columns.workers.bytes(),
             Self::Complex(rows, columns) => rows.workers.bytes() + columns.workers.bytes(),
             Self::FromReal(rows, columns, _) | Self::ToReal(columns, rows) => {
                 rows.workers.bytes() + columns.workers.bytes()
@@ -122,6 +146,7 @@ impl<T: Real> Routine for NativeDft<T> {
         unsafe {
             match self {
                 Self::Rows(rows) => rows.run(input, output),
+                Self::Columns(columns) => columns.run(input, output),
                 Self::Complex(rows, columns) => {
                     rows.run(input, output)?;
                     columns.run(output, output)

@@ -1,5 +1,6 @@
 //! A phase correlation's own nodes on the processor.
 
+pub(super) mod summit;
 mod taper;
 
 use std::f64::consts::TAU;
@@ -22,9 +23,13 @@ type Grid = [[f64; POINTS]; POINTS + 1];
 
 pub(super) fn compile(part: Part, inputs: &[Desc], output: Desc) -> Compilation {
     match part {
-        Part::Taper(window) => taper::compile(window, [inputs[0], inputs[1]], output),
+        Part::Taper { window, is_volume } => {
+            taper::compile(window, is_volume, [inputs[0], inputs[1]], output)
+        }
         Part::Level => level(output, inputs[0]),
-        Part::CrossPower(window) => cross_power(output, window.lowest_frequency()),
+        Part::CrossPower { window, firsts } => {
+            cross_power(output, firsts, window.lowest_frequency())
+        }
         Part::Refine { is_odd } => refine(output, inputs[0], surface_of(inputs[0], is_odd)),
     }
 }
@@ -65,13 +70,18 @@ fn level(level: Desc, bins: Desc) -> Compilation {
     })
 }
 
-fn cross_power(bins: Desc, lowest: usize) -> Compilation {
+fn cross_power(bins: Desc, firsts: usize, lowest: usize) -> Compilation {
     by_pixels(bins, move |segment, results: &mut [Complex<f32>]| {
-        let pair = [segment.frame, bins.batch + segment.frame];
-        let [a, b] = pair.map(|frame| {
-            segment.row_of_frame(0, frame, segment.y)[segment.columns.clone()].iter().map(wide)
+        let (is_volume, frame) = (firsts == 0, segment.frame);
+        let pair = [(0, if firsts == 1 { 0 } else { frame }), (1, firsts + frame)];
+        let [a, b] = pair.map(|(input, frame)| {
+            segment.row_of_frame(input, frame, segment.y)[segment.columns.clone()].iter().map(wide)
         });
-        let levels = pair.map(|frame| f64::from(segment.row_of_frame::<f32>(1, frame, 0)[0]));
+        let levels = pair.map(|(input, frame)| {
+            f64::from(
+                segment.row_of_frame::<f32>(2 + input, if is_volume { 0 } else { frame }, 0)[0],
+            )
+        });
         let damping = f64::from(DAMPING) * levels[0] * levels[1];
         vectorised(
             #[inline(always)]
@@ -88,8 +98,16 @@ fn cross_power(bins: Desc, lowest: usize) -> Compilation {
                 }
             },
         );
-        if segment.columns.start == 0 && segment.y.min(bins.height - segment.y) < lowest {
+        let down = segment.y.min(bins.height - segment.y);
+        let deep = if is_volume { frame.min(bins.batch - frame) } else { 0 };
+        if segment.columns.start == 0 && down.max(deep) < lowest {
             results.iter_mut().take(lowest).for_each(|result| *result = Complex::ZERO);
+        }
+        if is_volume {
+            let is_too_fine = 8 * down > 3 * bins.height || 8 * deep > 3 * bins.batch;
+            let end = if is_too_fine { 0 } else { 3 * (bins.width - 1) / 4 + 1 };
+            let beyond = results.iter_mut().skip(end.saturating_sub(segment.columns.start));
+            beyond.for_each(|result| *result = Complex::ZERO);
         }
     })
 }

@@ -2,37 +2,79 @@
 
 use std::array::from_fn;
 
-use radixel_graph::native::{Compilation, RowSegment, WorkType, by_segments, vectorised};
+use radixel_graph::native::{
+    Compilation, Place, RowSegment, SequenceBuilder, WorkType, by_segments, vectorised,
+};
 use radixel_plan::Desc;
 
 use crate::border::{Border, native as bordered};
-use crate::phase_correlate::{DEFECT_MARGIN, DEFECT_REMAINDER, Window};
+use crate::phase_correlate::{DEFECT_MARGIN, DEFECT_REMAINDER, WITNESSES, Window};
 
 /// Three rows of this many pixels stay in the first-level cache.
 const SPAN: usize = 2048;
 
-pub(super) fn compile(window: Window, inputs: [Desc; 2], output: Desc) -> Compilation {
-    let weights = window.weights(output);
+/// An input, and one of its frames.
+type Source = (usize, usize);
+
+pub(super) fn compile(
+    window: Window,
+    is_volume: bool,
+    inputs: [Desc; 2],
+    output: Desc,
+) -> Compilation {
+    let from = |skipped| frames(window, is_volume, inputs, output, skipped);
+    if !is_volume {
+        return from(0);
+    }
+    let mut steps = SequenceBuilder::default();
+    for own in 0..2 {
+        steps.push(
+            from(own * output.batch)?,
+            &[Place::Input(0), Place::Input(1)],
+            Place::Output(own),
+        );
+    }
+    steps.finish()
+}
+
+/// The stack's frames, after so many.
+fn frames(
+    window: Window,
+    is_volume: bool,
+    inputs: [Desc; 2],
+    output: Desc,
+    skipped: usize,
+) -> Compilation {
+    let (weights, batches) = (window.weights(output), inputs.map(|own| own.batch));
     let sizes = [output.bytes(), 3 * (SPAN + 2)];
     by_segments(output, SPAN, sizes, move |segment, values: &mut [f32], workspace: &mut [f32]| {
-        let own = usize::from(segment.frame >= inputs[1].batch);
+        let place = skipped + segment.frame;
+        let source @ (own, frame) =
+            place.checked_sub(batches[0]).map_or((0, place), |frame| (1, frame));
         let input = inputs[own];
         let (left, len) = (segment.columns.start, values.len());
         // Taken from its middle pixel, a flat image is exactly zero.
-        let (mut middle, x) = ([0.0], input.width / 2);
-        f32::load(input.depth, segment.pixels(own, input.height / 2, x..x + 1), &mut middle);
+        let (mut middle, size) = ([0.0], input.pixel_bytes());
+        let row = segment.row_of_frame(
+            own,
+            if is_volume { input.batch / 2 } else { frame },
+            input.height / 2,
+        );
+        f32::load(input.depth, &row[input.width / 2 * size..][..size], &mut middle);
         vectorised(
             #[inline(always)]
             || {
                 let rows = &mut workspace[..3 * (len + 2)];
-                read_around(&segment, own, left, rows);
+                read_around(&segment, source, left, rows);
                 let taps: [_; 9] = from_fn(|i| &rows[i / 3 * (len + 2) + i % 3..][..len]);
                 for x in 0..len {
                     values[x] = clamped(|i| taps[i][x]);
                 }
                 for (x, (value, &given)) in (left..).zip(values.iter_mut().zip(taps[4])) {
                     if *value != given {
-                        *value = mended(&segment, 1 - own, x, [given, *value]);
+                        let excess = given - *value;
+                        let is_defect = is_defect(&segment, batches, [x, frame], excess);
+                        *value = if is_defect { *value + DEFECT_REMAINDER * excess } else { given };
                     }
                 }
                 let down = weights[input.width + segment.y];
@@ -46,33 +88,34 @@ pub(super) fn compile(window: Window, inputs: [Desc; 2], output: Desc) -> Compil
 
 /// Fills three rows around the segment's, from the column before `left`. They wrap, as the transform does.
 #[inline(always)]
-fn read_around(segment: &RowSegment<'_>, input: usize, left: usize, rows: &mut [f32]) {
+fn read_around(segment: &RowSegment<'_>, (input, frame): Source, left: usize, rows: &mut [f32]) {
+    let image = segment.whole(input).frame(frame);
     for (y, row) in (segment.y as isize - 1..).zip(rows.chunks_exact_mut(rows.len() / 3)) {
         // SAFETY: nothing writes a segment's inputs.
-        unsafe {
-            bordered::read(
-                segment.frame(input),
-                [left as isize - 1, y],
-                (Border::Wrap, [0.0; 4]),
-                row,
-            )
-        };
+        unsafe { bordered::read(image, [left as isize - 1, y], (Border::Wrap, [0.0; 4]), row) };
     }
 }
 
-/// A pixel that stands out is a defect only if the `other` image's stands out the same way.
+/// A pixel with an `excess` is a defect only if it stands out the same way in both inputs.
 #[cold]
-fn mended(
+fn is_defect(
     segment: &RowSegment<'_>,
-    other: usize,
-    x: usize,
-    [given, within_reach]: [f32; 2],
-) -> f32 {
-    let mut window = [0.0; 9];
-    read_around(segment, other, x, &mut window);
-    let excess = [given - within_reach, window[4] - clamped(|i| window[i])];
-    let is_defect = excess.iter().all(|&own| own > 0.0) || excess.iter().all(|&own| own < 0.0);
-    if is_defect { within_reach + DEFECT_REMAINDER * excess[0] } else { given }
+    [firsts, pairs]: [usize; 2],
+    [x, frame]: [usize; 2],
+    excess: f32,
+) -> bool {
+    let agrees = |source| {
+        let mut window = [0.0; 9];
+        read_around(segment, source, x, &mut window);
+        let own = window[4] - clamped(|i| window[i]);
+        (own > 0.0 && excess > 0.0) || (own < 0.0 && excess < 0.0)
+    };
+    if firsts == pairs {
+        return agrees((0, frame)) && agrees((1, frame));
+    }
+    let witnesses = pairs.min(WITNESSES);
+    let agreeing = || (0..witnesses).filter(|index| agrees((1, index * pairs / witnesses))).count();
+    agrees((0, 0)) && 4 * agreeing() >= 3 * witnesses
 }
 
 /// A 3×3 window's middle value, brought within reach of its neighbours but for their highest and lowest.
