@@ -20,6 +20,7 @@ import radixel as rx
 VOLUMES = [(128,) * 3, (256,) * 3, (512,) * 3, (100, 1000, 1000), (64, 2048, 2048)]
 PSF_SIDE = 31
 ITERATIONS = 10
+CALLS = 20
 
 Call = Callable[[], Any]
 #: A name, our call and the peer's, and how many times each does the work that is reported.
@@ -80,7 +81,7 @@ def on_a_gpu() -> None:
         importlib.import_module, ["cupy", "torch", "cupyx.scipy.ndimage", "cupyx.scipy.fft"]
     )
     print(torch.cuda.get_device_name())
-    time = partial(microseconds, calls=20, finish=torch.cuda.synchronize)
+    time = partial(microseconds, calls=CALLS, finish=torch.cuda.synchronize)
 
     def planned(volume: Any) -> Call:
         """cuFFT's own call, with its plan and its output made beforehand."""
@@ -89,8 +90,18 @@ def on_a_gpu() -> None:
         output = cupy.empty((*volume.shape[:2], volume.shape[2] // 2 + 1) if is_real else volume.shape, np.complex64)
         return lambda: plan.fft(volume, output, cupy.cuda.cufft.CUFFT_FORWARD) or output
 
+    def replayed(call: Call) -> float:
+        """From a CUDA graph, which leaves out what Python adds to each call."""
+        with cupy.cuda.Stream() as stream:
+            call()
+            stream.begin_capture()
+            for _ in range(CALLS):
+                call()
+            return microseconds(stream.end_capture().launch, 1, stream.synchronize) / CALLS
+
     for name in ["fftn", "rfftn"]:
         table(f"{name}, beside cuFFT", transforms(cupy, name, VOLUMES, planned), time)
+        table(f"{name} from a graph, beside cuFFT", transforms(cupy, name, VOLUMES, planned), replayed)
     volumes, psf = [noise(cupy, VOLUMES[index]) for index in (1, 4)], point_spread(cupy)
     blurs = [
         (named(own.shape), partial(rx.gaussian_filter, own, 2), partial(ndimage.gaussian_filter, own, 2), 1)

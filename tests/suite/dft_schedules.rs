@@ -1,6 +1,6 @@
 //! Other devices' schedules, run on the device at hand.
 
-use radixel::{Context, Convolve, ConvolveMode, Depth, Desc, Graph, Layout};
+use radixel::{Context, Convolve, ConvolveMode, Depth, Desc, Dft, Graph, Layout};
 use radixel_ops::dft::{self, Load, Store, Tuned};
 use radixel_plan::Target;
 use radixel_tests::back_ends::{opencl, opencl_as};
@@ -81,6 +81,13 @@ fn the_portable_target_takes_every_short_smooth_length() {
 
 /// Thin images, one of which has the pass that `tuned` is for.
 fn small_cases(tuned: &Tuned) -> Vec<(Graph, Vec<Desc>)> {
+    if matches!(tuned.load, Load::Sheet | Load::Strands) {
+        // These were tuned on cubes. The width has no bearing on a strand.
+        let side = ((tuned.length * tuned.lines) as f64).cbrt().round() as usize;
+        let width = if tuned.load == Load::Sheet { side } else { 64 };
+        let volume = Desc::new(width, side, 2, Depth::F32).with_batch(side);
+        return vec![(Dft::forward().volume().into(), vec![volume])];
+    }
     let length = tuned.leg.map_or(tuned.length, |leg| leg.signal);
     let breadth = if length > 1 << 15 { 2 } else { 18 };
     let shapes = [

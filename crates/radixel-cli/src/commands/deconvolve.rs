@@ -96,7 +96,7 @@ impl Arguments {
         );
         let (own, real) =
             (given.desc.depth, if needs_f64(given.desc.depth) { Depth::F64 } else { Depth::F32 });
-        let keeps_floats = !format.is_picture() || format == Format::Tiff;
+        let keeps_floats = matches!(format, Format::Npy | Format::Raw | Format::Tiff);
         let depth = self.depth.unwrap_or(if keeps_floats { real } else { own });
         let psf = psf.apply(Convert::to(real))?;
 

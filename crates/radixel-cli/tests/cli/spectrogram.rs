@@ -26,7 +26,8 @@ fn with_stereo() -> Sandbox {
         (Sandbox::new(), Vec::from_iter((0..1001).flat_map(tones).map(|own| own.round() as i16)));
     sandbox.write("in.wav", wav(2, &samples, 4004));
     sandbox.write("piped.wav", wav(2, &samples, u32::MAX));
-    sandbox.write("cut.wav", wav(2, &samples, 8000));
+    sandbox.write("cut.wav", [wav(2, &samples, 8000), vec![7; 3]].concat());
+    sandbox.write("unclosed.wav", wav(2, &samples, 0));
     sandbox
 }
 
@@ -49,6 +50,7 @@ fn stereo_is_two_signals_in_decibels_of_full_scale() {
         );
     }
     assert!(sandbox.run("spectrogram cut.wav -o out.npy").contains("shorter than its header"));
+    sandbox.fails("spectrogram unclosed.wav -o bad.npy", &["unclosed.wav", "never closed"]);
 
     sandbox.run("spectrogram in.wav --fft 16 --hop 10 -o out.csv");
     let table = String::from_utf8(sandbox.read("out.csv")).unwrap();

@@ -96,6 +96,13 @@ fn a_picture_keeps_its_depth_and_its_alpha() {
     sandbox.write("psf.txt", "1 2 1\n");
     sandbox.run("deconvolve in.png psf.txt --iterations 300 -o out.png");
     assert_eq!(sandbox.read_picture("out.png").into_bytes(), [0, 9, 0, 8, 100, 7, 0, 6, 0, 5]);
+
+    image::GrayImage::from_raw(3, 1, vec![25, 50, 25])
+        .unwrap()
+        .save(sandbox.path("grey.png"))
+        .unwrap();
+    sandbox.run("deconvolve grey.png psf.txt -o out.y4m");
+    assert!(sandbox.prints("info out.y4m", 0).contains("u8"));
 }
 
 #[test]

@@ -53,7 +53,8 @@ impl RawSamples {
 }
 
 enum Source {
-    Wav(Box<WavReader<BufReader<File>>>),
+    /// With how many whole samples the file has room for.
+    Wav(Box<WavReader<BufReader<File>>>, usize),
     Raw(Box<dyn Read>, RawSamples),
 }
 
@@ -85,7 +86,17 @@ impl Samples {
         if wav.sample_format().is_none() || signals == 0 {
             bail!("its samples are compressed or of an unknown kind: save it as PCM or floats");
         }
-        Ok(Self { source: Source::Wav(Box::new(wav)), signals, parts: 1, rate })
+        let params = wav.params();
+        let bytes = path.metadata()?.len().saturating_sub(params.data_offset);
+        let room = bytes as usize / params.frame_bytes();
+        ensure!(
+            wav.frames() > 0 || room == 0,
+            "its header counts no samples, as if the recording was never closed"
+        );
+        if room < wav.frames() && !params.length_is_unknown() {
+            console::notice("the file is shorter than its header says");
+        }
+        Ok(Self { source: Source::Wav(Box::new(wav), room), signals, parts: 1, rate })
     }
 
     /// Adds up to `count` samples to each of `signals`, and returns how many. That is fewer only at the end.
@@ -102,18 +113,14 @@ impl Samples {
                     .extend(whole.chunks(format.value_bytes()).map(|own| format.value_of(own)));
                 Ok(whole.len() / size)
             }
-            Source::Wav(wav) => {
+            Source::Wav(wav, room) => {
+                let count = count.min(*room - wav.position());
                 let mut values = vec![0.0; count * self.signals];
-                let before = wav.remaining();
                 let read = wav.read_into_float(&mut InterleavedSlice::new_mut(
                     &mut values,
                     self.signals,
                     count,
-                )?);
-                let read = read.context("it is cut short within a sample")?;
-                if read < count.min(before) && !wav.params().length_is_unknown() {
-                    console::notice("the file is shorter than its header says");
-                }
+                )?)?;
                 for (channel, signal) in signals.iter_mut().enumerate() {
                     signal.extend(values.iter().skip(channel).step_by(self.signals).take(read));
                 }
