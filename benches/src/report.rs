@@ -40,6 +40,9 @@ pub(crate) struct Times {
     pub(crate) error: f64,
 }
 
+/// Which of the times is compared.
+type Clock = fn(&Times) -> Option<f64>;
+
 fn as_text<S: Serializer>(problem: &Problem, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(problem)
 }
@@ -54,7 +57,7 @@ impl Row {
         format!("{}: {}", self.problem, times.collect::<Vec<_>>().join(", "))
     }
 
-    fn best_peer(&self, libraries: &[Library], time: fn(&Times) -> Option<f64>) -> Option<f64> {
+    fn best_peer(&self, libraries: &[Library], time: Clock) -> Option<f64> {
         libraries
             .iter()
             .filter_map(|library| time(self.peers.get(library.name())?))
@@ -63,6 +66,22 @@ impl Row {
 
     fn speed_up(&self) -> Option<f64> {
         Some(self.best_peer(GPU_PEERS, resident)? / self.device?.resident_us)
+    }
+
+    /// Its speed-ups below 1, each with its line of the table.
+    fn losses(&self) -> impl Iterator<Item = (f64, String)> {
+        let contests: [(_, _, _, Clock); 3] = [
+            ("on the device", self.device, GPU_PEERS, resident),
+            ("with transfers", self.device, GPU_PEERS, |times| times.with_transfers_us),
+            ("natively", self.native, &[Library::OpenCv], resident),
+        ];
+        contests.into_iter().filter_map(|(how, ours, peers, time)| {
+            let (ours, theirs) = (time(&ours?)?, self.best_peer(peers, time)?);
+            let (case, ratio) = (&self.problem, theirs / ours);
+            (ratio < 1.0).then(|| {
+                (ratio, format!("| {case} | {how} | {ours:.1} | {theirs:.1} | {ratio:.2} |"))
+            })
+        })
     }
 }
 
@@ -108,7 +127,20 @@ impl Report {
             lines.push(format!("|---|{}", "--:|".repeat(10)));
             lines.extend(rows.into_iter().map(|row| self.table_row(row, peers)));
         }
+        lines.extend(self.table_of_losses());
         lines.join("\n") + "\n"
+    }
+
+    /// The worst comes first.
+    fn table_of_losses(&self) -> Vec<String> {
+        let mut losses: Vec<_> = self.rows.iter().flat_map(Row::losses).collect();
+        if losses.is_empty() {
+            return vec!["\nNo row loses to a peer that ran.".into()];
+        }
+        losses.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        let head =
+            "\n| loses, in µs | run | radixel | best peer | speed-up |\n|---|---|--:|--:|--:|";
+        [head.into()].into_iter().chain(losses.into_iter().map(|(_, line)| line)).collect()
     }
 
     fn table_row(&self, row: &Row, [first, second]: [&[Library]; 2]) -> String {
@@ -152,5 +184,40 @@ impl Report {
              geometric mean {mean:.2}, least {least:.2}",
             ratios.len()
         ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_ends_with_the_losses_and_the_worst_is_first() {
+        let times =
+            |resident_us, with_transfers_us| Times { resident_us, with_transfers_us, error: 0.0 };
+        let peers = [
+            (Library::Cufft, times(12.0, Some(90.0))),
+            (Library::VkfftCuda, times(11.0, Some(80.0))),
+            (Library::OpenCv, times(200.0, None)),
+        ];
+        let row = Row {
+            problem: Problem::all().swap_remove(0),
+            bytes: 1,
+            device: Some(times(10.0, Some(100.0))),
+            native: Some(times(400.0, None)),
+            peers: peers.map(|(library, times)| (library.name(), times)).into(),
+        };
+        let ending = format!(
+            "--:|\n| {0} | natively | 400.0 | 200.0 | 0.50 |\n| {0} | with transfers | 100.0 | 80.0 | 0.80 |\n",
+            row.problem
+        );
+        let report = Report {
+            device: None,
+            cores: 1,
+            copy_gb_per_s: None,
+            peers: Vec::new(),
+            rows: vec![row],
+        };
+        assert!(report.markdown().ends_with(&ending), "{}", report.markdown());
     }
 }
