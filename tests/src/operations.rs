@@ -72,7 +72,7 @@ pub fn random_operation(random: &mut fastrand::Rng, image: Desc, has_f64: bool) 
     ];
     let filters =
         [Filter::box_filter(3, 2), Filter::sobel(1, 0, 3), Filter::gaussian_blur(23, 3, 0.0, 0.0)];
-    let graph = match random.usize(..28) {
+    let graph = match random.usize(..29) {
         16..=22 => {
             let suiting =
                 std::iter::repeat_with(|| EXAMPLES[random.usize(..EXAMPLES.len())].graph(image));
@@ -100,6 +100,7 @@ pub fn random_operation(random: &mut fastrand::Rng, image: Desc, has_f64: bool) 
                 Remap::new().into(),
                 MeasureLabels::up_to(9).with_values().into(),
                 MatchTemplate::correlation().normalized().into(),
+                RichardsonLucy::new(1).into(),
             ];
             return (pick(random, &choices), true);
         }
@@ -113,6 +114,10 @@ pub fn random_operation(random: &mut fastrand::Rng, image: Desc, has_f64: bool) 
             let mask = builder.add(Arithmetic::greater(), [first, second]);
             let greater = builder.add(Select::new(), [first, second, mask]);
             return (builder.finish([greater]), true);
+        }
+        28 => {
+            let stft = || Stft::new(2 * image.width.clamp(2, 32) - 2).hop(5);
+            pick(random, &[stft().into(), stft().inverse().into(), stft().spectrogram().into()])
         }
         24 => {
             let choices = [
