@@ -27,8 +27,8 @@ const MAX_ITERATIONS: usize = 200;
 /// # let cx = Context::auto();
 /// let blurred = cx.upload(&[0_u8, 0, 25, 50, 25, 0, 0], Desc::new(7, 1, 1, Depth::U8))?;
 /// let psf = cx.upload(&[1_u8, 2, 1], Desc::new(3, 1, 1, Depth::U8))?;
-/// let sharp: Vec<f32> = cx.apply(RichardsonLucy::new(5), [&blurred, &psf])?[0].download()?;
-/// assert!(sharp[3] > 80.0 && sharp[2] < 10.0);
+/// let sharp: Vec<f32> = cx.apply(RichardsonLucy::new(10), [&blurred, &psf])?[0].download()?;
+/// assert!((sharp[3] - 92.84).abs() < 0.01 && (sharp[2] - 3.58).abs() < 0.01);
 /// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
