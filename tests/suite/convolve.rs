@@ -13,7 +13,6 @@ on_both_back_ends!(
     shapes_of_every_kind,
     a_spectrum_is_made_once_and_reused,
     large_filters_go_by_fft,
-    integers_go_by_fft_where_its_error_is_far_below_a_half,
     #[ignore = "exhaustive: cargo xtask test --exhaustive"]
     seeded_cases,
 );
@@ -208,29 +207,6 @@ fn large_filters_go_by_fft(cx: &Context) {
     let definition = Definition::new(download(&kernel), 61, Border::Reflect101);
     let expected = definition.sums(&download(&image), image.desc(), Rect::new(0, 0, 30, 20));
     assert!(relative_error(&run(cx, of_input, &[image.view(), kernel.view()]), &expected) < 8e-7);
-}
-
-fn integers_go_by_fft_where_its_error_is_far_below_a_half(cx: &Context) {
-    let (words, rect) = (Desc::new(70, 50, 1, Depth::U16), Rect::new(0, 0, 70, 50));
-    let weights: Vec<_> = (0..33 * 33).map(|i| (1 + i * i % 13) as f32 / 4096.0).collect();
-    let filter = Filter::filter2d(&weights, 33).depth(Depth::I32);
-    let (image, bytes) = (words.with_size(640, 480), Desc::new(640, 480, 3, Depth::U8));
-    assert!(goes_by_fft(&filter, &[words]));
-    assert!(goes_by_fft(&filter.clone().scale(200.0), &[bytes]));
-    assert!(!goes_by_fft(&filter.clone().scale(-2.0), &[image]));
-    assert!(!goes_by_fft(&filter.clone().allow_fft(false), &[image]));
-    assert!(!goes_by_fft(&filter, &[real(640, 480)]));
-    assert!(!goes_by_fft(&Filter::filter2d(&weights[..33 * 31], 33), &[bytes]));
-
-    // Bright words bring the sums near the limit.
-    let values: Vec<_> =
-        noise(words).iter().map(|value| 65535.0 - (value / 16.0).floor()).collect();
-    let taps = weights.into_iter().map(f64::from).collect();
-    let sums = Definition::new(taps, 33, Border::Reflect101).sums(&values, words, rect);
-    let result = run(cx, filter, &[upload(cx, &values, words).view()]);
-    for (got, exact) in result.into_iter().zip(sums) {
-        assert!(exact > 110_000.0 && (got - exact).abs() <= 0.6, "{got}, not {exact}");
-    }
 }
 
 /// With so little local memory, short lines take several launches.

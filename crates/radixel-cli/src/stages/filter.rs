@@ -57,7 +57,7 @@ pub(crate) struct Arguments {
     /// Add to each sum, after scaling
     #[arg(long, value_name = "X", default_value_t = 0.0, allow_hyphen_values = true)]
     delta: f64,
-    /// Let a large --kernel go by FFT throughout, even where its rounding errors show or beside a NaN
+    /// Let a large --kernel go by FFT throughout, even for an integer output or beside a NaN
     #[arg(long, requires = "kernel")]
     fft: bool,
     /// Sum every pixel directly, even for a float output

@@ -7,17 +7,6 @@ use crate::convolve::{Beyond, Convolution, Form};
 
 /// Transforming a value there and back costs about as much as this many taps.
 const TAPS_PER_TRANSFORM: f64 = 160.0;
-/// With fewer, an integer result keeps the direct sum, which gives equal windows equal results.
-const LEAST_TAPS_FOR_INTEGERS: usize = 1024;
-/// Up to here, the error of an FFT in f32 stays far below a half.
-const LARGEST_INTEGER_SUM: f64 = 131_072.0;
-
-/// Whether an FFT is the default between integer depths, for scaled values up to `largest_value`.
-pub(super) fn suits_integers(taps: &Taps, largest_value: f64) -> bool {
-    let Taps::Full(weights) = taps else { return false };
-    weights.iter().filter(|&&weight| weight != 0.0).count() >= LEAST_TAPS_FOR_INTEGERS
-        && taps.gain() * largest_value <= LARGEST_INTEGER_SUM
-}
 
 impl Filtering {
     /// The convolution that stands in for this filter, if one may and is less work.

@@ -3,7 +3,6 @@
 use radixel_graph::{Error, Number};
 use radixel_plan::{Depth, Desc};
 
-use super::by_fft::suits_integers;
 use super::operation::Kind;
 use super::{Filter, NAME, Taps, taps};
 use crate::border::Border;
@@ -125,8 +124,7 @@ impl Filter {
             }
             _ => {}
         }
-        let full_range = if input.depth == Depth::U8 { 255.0 } else { 65535.0 };
-        let largest_sum = taps.gain() * full_range;
+        let largest_sum = taps.gain() * if input.depth == Depth::U8 { 255.0 } else { 65535.0 };
         if !narrowed(largest_sum).is_finite() {
             return refuse("the taps must be finite, and small enough for their sums to be");
         }
@@ -151,14 +149,6 @@ impl Filter {
         let anchor = self.anchor_in(size)?;
         let (border, border_value) = (self.border, self.border_values(input)?.map(narrowed));
         let (scale, delta) = (narrowed(scale), narrowed(delta));
-        let fft = match self.allows_fft {
-            Some(true) => FftUse::Unguarded,
-            None if output.depth.is_float() => FftUse::Guarded,
-            None if !input.depth.is_float() && suits_integers(&taps, full_range * scale.abs()) => {
-                FftUse::Unguarded
-            }
-            _ => FftUse::Never,
-        };
         Ok(Filtering {
             input,
             output,
@@ -170,7 +160,11 @@ impl Filter {
             scale,
             delta,
             arithmetic,
-            fft,
+            fft: match self.allows_fft {
+                Some(true) => FftUse::Unguarded,
+                None if output.depth.is_float() => FftUse::Guarded,
+                _ => FftUse::Never,
+            },
         })
     }
 
