@@ -1,14 +1,11 @@
-"""OpenCV as a peer: on the processor, or on the OpenCL device that an argument names.
-
-src/peer.rs describes the protocol.
-"""
+"""OpenCV as a peer: on the processor, or on the OpenCL device that an argument names."""
 
 import os
-import statistics
 import sys
-import time
 from collections.abc import Callable
 from typing import Any
+
+from protocol import serve
 
 try:
     import cv2
@@ -21,24 +18,6 @@ except ImportError as missing:
 
 Operation = Callable[[Any, Any], Any]
 """From a source and a destination, which may be None, to the result."""
-
-
-def median_us(call: Callable[[], object]) -> float:
-    """The same rule as src/timing.rs."""
-
-    def round_us(calls: int) -> float:
-        start = time.perf_counter()
-        for _ in range(calls):
-            call()
-        if cv2.ocl.useOpenCL():
-            cv2.ocl.finish()
-        return (time.perf_counter() - start) * 1e6 / calls
-
-    spent, warm_calls = 0.0, 0
-    while spent < 20_000:
-        spent += round_us(1)
-        warm_calls += 1
-    return statistics.median(round_us(min(30, warm_calls)) for _ in range(7))
 
 
 def dft(shape: str, spectrum: str, direction: str) -> Operation:
@@ -177,17 +156,6 @@ def start(device: str | None) -> str:
     return cv2.__version__
 
 
-def main() -> None:
-    print(start(sys.argv[1] if len(sys.argv) > 1 else None), flush=True)
-    call: Callable[[], object] | None = None
-    orders = (line.rstrip("\n") for line in sys.stdin)
-    for order in orders:
-        if order == "time" and call is not None:
-            print(median_us(call), flush=True)
-        else:
-            call = prepare(order, next(orders), next(orders))
-            print("ready" if call else "none", flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    version = start(sys.argv[1] if len(sys.argv) > 1 else None)
+    serve(version, prepare, cv2.ocl.finish if cv2.ocl.useOpenCL() else lambda: None)

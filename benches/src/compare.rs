@@ -23,10 +23,10 @@ pub(crate) struct Arguments {
     /// The folder that holds vkFFT.h
     #[arg(long, env = "VKFFT_INCLUDE", value_name = "FOLDER")]
     vkfft: Option<PathBuf>,
-    /// A Python that has OpenCV
+    /// A Python that has OpenCV and mkl-fft
     #[arg(long, env = "PYTHON", default_value = "python3")]
     python: PathBuf,
-    /// Leave out the native back end, and OpenCV on the processor
+    /// Leave out the native back end, and the peers on the processor
     #[arg(long)]
     no_native: bool,
 }

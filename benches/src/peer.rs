@@ -14,11 +14,11 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::problem::dft::{DftProblem, Spectrum};
+use crate::problem::dft::{DftProblem, Shape, Spectrum};
 use crate::problem::{Author, Data, Problem, spectral};
 use crate::report::Times;
 
-pub(crate) const SOURCES: [(&str, &str); 11] = [
+pub(crate) const SOURCES: [(&str, &str); 13] = [
     ("peer.hpp", include_str!("../peers/peer.hpp")),
     ("cuda_device.hpp", include_str!("../peers/cuda_device.hpp")),
     ("fft_job.hpp", include_str!("../peers/fft_job.hpp")),
@@ -29,6 +29,8 @@ pub(crate) const SOURCES: [(&str, &str); 11] = [
     ("statistics_cases.py", include_str!("../peers/statistics_cases.py")),
     ("vision.py", include_str!("../peers/vision.py")),
     ("vkfft.cpp", include_str!("../peers/vkfft.cpp")),
+    ("protocol.py", include_str!("../peers/protocol.py")),
+    ("intel_mkl.py", include_str!("../peers/intel_mkl.py")),
     ("opencv.py", include_str!("../peers/opencv.py")),
 ];
 
@@ -40,6 +42,7 @@ pub(crate) enum Library {
     Npp,
     OpenCvOpenCl,
     OpenCv,
+    Mkl,
 }
 
 /// What peers need to start.
@@ -53,23 +56,26 @@ pub(crate) struct Setting<'a> {
 }
 
 impl Library {
-    pub(crate) const ALL: [Self; 6] = [
+    pub(crate) const ALL: [Self; 7] = [
         Self::Cufft,
         Self::VkfftCuda,
         Self::VkfftOpenCl,
         Self::Npp,
         Self::OpenCvOpenCl,
         Self::OpenCv,
+        Self::Mkl,
     ];
 
     pub(crate) fn name(self) -> &'static str {
-        ["cuFFT", "VkFFT-CUDA", "VkFFT-OpenCL", "NPP", "OpenCV-OpenCL", "OpenCV"][self as usize]
+        ["cuFFT", "VkFFT-CUDA", "VkFFT-OpenCL", "NPP", "OpenCV-OpenCL", "OpenCV", "MKL"]
+            [self as usize]
     }
 
     /// OpenCV has no half spectrum. The other transforms have nothing else, so theirs stands in.
     pub(crate) fn job_for(self, problem: Problem) -> Option<Problem> {
-        let is_fft = matches!(self, Self::Cufft | Self::VkfftCuda | Self::VkfftOpenCl);
+        let is_fft = matches!(self, Self::Cufft | Self::VkfftCuda | Self::VkfftOpenCl | Self::Mkl);
         match problem {
+            Problem::Dft(dft) if self == Self::Mkl && dft.shape != Shape::TwoDimensions => None,
             Problem::Diff(_) => None,
             Problem::Spectral(spectral) => {
                 let is_circular = spectral.operation == spectral::Operation::Circular;
@@ -99,8 +105,8 @@ impl Library {
             ))
         };
         let mut python = Command::new(setting.python);
-        python.arg(folder.join("opencv.py"));
-        if self == Self::OpenCv {
+        python.arg(folder.join(if self == Self::Mkl { "intel_mkl.py" } else { "opencv.py" }));
+        if matches!(self, Self::OpenCv | Self::Mkl) {
             ensure!(setting.wants_native, "--no-native was given");
             return Ok(python);
         }
@@ -121,7 +127,7 @@ impl Library {
                 "npp.cpp",
                 &["-lnppc", "-lnppicc", "-lnppif", "-lnppist", "-lnppidei", "-lnppig", "-lnppim"],
             )?,
-            Self::OpenCvOpenCl | Self::OpenCv => python,
+            Self::OpenCvOpenCl | Self::OpenCv | Self::Mkl => python,
         };
         command.arg(device).envs(setting.environment.iter().cloned());
         Ok(command)

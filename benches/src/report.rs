@@ -43,6 +43,9 @@ pub(crate) struct Times {
 /// Which of the times is compared.
 type Clock = fn(&Times) -> Option<f64>;
 
+/// Who is compared with whom, in words, and the speed-up.
+type Contest<'a> = (&'static str, &'a dyn Fn(&Row) -> Option<f64>);
+
 fn as_text<S: Serializer>(problem: &Problem, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(problem)
 }
@@ -73,7 +76,7 @@ impl Row {
         let contests: [(_, _, _, Clock); 3] = [
             ("on the device", self.device, GPU_PEERS, resident),
             ("with transfers", self.device, GPU_PEERS, |times| times.with_transfers_us),
-            ("natively", self.native, &[Library::OpenCv], resident),
+            ("natively", self.native, NATIVE_PEERS, resident),
         ];
         contests.into_iter().filter_map(|(how, ours, peers, time)| {
             let (ours, theirs) = (time(&ours?)?, self.best_peer(peers, time)?);
@@ -93,6 +96,8 @@ const GPU_PEERS: &[Library] = &[
     Library::OpenCvOpenCl,
 ];
 
+const NATIVE_PEERS: &[Library] = &[Library::OpenCv, Library::Mkl];
+
 fn resident(times: &Times) -> Option<f64> {
     Some(times.resident_us)
 }
@@ -106,8 +111,18 @@ impl Report {
         );
         lines.push(format!("- Cores: {}", self.cores));
         lines.extend(self.peers.iter().map(|peer| format!("- {}: {}", peer.name, peer.status)));
-        lines.extend(self.mean("complex", &[Spectrum::Complex]));
-        lines.extend(self.mean("real (CCS and half spectrum)", &[Spectrum::Ccs, Spectrum::Half]));
+        let to_mkl =
+            |row: &Row| Some(row.best_peer(&[Library::Mkl], resident)? / row.native?.resident_us);
+        let contests: [Contest<'_>; 2] =
+            [("against the fastest peer", &Row::speed_up), ("natively against MKL", &to_mkl)];
+        for contest in contests {
+            lines.extend(self.mean("complex", &[Spectrum::Complex], contest));
+            lines.extend(self.mean(
+                "real (CCS and half spectrum)",
+                &[Spectrum::Ccs, Spectrum::Half],
+                contest,
+            ));
+        }
         let (transforms, pixels) = self.rows.iter().partition::<Vec<_>, _>(|row| {
             matches!(row.problem, Problem::Dft(_) | Problem::Spectral(_))
         });
@@ -122,7 +137,7 @@ impl Report {
         for (rows, names, peers) in tables.into_iter().filter(|(rows, ..)| !rows.is_empty()) {
             lines.push(format!(
                 "\n| case, in µs | radixel | {names} | speed-up | of copy rate | with transfers | \
-                 best peer with transfers | native | OpenCV | speed-up |"
+                 best peer with transfers | native | OpenCV or MKL | speed-up |"
             ));
             lines.push(format!("|---|{}", "--:|".repeat(10)));
             lines.extend(rows.into_iter().map(|row| self.table_row(row, peers)));
@@ -147,7 +162,7 @@ impl Report {
         let time = |us: Option<f64>| us.map(|us| format!("{us:.*}", usize::from(us < 1000.0)));
         let ratio = |ratio: Option<f64>| ratio.map(|ratio| format!("{ratio:.2}"));
         let (device, native) = (row.device.as_ref(), row.native.as_ref().and_then(resident));
-        let opencv = row.best_peer(&[Library::OpenCv], resident);
+        let on_host = row.best_peer(NATIVE_PEERS, resident);
         let share =
             |(times, rate): (&Times, f64)| row.bytes as f64 / times.resident_us / 10.0 / rate;
         let cells = [
@@ -160,13 +175,18 @@ impl Report {
             time(device.and_then(|times| times.with_transfers_us)),
             time(row.best_peer(GPU_PEERS, |times| times.with_transfers_us)),
             time(native),
-            time(opencv),
-            ratio(opencv.zip(native).map(|(theirs, ours)| theirs / ours)),
+            time(on_host),
+            ratio(on_host.zip(native).map(|(theirs, ours)| theirs / ours)),
         ];
         format!("| {} |", cells.map(Option::unwrap_or_default).join(" | "))
     }
 
-    fn mean(&self, name: &str, spectra: &[Spectrum]) -> Option<String> {
+    fn mean(
+        &self,
+        name: &str,
+        spectra: &[Spectrum],
+        (against, speed_up): Contest<'_>,
+    ) -> Option<String> {
         let counts = |row: &&Row| {
             let Problem::Dft(DftProblem { shape, spectrum, width, height, .. }) = row.problem
             else {
@@ -176,11 +196,11 @@ impl Report {
                 && width * height >= LARGE_IMAGE_PIXELS
                 && spectra.contains(&spectrum)
         };
-        let ratios: Vec<_> = self.rows.iter().filter(counts).filter_map(Row::speed_up).collect();
+        let ratios: Vec<_> = self.rows.iter().filter(counts).filter_map(speed_up).collect();
         let least = ratios.iter().copied().reduce(f64::min)?;
         let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
         Some(format!(
-            "- 2-D {name} from 1024x1024 up, against the fastest peer of each of {} cases: \
+            "- 2-D {name} from 1024x1024 up, {against}, in {} cases: \
              geometric mean {mean:.2}, least {least:.2}",
             ratios.len()
         ))

@@ -96,48 +96,98 @@ INLINE quad_t read_aligned(__global const uchar *at)
     return as_float4((bytes & 0xFF) | as_uint(0x1p23f)) - 0x1p23f;
 }
 
-INLINE quad_t read_anywhere(source_t src, const column_t *columns, long y)
+INLINE quad_t read_unaligned(__global const uchar *at)
+{
+    return (convert_float4(vload4(0, (__global const uchar *)at)));
+}
+
+INLINE quad_t read_anywhere(source_t src, long column, long y)
 {
     const long row = locate_row(src, y);
-    return convert_float4((real4_t)(
-        read_located(src, columns[0], row), read_located(src, columns[1], row),
-        read_located(src, columns[2], row), read_located(src, columns[3], row)));
+    return (convert_float4((real4_t)(
+        read_located(src, locate_column(src, column + 0), row),
+        read_located(src, locate_column(src, column + 1), row),
+        read_located(src, locate_column(src, column + 2), row),
+        read_located(src, locate_column(src, column + 3), row))));
 }
 
-// Fills `rounds` quads of a column of the tile, `step` rows apart.
-INLINE void load_quads(__local quad_t (*tile)[TILE_QUADS], source_t src, int left, int top, bool is_plain, int place, int row, int step, int rounds)
+// A tile's corner in the source, and its inner quads and rows: those that need no border. A plain one is aligned, and all inner.
+typedef struct { int left, top; uint2 first, count; bool is_plain; } cover_t;
+
+// A work-item's quads in one column of the tile: `rounds` of them, `step` rows apart.
+typedef struct { int place, row, step, rounds; } share_t;
+
+INLINE bool is_inner(cover_t cover, share_t share, int round)
 {
-    quad_t quads[ROUNDS];
-    if (is_plain) {
-        __global const uchar *at = src.origin + (top + row) * src.pitch + (left + 4L * place) * (long)sizeof(uchar);
-        #pragma unroll
-        for (int i = 0; i < ROUNDS; i++)
-            quads[i] = i < rounds && ((i + 1) * step <= TILE_ROWS || row + i * step < TILE_ROWS) ? read_aligned(at + i * step * src.pitch) : 0;
-    } else {
-        column_t columns[4];
-        #pragma unroll
-        for (int i = 0; i < 4; i++)
-            columns[i] = locate_column(src, left + 4 * place + i);
-        #pragma unroll
-        for (int i = 0; i < ROUNDS; i++)
-            quads[i] = i < rounds ? read_anywhere(src, columns, top + row + i * step) : 0;
-    }
+    if (round >= share.rounds || share.place >= TILE_QUADS)
+        return false;
+    if (cover.is_plain)
+        return (round + 1) * share.step <= TILE_ROWS || share.row + round * share.step < TILE_ROWS;
+    const uint rows = share.place - cover.first.x < cover.count.x ? cover.count.y : 0;
+    return share.row - cover.first.y + round * share.step < rows;
+}
+
+INLINE void read_share(quad_t *quads, source_t src, cover_t cover, share_t share)
+{
+    __global const uchar *at = src.origin + (cover.top + share.row) * src.pitch + (cover.left + 4L * share.place) * (long)sizeof(uchar);
     #pragma unroll
     for (int i = 0; i < ROUNDS; i++) {
-        if (i < rounds && ((i + 1) * step <= TILE_ROWS || row + i * step < TILE_ROWS))
-            tile[row + i * step][place] = quads[i];
+        quads[i] = !is_inner(cover, share, i) ? 0
+            : cover.is_plain ? read_aligned(at + i * share.step * src.pitch) : read_unaligned(at + i * share.step * src.pitch);
     }
 }
 
-INLINE void load_tile(__local quad_t (*tile)[TILE_QUADS], source_t src, int left, int top)
+INLINE void write_share(__local quad_t (*tile)[TILE_QUADS], const quad_t *quads, cover_t cover, share_t share)
 {
-    const bool is_plain = ((ulong)src.origin | src.pitch) % sizeof(stored_t) == 0
-        && left >= (long)src.first.x * CHANNELS && left + 4 * TILE_QUADS <= (long)src.end.x * CHANNELS
-        && top >= src.first.y && top + TILE_ROWS <= src.end.y;
-    load_quads(tile, src, left, top, is_plain, get_local_id(0), get_local_id(1), GROUP_HEIGHT, ROUNDS);
-    const int item = get_local_id(1) * GROUP_WIDTH + get_local_id(0), step = GROUP_WIDTH * GROUP_HEIGHT / HALO_QUADS;
-    if (item < step * HALO_QUADS && item < TILE_ROWS * HALO_QUADS)
-        load_quads(tile, src, left, top, is_plain, GROUP_WIDTH + item % HALO_QUADS, item / HALO_QUADS, step, (TILE_ROWS + step - 1) / step);
+    #pragma unroll
+    for (int i = 0; i < ROUNDS; i++) {
+        if (is_inner(cover, share, i))
+            tile[share.row + i * share.step][share.place] = quads[i];
+    }
+}
+
+INLINE void load_inner(__local quad_t (*tile)[TILE_QUADS], source_t src, cover_t cover, uint item)
+{
+    const share_t own = { item % GROUP_WIDTH, item / GROUP_WIDTH, GROUP_HEIGHT, ROUNDS };
+    quad_t quads[ROUNDS];
+    const int step = GROUP_WIDTH * GROUP_HEIGHT / HALO_QUADS;
+    const share_t halo = {
+        item < step * HALO_QUADS ? GROUP_WIDTH + item % HALO_QUADS : TILE_QUADS, item / HALO_QUADS, step, (TILE_ROWS + step - 1) / step };
+    quad_t halo_quads[ROUNDS];
+    read_share(halo_quads, src, cover, halo);
+    read_share(quads, src, cover, own);
+    write_share(tile, quads, cover, own);
+    write_share(tile, halo_quads, cover, halo);
+}
+
+// `outputs` holds the values across and the rows that are left of the result, from the tile's corner on. What no result
+// needs may be left unfilled.
+INLINE void load_tile(__local quad_t (*tile)[TILE_QUADS], source_t src, int left, int top, int2 outputs)
+{
+    const uint item = get_local_id(1) * GROUP_WIDTH + get_local_id(0);
+    const long2 from = (long2)(((long)src.first.x * CHANNELS - left + 3) >> 2, (long)src.first.y - top);
+    const long2 to = (long2)(((long)src.end.x * CHANNELS - left) >> 2, (long)src.end.y - top);
+    if (((ulong)src.origin | src.pitch) % sizeof(stored_t) == 0 && from.x <= 0 && from.y <= 0 && to.x >= TILE_QUADS && to.y >= TILE_ROWS) {
+        load_inner(tile, src, (cover_t){ left, top, (uint2)0, (uint2)0, true }, item);
+        return;
+    }
+    const int2 made = min((int2)((outputs.x - 1) / 4 + 1, outputs.y), (int2)(GROUP_WIDTH, GROUP_HEIGHT * ROWS));
+    const int2 needed = made + (int2)(HALO_QUADS, CHUNK_HEIGHT - 1);
+    const int2 first = clamp(convert_int2_sat(from), (int2)0, needed), count = clamp(convert_int2_sat(to), first, needed) - first;
+    load_inner(tile, src, (cover_t){ left, top, as_uint2(first), as_uint2(count), false }, item);
+
+    // The whole group shares the border, since the last tile's delay is the launch's. Its rows come before its columns.
+    const int2 outer = needed - count;
+    const int in_rows = outer.y * needed.x;
+    #pragma unroll 1
+    for (int i = item; i < in_rows + count.y * outer.x; i += GROUP_WIDTH * GROUP_HEIGHT) {
+        const bool is_in_row = i < in_rows;
+        const uint index = is_in_row ? i : i - in_rows, across = is_in_row ? needed.x : outer.x;
+        const int x = index % across, y = index / across;
+        const int place = is_in_row || x < first.x ? x : x + count.x;
+        const int row = !is_in_row ? first.y + y : y < first.y ? y : y + count.y;
+        tile[row][place] = read_anywhere(src, left + 4L * place, (long)top + row);
+    }
 }
 
 // ---- Compute ----
@@ -266,6 +316,7 @@ void filter(
     const int2 extent = shape.lo, anchor = shape.hi;
     source_t src = source_of(src_buffer, src_layout, margins, size, fill);
     const int left = get_group_id(0) * GROUP_WIDTH * 4, top = get_group_id(1) * GROUP_HEIGHT * ROWS;
+    const int2 outputs = (int2)(width * CHANNELS - left, output_rows - top);
     const uint frame = get_global_id(2);
     __local quad_t tile[TILE_ROWS][TILE_QUADS];
 
@@ -276,7 +327,7 @@ void filter(
 
     {
         const int2 first = 0;
-        load_tile(tile, src, left + (first.x - anchor.x) * CHANNELS - SKEW, top + first.y - anchor.y);
+        load_tile(tile, src, left + (first.x - anchor.x) * CHANNELS - SKEW, top + first.y - anchor.y, outputs);
         tap_t taps[49];
         #pragma unroll
         for (int i = 0; i < 49; i++) {

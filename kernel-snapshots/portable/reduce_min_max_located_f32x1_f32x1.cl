@@ -190,21 +190,29 @@ void reduce(
     if (id > 0)
         return;
     own = partials[0];
-    // So far only its run is known.
-    for (int i = 1; i < RUN && own.min_at != NOWHERE && (int)own.min_at + 1 < size.s0; i++, own.min_at++) {
-        const int x = own.min_at, y = own.min_at >> 32;
-        value_t pixel[1];
-        read_pixel(src, x, y, pixel);
-        if (IS_CHOSEN(x, y) && pixel[0] == own.min[0])
-            break;
+    // So far only its run is known. With no early exit, the loads wait together.
+    if (own.min_at != NOWHERE) {
+        const int first = own.min_at, y = own.min_at >> 32;
+        #pragma unroll 4
+        for (int i = RUN - 1; i >= 0; i--) {
+            const int x = first + min(i, size.s0 - 1 - first);
+            value_t pixel[1];
+            read_pixel(src, x, y, pixel);
+            const bool is_it = (IS_CHOSEN(x, y)) & (pixel[0] == own.min[0]);
+            own.min_at = is_it ? upsample((uint)y, (uint)x) : own.min_at;
+        }
     }
-    // So far only its run is known.
-    for (int i = 1; i < RUN && own.max_at != NOWHERE && (int)own.max_at + 1 < size.s0; i++, own.max_at++) {
-        const int x = own.max_at, y = own.max_at >> 32;
-        value_t pixel[1];
-        read_pixel(src, x, y, pixel);
-        if (IS_CHOSEN(x, y) && pixel[0] == own.max[0])
-            break;
+    // So far only its run is known. With no early exit, the loads wait together.
+    if (own.max_at != NOWHERE) {
+        const int first = own.max_at, y = own.max_at >> 32;
+        #pragma unroll 4
+        for (int i = RUN - 1; i >= 0; i--) {
+            const int x = first + min(i, size.s0 - 1 - first);
+            value_t pixel[1];
+            read_pixel(src, x, y, pixel);
+            const bool is_it = (IS_CHOSEN(x, y)) & (pixel[0] == own.max[0]);
+            own.max_at = is_it ? upsample((uint)y, (uint)x) : own.max_at;
+        }
     }
     #pragma unroll
     for (uint c = 0; c < CHANNELS; c++)

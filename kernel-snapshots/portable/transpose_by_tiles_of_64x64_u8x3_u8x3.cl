@@ -31,18 +31,31 @@ INLINE __local uchar *tile_row(__local uint *tile, uint y)
     return (__local uchar *)tile + y * (TILE_WIDTH * PIXEL_BYTES) + y / 4 * 4;
 }
 
+// The word in its row, and the row, that a work-item moves in a round. The compiler can see which rounds share a word.
+INLINE uint2 place_of(uint round, uint row_words)
+{
+    const uint i = (uint)get_local_id(0) + round * ITEMS % row_words;
+    return (uint2)(i % row_words, i / row_words + round * ITEMS / row_words);
+}
+
 // `corner` is the tile's first pixel, and `size` as much of the tile as the image has.
 INLINE void load_tile(__local uint *tile, __global const uchar *buffer, ulong corner, ulong pitch, uint2 size)
 {
     const uint row_words = TILE_WIDTH * PIXEL_BYTES / 4;
-    if ((corner | pitch) % 4 == 0 && size.x == TILE_WIDTH && size.y == TILE_HEIGHT) {
+    if ((corner | pitch | size.x * PIXEL_BYTES) % 4 == 0 && size.y > 0) {
+        // What lies beyond a cut tile repeats its last word, and is not stored.
+        const uint last_word = size.x * PIXEL_BYTES / 4 - 1;
         uint words[12];
         #pragma unroll
-        for (uint round = 0, i = get_local_id(0); round < 12; round++, i += ITEMS)
-            words[round] = ((__global const uint *)(buffer + corner + i / row_words * pitch))[i % row_words];
+        for (uint round = 0; round < 12; round++) {
+            const uint2 at = min(place_of(round, row_words), (uint2)(last_word, size.y - 1));
+            words[round] = ((__global const uint *)(buffer + corner + at.y * pitch))[at.x];
+        }
         #pragma unroll
-        for (uint round = 0, i = get_local_id(0); round < 12; round++, i += ITEMS)
-            ((__local uint *)tile_row(tile, i / row_words))[i % row_words] = words[round];
+        for (uint round = 0; round < 12; round++) {
+            const uint2 at = place_of(round, row_words);
+            ((__local uint *)tile_row(tile, at.y))[at.x] = words[round];
+        }
         return;
     }
     #pragma unroll 4
@@ -56,15 +69,16 @@ INLINE void load_tile(__local uint *tile, __global const uchar *buffer, ulong co
 INLINE void store_tile(__local uint *tile, __global uchar *buffer, ulong corner, ulong pitch, uint2 size)
 {
     const uint row_words = TILE_HEIGHT * PIXEL_BYTES / 4, in_word = 4 / sizeof(unit_t);
-    if ((corner | pitch) % 4 == 0 && size.x == TILE_WIDTH && size.y == TILE_HEIGHT) {
+    if ((corner | pitch | size.y * PIXEL_BYTES) % 4 == 0) {
         #pragma unroll
-        for (uint round = 0, i = get_local_id(0); round < 12; round++, i += ITEMS) {
-            const uint x = i / row_words;
+        for (uint round = 0; round < 12; round++) {
+            const uint column = place_of(round, row_words).x, x = place_of(round, row_words).y;
             uint word = 0;
             #pragma unroll
-            for (uint part = 0, unit = i % row_words * in_word; part < in_word; part++, unit++)
+            for (uint part = 0, unit = column * in_word; part < in_word; part++, unit++)
                 word |= (uint)((__local unit_t *)tile_row(tile, unit / UNITS))[x * UNITS + unit % UNITS] << (32 / in_word * part);
-            ((__global uint *)(buffer + corner + x * pitch))[i % row_words] = word;
+            if (x < size.x && column < size.y * PIXEL_BYTES / 4)
+                ((__global uint *)(buffer + corner + x * pitch))[column] = word;
         }
         return;
     }

@@ -1,6 +1,6 @@
 {# Lab and Luv in OpenCV's fixed point. `cvt_color/tables.rs` in radixel-ops describes the tables. #}
-INLINE int descale{{ scope }}(int value, int bits) { return (value + (1 << (bits - 1))) >> bits; }
 {% if formula.kind != "bytes_to_luv" %}
+INLINE int descale{{ scope }}(int value, int bits) { return (value + (1 << (bits - 1))) >> bits; }
 
 INLINE int3 mix_light{{ scope }}(int3 v, int bits)
 {
@@ -10,9 +10,17 @@ INLINE int3 mix_light{{ scope }}(int3 v, int bits)
 {% endfor %}
 }
 
-INLINE int3 look_up{{ scope }}(__global const ushort *table, int3 at) { return (int3)(table[at.x], table[at.y], table[at.z]); }
 {% endif %}
-{% if formula.kind == "bytes_from_lab" %}
+
+INLINE int3 look_up{{ scope }}(__global const ushort *table, int3 at) { return (int3)(table[at.x], table[at.y], table[at.z]); }
+{% if formula.kind == "bytes_to_luv" %}
+
+INLINE float3 light_at{{ scope }}(__global const ushort *table, int3 node)
+{
+    const float3 root = convert_float3(look_up{{ scope }}(table, node)) * (1.0f / 65535);
+    return root * root;
+}
+{% elif formula.kind == "bytes_from_lab" %}
 
 INLINE int expand{{ scope }}(int f) { return f <= 3390 ? f * 108 / 841 - 290 : f * f / 16384 * f / 16384; }
 {% elif formula.kind == "bytes_from_luv" %}
@@ -27,16 +35,28 @@ INLINE {{ pixel_t }} {{ formula.kind ~ scope }}({{ pixel_t }} p, __global const 
     const int3 f = look_up{{ scope }}(table + 256, mix_light{{ scope }}(look_up{{ scope }}(table, p.xyz), 12));
     return ({{ pixel_t }})(descale{{ scope }}(296 * f.y - 1336934, 15), descale{{ scope }}(500 * (f.x - f.y), 15) + 128, descale{{ scope }}(200 * (f.y - f.z), 15) + 128, {{ FULL }});
 {% elif formula.kind == "bytes_to_luv" %}
-    const int3 cell = p.xyz / 8, upper = p.xyz % 8 * 2, lower = 16 - upper;
-    __global const ushort4 *nodes = (__global const ushort4 *)table + (cell.x * 33 + cell.y) * 33 + cell.z;
-    int3 sum = 0;
+    // OpenCV interpolates in a grid of 33 colours a side. Computing a node is quicker than looking it up.
+    const int3 cell = p.xyz / 8;
+    const float3 upper = convert_float3(p.xyz % 8) * 0.125f, lower = 1 - upper;
+    const float3 lights[] = { light_at{{ scope }}(table, cell), light_at{{ scope }}(table + 1, cell) };
+    float3 sum = 0;
     #pragma unroll
     for (int corner = 0; corner < 8; corner++) {
         const int r = corner / 4, g = corner / 2 % 2, b = corner % 2;
-        const int weight = (r ? upper.x : lower.x) * (g ? upper.y : lower.y) * (b ? upper.z : lower.z);
-        sum += weight * convert_int3(nodes[(r * 33 + g) * 33 + b].xyz);
+        const float weight = (r ? upper.x : lower.x) * (g ? upper.y : lower.y) * (b ? upper.z : lower.z);
+{% for row in formula.rows %}
+        const float {{ ["x", "y", "total"][loop.index0] }} = fma({{ row[2] | literal(type="float") }}, lights[b].z, fma({{ row[1] | literal(type="float") }}, lights[g].y, {{ row[0] | literal(type="float") }} * lights[r].x));
+{% endfor %}
+        const float root = native_exp2(native_log2(fmax(y, 0x1p-7f)) * (1.0f / 3));
+        const float lightness = weight * (y > 216.0f / 24389 ? fma(root, 116, -16) : y * (24389.0f / 27));
+        const float share = lightness * native_recip(fmax(total, FLT_EPSILON));
+        sum = (float3)(sum.x + lightness, fma(share, x, sum.y), fma(share, y, sum.z));
     }
-    return ({{ pixel_t }})((sum + 2048) >> 18, {{ FULL }});
+    return ({{ pixel_t }})(
+{% for row in formula.to_bytes %}
+        convert_int_rte(fma({{ row[0] | literal(type="float") }}, sum.x, fma({{ row[1] | literal(type="float") }}, sum.s{{ loop.index0 }}, {{ row[2] | literal(type="float") }}))),
+{% endfor %}
+        {{ FULL }});
 {% else %}
     const int y = table[p.x];
 {% if formula.kind == "bytes_from_lab" %}

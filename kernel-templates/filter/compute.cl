@@ -11,6 +11,7 @@ INLINE sum_t add_tap(sum_t sum, tap_t tap, sum_t values)
 {% endif %}
 }
 
+{% if not dots %}
 // The four values under tap `x` of a row.
 INLINE sum_t under(const {{ "int" if WHOLE_NUMBERS else real }} *window, int x)
 {
@@ -18,10 +19,28 @@ INLINE sum_t under(const {{ "int" if WHOLE_NUMBERS else real }} *window, int x)
     return (sum_t)(window[i], window[i + 1], window[i + 2], window[i + 3]);
 }
 
+{% endif %}
 INLINE void add_chunk(sum_t *sums, __local const quad_t *corner, const tap_t *taps)
 {
     #pragma unroll
     for (int r = 0; r < ROWS + CHUNK_HEIGHT - 1; r++) {
+{% if dots %}
+        uint window[HALO_QUADS + 1];
+        #pragma unroll
+        for (int i = 0; i <= HALO_QUADS; i++)
+            window[i] = corner[r * TILE_QUADS + i];
+{% for outputs in dots.terms %}
+{% set biased = "biased" ~ loop.index0 %}
+        int4 {{ biased }} = as_int(SUM_BIAS);
+{% for output in outputs %}
+{% set part = biased ~ ".s" ~ loop.index0 %}
+{% for dot in output %}
+        {{ part }} = add_dot({{ part }}, taps[{{ dot.taps }}], window[{{ dot.word }}]);
+{% endfor %}
+{% endfor %}
+        const sum_t term{{ loop.index0 }} = as_float4({{ biased }}) - SUM_BIAS;
+{% endfor %}
+{% else %}
         {{ "int" if WHOLE_NUMBERS else real }} window[4 * (HALO_QUADS + 1)];
         #pragma unroll
         for (int i = 0; i <= HALO_QUADS; i++) {
@@ -36,6 +55,7 @@ INLINE void add_chunk(sum_t *sums, __local const quad_t *corner, const tap_t *ta
 {% endfor %}
 {% endif %}
 {% endfor %}
+{% endif %}
 {% for products in stencil.rows %}
 {% set y = loop.index0 %}
 {% if products %}

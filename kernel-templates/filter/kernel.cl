@@ -1,5 +1,7 @@
 {# Correlation with a kernel of any size. A group brings a tile of the source into local memory, and each
    work-item makes 4 values by ROWS rows from it. A large kernel is taken in chunks, a tile for each. #}
+{# A few taps are on their way while the tile is. Many would take the registers that it needs. #}
+{% set loads_taps_first = dots or tap_count <= 24 %}
 // {{ summary }}
 {% include "common/prelude.cl" %}
 
@@ -13,7 +15,7 @@
 #define TILE_QUADS {{ tile[0] }}
 #define TILE_ROWS {{ tile[1] }}
 
-typedef {{ "int" if WHOLE_NUMBERS else real }}4 quad_t;
+typedef {{ "uint" if dots else "int4" if WHOLE_NUMBERS else real ~ "4" }} quad_t;
 typedef {{ "long" if WHOLE_NUMBERS else real }} tap_t;
 typedef {{ "long" if WHOLE_NUMBERS else real }}4 sum_t;
 
@@ -25,6 +27,10 @@ typedef {{ "long" if WHOLE_NUMBERS else real }}4 sum_t;
 
 // ---- Compute ----
 
+{% if dots %}
+{% include "filter/dot.cl" %}
+
+{% endif %}
 {% include "filter/compute.cl" %}
 {% if GUARDED %}
 
@@ -55,6 +61,7 @@ void {{ kernel }}(
     src.fused = (fused_t)FUSED_FOR(get_global_id(2));
 {% endif %}
     const int left = get_group_id(0) * GROUP_WIDTH * 4, top = get_group_id(1) * GROUP_HEIGHT * ROWS;
+    const int2 outputs = (int2)(width * CHANNELS - left, output_rows - top);
     const uint frame = get_global_id(2);
     __local quad_t tile[TILE_ROWS][TILE_QUADS];
 {% if GUARDED %}
@@ -78,7 +85,9 @@ void {{ kernel }}(
     {
         const int2 first = 0;
 {% endif %}
-        load_tile(tile, src, left + (first.x - anchor.x) * CHANNELS - SKEW, top + first.y - anchor.y);
+{% if not loads_taps_first %}
+        load_tile(tile, src, left + (first.x - anchor.x) * CHANNELS - SKEW, top + first.y - anchor.y, outputs);
+{% endif %}
         tap_t taps[{{ tap_count }}];
         #pragma unroll
         for (int i = 0; i < {{ tap_count }}; i++) {
@@ -90,6 +99,9 @@ void {{ kernel }}(
             taps[i] = ((__global const tap_t *)taps_buffer)[i];
 {% endif %}
         }
+{% if loads_taps_first %}
+        load_tile(tile, src, left + (first.x - anchor.x) * CHANNELS - SKEW, top + first.y - anchor.y, outputs);
+{% endif %}
         barrier(CLK_LOCAL_MEM_FENCE);
         add_chunk(sums, &tile[get_local_id(1) * ROWS][get_local_id(0)], taps);
 {% if CHUNKED %}

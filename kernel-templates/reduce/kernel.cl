@@ -136,13 +136,17 @@ void {{ kernel }}(
     own = partials[0];
 {% if LOCATES and not MERGES %}
 {% for part in parts %}
-    // So far only its run is known.
-    for (int i = 1; i < RUN && own.{{ part }}_at != NOWHERE && (int)own.{{ part }}_at + 1 < size.s0; i++, own.{{ part }}_at++) {
-        const int x = own.{{ part }}_at, y = own.{{ part }}_at >> 32;
-        value_t pixel[1];
-        read_pixel(src, x, y, pixel);
-        if (IS_CHOSEN(x, y) && {{ <pixel.read type={src} values="pixel" index="0"/> }} == own.{{ part }}[0])
-            break;
+    // So far only its run is known. With no early exit, the loads wait together.
+    if (own.{{ part }}_at != NOWHERE) {
+        const int first = own.{{ part }}_at, y = own.{{ part }}_at >> 32;
+        #pragma unroll 4
+        for (int i = RUN - 1; i >= 0; i--) {
+            const int x = first + min(i, size.s0 - 1 - first);
+            value_t pixel[1];
+            read_pixel(src, x, y, pixel);
+            const bool is_it = (IS_CHOSEN(x, y)) & ({{ <pixel.read type={src} values="pixel" index="0"/> }} == own.{{ part }}[0]);
+            own.{{ part }}_at = is_it ? upsample((uint)y, (uint)x) : own.{{ part }}_at;
+        }
     }
 {% endfor %}
 {% endif %}

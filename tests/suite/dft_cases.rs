@@ -98,6 +98,15 @@ fn the_native_back_end_takes_any_length() {
 }
 
 #[test]
+fn native_columns_take_every_radix_and_any_part_of_a_vector() {
+    for (i, height) in [1, 2, 3, 4, 5, 8, 16, 45, 360, 1024, 2000].into_iter().enumerate() {
+        for (j, kind) in Type::ALL.into_iter().enumerate() {
+            Case::new(kind, [8, 19, 32, 67, 150][(i + j) % 5], height).check(&Context::native());
+        }
+    }
+}
+
+#[test]
 fn the_native_back_end_works_on_the_callers_slices() {
     let desc = Desc::new(2, 2, 1, Depth::F64);
     let padded = Layout::strided(desc, 3 * size_of::<f64>());

@@ -20,6 +20,7 @@ mod errors;
 mod features;
 mod filter_cases;
 mod filter_guard;
+mod filter_integers;
 mod filter_matrix;
 mod filter_opencv;
 mod graph_custom;

@@ -83,6 +83,7 @@ fn an_infinity_stays_one(cx: &Context) {
 fn integrals_are_exact_in_any_shape(cx: &Context) {
     let cases = [
         (Desc::new(1, 1, 1, Depth::U8), Integral::new()),
+        (Desc::new(7, 30_000, 3, Depth::U8), Integral::new()),
         (Desc::new(1700, 333, 1, Depth::U8).with_batch(2), Integral::new()),
         (Desc::new(3, 20_000, 2, Depth::I16), Integral::new().depth(Depth::I64)),
         (Desc::new(20_000, 3, 2, Depth::I16), Integral::new().depth(Depth::I64)),

@@ -1,5 +1,6 @@
 //! The project's chores: `cargo xtask --help` lists them.
 
+mod aarch64;
 mod drivers;
 mod other_drivers;
 mod outside;
@@ -16,6 +17,8 @@ use xtask::{built, execute, exit_code};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "radixel's chores")]
 enum Chore {
+    /// Run the native back end's tests for 64-bit ARM, under qemu-user
+    Aarch64(aarch64::Arguments),
     /// List the public surface in api/: the crates, the command line and the C header
     Api(Check),
     /// Draw the README's chart from the tables of docs/performance.md
@@ -48,6 +51,7 @@ struct Check {
 fn main() -> ExitCode {
     let flag = |check: bool| Vec::from_iter(check.then(|| "--check".into()));
     exit_code(match Chore::parse() {
+        Chore::Aarch64(arguments) => aarch64::run(&arguments),
         Chore::Api(Check { check }) => generate("api", &flag(check)),
         Chore::Chart(Check { check }) => generate("chart", &flag(check)),
         Chore::GenKernels { words } => gen_kernels(&words),

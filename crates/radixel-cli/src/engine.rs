@@ -10,7 +10,7 @@ use radixel::{Context, Desc, DeviceError};
 
 use crate::chain::Chain;
 use crate::console;
-use crate::frame::Frame;
+use crate::frame::{Frame, Shape};
 use crate::job::Job;
 use crate::resident::{Explain, Resident, timed};
 use crate::workload::Workload;
@@ -96,11 +96,17 @@ impl<'a> Engine<'a> {
         input: &Frame,
         resident: &mut Option<Resident>,
     ) -> Result<Frame> {
+        let (work, shape) = self.work_for(job, input)?;
+        Ok(self.run(work, input, resident)?.described_by(shape))
+    }
+
+    /// The graph for such a frame, and what its result is.
+    pub(crate) fn work_for(&self, job: &impl Job, input: &Frame) -> Result<(Workload, Shape)> {
         let (mut work, shape) = Chain::of(job, &input.shape())?;
         if self.options.no_fuse {
             work.graph = work.graph.unfused();
         }
-        Ok(self.run(work, input, resident)?.described_by(shape))
+        Ok((work, shape))
     }
 
     pub(crate) fn run(

@@ -24,6 +24,7 @@ mod one_file;
 mod out_of_memory;
 mod resident;
 mod stages;
+mod streaming;
 mod video;
 mod volumes;
 mod workload;

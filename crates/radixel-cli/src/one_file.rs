@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 use crate::console::NO_THREAD;
 use crate::engine::Engine;
 use crate::files::{self, Output, OutputFile, Reading};
-use crate::frame::Frame;
 use crate::job::Job;
+use crate::streaming::Results;
 use crate::video::WithVideo;
 use crate::volumes;
 
@@ -39,10 +39,7 @@ pub(crate) fn run(
             .context(NO_THREAD)?;
         let computer = thread::Builder::new()
             .spawn_scoped(scope, move || {
-                let mut resident = None;
-                _ = read
-                    .into_iter()
-                    .map(|frame: Result<Frame>| engine.run_job(job, &frame?, &mut resident))
+                _ = Results::new(job, engine, read)
                     .try_for_each(|result| to_writer.send(result).ok());
             })
             .context(NO_THREAD)?;

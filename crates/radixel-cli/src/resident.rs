@@ -3,12 +3,15 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use radixel::{Compiled, Context, Desc, Graph, Image, Tiled};
+use radixel::{Compiled, Context, Desc, Graph, Image, Stream, Tiled};
 use radixel_io::with_values;
 use radixel_plan::Target;
 
 use crate::frame::Frame;
 use crate::workload::{Operand, Workload};
+
+/// Of a frame and its result. A stream pins four times as much.
+const MAX_STREAMED_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(crate) enum Explain {
@@ -32,6 +35,8 @@ pub(crate) struct Resident {
     inputs: Vec<Image>,
     outputs: Vec<Image>,
     operands: Vec<Image>,
+    /// Once it has been asked for.
+    stream: Option<Option<Stream>>,
 }
 
 impl Resident {
@@ -61,7 +66,25 @@ impl Resident {
         };
         let (inputs, outputs) = (images(inputs)?, images(&outputs)?);
         context.finish()?;
-        Ok(Self { graph, program, descs, context: context.clone(), inputs, operands, outputs })
+        Ok(Self {
+            graph,
+            program,
+            descs,
+            context: context.clone(),
+            inputs,
+            operands,
+            outputs,
+            stream: None,
+        })
+    }
+
+    /// There is one on a device, unless it would upload the operands with every frame, or finds no memory.
+    pub(crate) fn stream(&mut self) -> Option<&mut Stream> {
+        let Program::Whole(compiled) = &self.program else { return None };
+        let bytes: usize =
+            self.inputs.iter().chain(&self.outputs).map(|image| image.desc().bytes()).sum();
+        let suits = (1..=MAX_STREAMED_BYTES).contains(&bytes) && self.operands.is_empty();
+        self.stream.get_or_insert_with(|| suits.then(|| compiled.stream().ok()).flatten()).as_mut()
     }
 
     pub(crate) fn is_for(&self, graph: &Graph, inputs: &[Desc]) -> bool {

@@ -198,6 +198,14 @@ pub fn prefetch(bytes: *const [u8]) {
         // SAFETY: every x86-64 has SSE, and a prefetch of any address is harmless.
         unsafe { _mm_prefetch::<_MM_HINT_T1>(bytes.cast::<i8>().wrapping_add(offset)) };
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    for offset in (0..bytes.len()).step_by(64) {
+        let line = bytes.cast::<u8>().wrapping_add(offset);
+        // SAFETY: a prefetch of any address is harmless.
+        unsafe {
+            std::arch::asm!("prfm pldl2keep, [{}]", in(reg) line, options(nostack, readonly, preserves_flags))
+        };
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = bytes;
 }

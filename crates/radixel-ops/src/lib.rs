@@ -56,6 +56,7 @@ mod moments;
 mod morphology;
 mod non_zero;
 mod normalize;
+mod nvidia;
 mod pad;
 mod phase_correlate;
 mod pointwise;

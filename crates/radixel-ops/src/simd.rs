@@ -1,5 +1,7 @@
-//! Ways to write a loop so that the compiler vectorises it.
+//! Ways to write a loop so that the compiler vectorises it, and to run `fearless_simd`'s vectors where it cannot.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8, u8x16, u8x32};
 use radixel_graph::native::prefetch;
 
 const PREFETCH_BYTES: usize = 4096;
@@ -76,6 +78,60 @@ macro_rules! with_size {
     };
 }
 pub(crate) use with_size;
+
+/// Evaluates `$work` with the token of an instruction set that shuffles bytes, or is `None` if there is none.
+///
+/// It is for vectors of 256 bits, which gain nothing from AVX-512. Debug builds leave SSE4.2 out, to build sooner.
+macro_rules! with_shuffles {
+    (|$simd:ident| $work:expr) => {
+        'found: {
+            let level = fearless_simd::Level::new();
+            #[cfg(target_arch = "x86_64")]
+            $crate::simd::with_shuffles!('found, level.as_avx2(), $simd, $work);
+            #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+            $crate::simd::with_shuffles!('found, level.as_sse4_2(), $simd, $work);
+            #[cfg(target_arch = "aarch64")]
+            $crate::simd::with_shuffles!('found, level.as_neon(), $simd, $work);
+            #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+            $crate::simd::with_shuffles!('found, None::<fearless_simd::Fallback>, $simd, $work);
+            None
+        }
+    };
+    ($found:lifetime, $token:expr, $simd:ident, $work:expr) => {
+        if let Some($simd) = $token {
+            break $found Some(fearless_simd::Simd::vectorize(
+                $simd,
+                #[inline(always)]
+                || $work,
+            ));
+        }
+    };
+}
+pub(crate) use with_shuffles;
+
+/// The vectors that every processor of this architecture has, so that their code inlines anywhere.
+#[inline(always)]
+pub(crate) fn baseline() -> Option<impl Simd> {
+    #[cfg(target_arch = "x86_64")]
+    return fearless_simd::Level::baseline().as_sse2();
+    #[cfg(target_arch = "aarch64")]
+    return fearless_simd::Level::baseline().as_neon();
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    None::<fearless_simd::Fallback>
+}
+
+/// Sixteen bytes from each of two places.
+#[inline(always)]
+pub(crate) fn halves<S: Simd>(simd: S, low: &[u8], high: &[u8]) -> u8x32<S> {
+    u8x16::from_slice(simd, &low[..16]).combine(u8x16::from_slice(simd, &high[..16]))
+}
+
+/// The nearest integers, for values below 2^22.
+#[inline(always)]
+pub(crate) fn rounded<S: Simd>(values: f32x8<S>) -> i32x8<S> {
+    const ROUNDER: f32 = (3 << 22) as f32;
+    (values + ROUNDER).bitcast::<i32x8<S>>() - ROUNDER.to_bits() as i32
+}
 
 #[cfg(test)]
 mod tests {

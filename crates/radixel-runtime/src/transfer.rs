@@ -25,7 +25,9 @@ impl Context {
             let read = |(region, to)| unsafe { queue.read(memory, region, to) };
             return regions.map_while(pair).try_for_each(read);
         };
-        let pieces = regions.flat_map(staging::split).map_while(&mut pair);
+        let pieces = regions
+            .flat_map(move |region| staging::split(region, staging::piece_bytes(bytes)))
+            .map_while(&mut pair);
         staging.run(self, bytes, pieces, |(region, to), chunk| {
             // SAFETY: the caller vouches for the kernels. A piece fits the chunk, which is waited for.
             chunk.wait_for(&unsafe { queue.start_read(memory, region, chunk.as_ptr()) }?)?;
@@ -52,7 +54,9 @@ impl Context {
             let write = |(region, from)| unsafe { queue.write(memory, region, from) };
             return regions.map_while(pair).try_for_each(write);
         };
-        let pieces = regions.flat_map(staging::split).map_while(&mut pair);
+        let pieces = regions
+            .flat_map(move |region| staging::split(region, staging::piece_bytes(bytes)))
+            .map_while(&mut pair);
         staging.run(self, bytes, pieces, |(region, from), chunk| {
             chunk.bytes()[..from.len()].copy_from_slice(from);
             // SAFETY: the caller vouches for the region. The chunk holds its bytes, and is waited for.
@@ -61,7 +65,7 @@ impl Context {
     }
 
     fn staging_for(&self, bytes: usize) -> Option<&Staging> {
-        self.0.staging.as_deref().filter(|_| bytes > staging::CHUNK_BYTES)
+        self.0.staging.as_deref().filter(|_| bytes > staging::LEAST_PIECE_BYTES)
     }
 }
 

@@ -217,7 +217,7 @@ impl Filtering {
 
     fn work_of(&self, filter: Filter, input: Desc) -> Workload {
         let goes_by_fft = filter::Filtering::of(&filter, &[input])
-            .is_ok_and(|filtering| filtering.by_fft().is_some());
+            .is_ok_and(|filtering| filtering.with_exact_sums().by_fft().is_some());
         let for_each_value = if goes_by_fft { 10.0 } else { 0.4 + 0.03 * self.products };
         Workload::new(filter, for_each_value * input.channels as f64)
     }

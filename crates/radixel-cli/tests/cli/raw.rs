@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::process::Stdio;
 
-use crate::sandbox::{Sandbox, expect_status};
+use crate::sandbox::{Sandbox, expect_status, has_opencl};
 
 fn values(count: usize) -> Vec<u8> {
     (0..count).map(|i| (i * 37 % 251) as u8).collect()
@@ -81,8 +81,27 @@ fn formats_set_the_depth_and_channels() {
 }
 
 #[test]
+fn a_device_streams_frames_in_order() {
+    if !has_opencl() {
+        return;
+    }
+    let (sandbox, frames) = (Sandbox::new(), values(37 * 8));
+    sandbox.write("in.raw", &frames);
+    sandbox.run("color GRAY2RGB in.raw --size 4x2 -o out.raw --device opencl");
+    assert_eq!(
+        sandbox.read("out.raw"),
+        frames.iter().flat_map(|&level| [level; 3]).collect::<Vec<_>>()
+    );
+}
+
+#[test]
 fn a_pipe_gets_each_frame_before_the_next_is_sent() {
-    let mut command = Sandbox::new().command("color GRAY2RGB - --size 4x2 -o -");
+    ["native"].into_iter().chain(has_opencl().then_some("opencl")).for_each(check_pipe);
+}
+
+fn check_pipe(device: &str) {
+    let mut command =
+        Sandbox::new().command(&format!("color GRAY2RGB - --size 4x2 -o - --device {device}"));
     command.current_dir(".").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let (mut input, mut output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());

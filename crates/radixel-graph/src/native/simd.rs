@@ -2,7 +2,17 @@
 
 /// Runs `work`, compiled once for each instruction set. That reaches only what is inlined into it,
 /// so the closure and whatever it calls must be `#[inline(always)]`, or small.
-#[multiversion::multiversion(targets("x86_64+avx2+fma+f16c"))]
+///
+/// AVX-512 is used where it comes with VBMI, since earlier processors slow their clocks for it. Debug builds leave it
+/// out, to build sooner.
+#[cfg_attr(debug_assertions, multiversion::multiversion(targets("x86_64+avx2+fma+f16c")))]
+#[cfg_attr(
+    not(debug_assertions),
+    multiversion::multiversion(targets(
+        "x86_64+avx512f+avx512bw+avx512dq+avx512vl+avx512vbmi+avx2+fma+f16c",
+        "x86_64+avx2+fma+f16c"
+    ))
+)]
 pub fn vectorised<R, F: FnOnce() -> R>(work: F) -> R {
     work()
 }

@@ -32,7 +32,9 @@ impl Border {
             Self::Reflect101 => (2 * length - 2).max(1),
             Self::Wrap => length,
         };
-        let phase = at.rem_euclid(period);
+        // Near the image, that needs no division.
+        let phase = if at < 0 { at + period } else { at };
+        let phase = if (0..period).contains(&phase) { phase } else { at.rem_euclid(period) };
         Some(if phase < length {
             phase
         } else {

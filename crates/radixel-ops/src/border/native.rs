@@ -30,12 +30,24 @@ pub(crate) unsafe fn read<W: WorkType>(
         let values = &mut line[inside.start * channels..inside.end * channels];
         W::load(desc.depth, &row[bytes], values);
     }
-    for i in (0..inside.start).chain(inside.end..pixels) {
-        let pixel = &mut line[i * channels..][..channels];
-        match row.zip(border.locate(left + i as isize, desc.width)) {
-            Some((row, x)) => W::load(desc.depth, &row[bytes(x, 1)], pixel),
-            None => {
-                pixel.iter_mut().zip(border_value).for_each(|(to, fill)| *to = W::narrowed(fill))
+    for outside in [0..inside.start, inside.end..pixels] {
+        let Some(row) = row.filter(|_| border != Border::Constant) else {
+            for pixel in
+                line[outside.start * channels..outside.end * channels].chunks_exact_mut(channels)
+            {
+                pixel.iter_mut().zip(border_value).for_each(|(to, fill)| *to = W::narrowed(fill));
+            }
+            continue;
+        };
+        for i in outside {
+            let x = border.locate(left + i as isize, desc.width).unwrap_or_default();
+            // Most of a border repeats pixels that have just been loaded.
+            match x.wrapping_add_signed(-left) {
+                own if inside.contains(&own) && channels == 1 => line[i] = line[own],
+                own if inside.contains(&own) => {
+                    (0..channels).for_each(|c| line[i * channels + c] = line[own * channels + c])
+                }
+                _ => W::load(desc.depth, &row[bytes(x, 1)], &mut line[i * channels..][..channels]),
             }
         }
     }

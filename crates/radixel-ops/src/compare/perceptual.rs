@@ -40,30 +40,33 @@ pub(crate) fn bands(width: usize, height: usize) -> Vec<[f32; 2]> {
     // Beyond the eye's resolution the ratio would overflow. Any large one has the same effect.
     const INVISIBLE: f32 = 1e15;
     let degrees = 2.0 * (FIELD_OF_VIEW_DEGREES * PI / 360.0).tan() * 180.0 / PI;
-    let daylight = Sensitivity::adapted_to(100.0);
+    let daylight = Sensitivity::adapted_to(100.0, f32::powf);
     let band = |level: usize| {
         let frequency = (width as f64 / degrees / 2_f64.powi(level as i32 + 1)) as f32;
-        [frequency, (daylight.at(BEST_FREQUENCY) / daylight.at(frequency)).min(INVISIBLE)]
+        let at = |frequency| daylight.at(frequency, f32::exp);
+        [frequency, (at(BEST_FREQUENCY) / at(frequency)).min(INVISIBLE)]
     };
     (0..levels(width, height).saturating_sub(2)).map(band).collect()
 }
 
-/// Barten's contrast sensitivity (1989).
+/// Barten's contrast sensitivity (1989). Its methods are given the elementary functions, so that a caller's loop can vectorise.
 pub(crate) struct Sensitivity {
-    gain: f32,
-    decay: f32,
+    pub(crate) gain: f32,
+    pub(crate) decay: f32,
 }
 
 impl Sensitivity {
-    pub(crate) fn adapted_to(luminance: f32) -> Self {
+    #[inline(always)]
+    pub(crate) fn adapted_to(luminance: f32, power: fn(f32, f32) -> f32) -> Self {
         Self {
-            gain: 440.0 * (1.0 + 0.7 / luminance).powf(-0.2),
-            decay: 0.3 * (1.0 + 100.0 / luminance).powf(0.15),
+            gain: 440.0 * power(1.0 + 0.7 / luminance, -0.2),
+            decay: 0.3 * power(1.0 + 100.0 / luminance, 0.15),
         }
     }
 
-    pub(crate) fn at(&self, frequency: f32) -> f32 {
-        let fall = (-self.decay * frequency).exp();
+    #[inline(always)]
+    pub(crate) fn at(&self, frequency: f32, exp: fn(f32) -> f32) -> f32 {
+        let fall = exp(-self.decay * frequency);
         self.gain * frequency * (fall * (fall + 0.06)).sqrt()
     }
 }

@@ -51,6 +51,8 @@ pub struct Convolution {
     pub reads_parent: bool,
     pub scale: f64,
     pub delta: f64,
+    /// Whether sums are rounded to whole numbers before the scale. Only native code is asked for that.
+    pub has_whole_sums: bool,
 }
 
 /// What the operation is given, and what it makes.
@@ -94,6 +96,7 @@ impl Convolution {
             reads_parent: beyond == Beyond::Anything,
             scale: 1.0,
             delta: 0.0,
+            has_whole_sums: false,
         };
         check_length(operation, this.across.period.max(this.down.period))?;
         Error::check_shapes(

@@ -61,7 +61,12 @@ pub(crate) enum Formula {
         rows: [[i32; 3]; 3],
         is_srgb: bool,
     },
-    BytesToLuv,
+    BytesToLuv {
+        /// From light to X, Y and the total that u′ and v′ are shares of.
+        rows: [[f32; 3]; 3],
+        /// For each byte: the weight of L, that of L, L X / total or L Y / total, and a constant.
+        to_bytes: [[f32; 3]; 3],
+    },
     BytesFromLuv {
         rows: [[i32; 3]; 3],
         is_srgb: bool,
@@ -143,7 +148,7 @@ impl Formula {
     pub(crate) fn table(self) -> Option<&'static [u16]> {
         match self {
             Self::BytesToLab { is_srgb, .. } => Some(tables::to_lab(is_srgb)),
-            Self::BytesToLuv => Some(tables::to_luv()),
+            Self::BytesToLuv { .. } => Some(tables::to_luv()),
             Self::BytesFromLab { is_srgb, .. } | Self::BytesFromLuv { is_srgb, .. } => {
                 Some(tables::from_lightness(is_srgb))
             }

@@ -20,7 +20,7 @@ use operation::{ColorConversion, Method, Mosaic};
 use perceptual::{LUV_WHITE, Perceptual, PerceptualSpace};
 pub(crate) use perceptual::{RGB_TO_LMS, ROOTS_TO_OKLAB};
 use radixel_graph::kernel::{Parameter, Reads, Sample, Step};
-use radixel_plan::Depth;
+use radixel_plan::{Depth, Desc};
 use serde::Serialize;
 pub use space::{Space, Storage};
 pub use standard::{ColorMatrix, ColorRange};
@@ -76,7 +76,11 @@ pub(crate) fn step(conversion: &ColorConversion) -> Step {
             ("cvt_color/encode.cl", Extra { reader, samples, encoder, ..plain })
         }
         Method::Demosaic(mosaic) => {
-            ("cvt_color/bayer.cl", Extra { writer, mosaic: Some(mosaic), ..plain })
+            let Desc { depth, channels, .. } = operands.outputs[0];
+            let is_packed = depth == Depth::U8 && channels > 1 && !mosaic.is_edge_aware;
+            let template =
+                if is_packed { "cvt_color/bayer_bytes.cl" } else { "cvt_color/bayer.cl" };
+            (template, Extra { writer, mosaic: Some(mosaic), ..plain })
         }
     };
     let labels = [

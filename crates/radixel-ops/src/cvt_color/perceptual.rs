@@ -67,7 +67,7 @@ impl Perceptual {
             (Space::Lab, false) => {
                 Formula::BytesToLab { rows: fixed(light), is_srgb: this.is_srgb }
             }
-            (Space::Luv, false) if this.is_srgb => Formula::BytesToLuv,
+            (Space::Luv, false) if this.is_srgb => bytes_to_luv(),
             _ => Formula::ToPerceptual(this),
         }
     }
@@ -107,8 +107,20 @@ impl Perceptual {
 }
 
 /// What bytes of Luv cover.
-pub(super) const LUV_LEAST: [f32; 3] = [0.0, -134.0, -140.0];
-pub(super) const LUV_SPAN: [f32; 3] = [100.0, 354.0, 262.0];
+const LUV_LEAST: [f32; 3] = [0.0, -134.0, -140.0];
+const LUV_SPAN: [f32; 3] = [100.0, 354.0, 262.0];
+
+fn bytes_to_luv() -> Formula {
+    let [x, y, z] = RGB_TO_XYZ;
+    let total = std::array::from_fn(|i| x[i] + 15.0 * y[i] + 3.0 * z[i]);
+    let parts = [[0.0, 1.0], [-LUV_WHITE[0], 52.0], [-LUV_WHITE[1], 117.0]];
+    let to_bytes = std::array::from_fn(|i| {
+        // OpenCV scales to 256, rounds to 64ths and then truncates.
+        let (scale, truncation) = (256.0 / LUV_SPAN[i], 1.0 / 128.0 - 0.5);
+        [scale * parts[i][0], scale * parts[i][1], truncation - scale * LUV_LEAST[i]]
+    });
+    Formula::BytesToLuv { rows: [x, y, total], to_bytes }
+}
 
 fn fixed(matrix: Matrix) -> [[i32; 3]; 3] {
     matrix.map(|row| row.map(|weight| (weight * 4096.0).round() as i32))

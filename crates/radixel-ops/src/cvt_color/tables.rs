@@ -2,10 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::formula::RGB_TO_XYZ;
-use super::perceptual::{LUV_LEAST, LUV_SPAN, LUV_WHITE};
-
-/// One, in the fixed point of the inverses and of Luv's nodes.
+/// One, in the fixed point of the inverses.
 const ONE: f64 = 16384.0;
 
 /// 256 entries from a byte to light in 2040ths, then 2,041 from that to Lab's root in 32768ths.
@@ -45,25 +42,12 @@ pub(super) fn from_lightness(is_srgb: bool) -> &'static [u16] {
     &TABLES[usize::from(is_srgb)]
 }
 
-/// L, u, v and a spare for each of 33 × 33 × 33 sRGB colours, with blue running fastest.
+/// The square root of the light, in 65535ths, at each of 33 nodes along an sRGB channel.
 pub(super) fn to_luv() -> &'static [u16] {
-    static TABLE: LazyLock<Vec<u16>> = LazyLock::new(|| {
-        let lights: [f64; 33] = std::array::from_fn(|node| decode_srgb(node as f64 / 32.0));
-        let colour = |node: usize| [node / (33 * 33), node / 33 % 33, node % 33].map(|i| lights[i]);
-        (0..33 * 33 * 33).map(colour).flat_map(luv_node).collect()
+    static TABLE: LazyLock<[u16; 33]> = LazyLock::new(|| {
+        std::array::from_fn(|node| rounded(65535.0 * decode_srgb(node as f64 / 32.0).sqrt()))
     });
-    &TABLE
-}
-
-fn luv_node(rgb: [f64; 3]) -> [u16; 4] {
-    let mix = |row: [f32; 3]| row.into_iter().zip(rgb).map(|(w, c)| f64::from(w) * c).sum::<f64>();
-    let ([x, y, z], [white_u, white_v]) = (RGB_TO_XYZ.map(mix), LUV_WHITE.map(f64::from));
-    let lightness = 116.0 * compress(y) - 16.0;
-    let share = 52.0 / (x + 15.0 * y + 3.0 * z).max(f32::EPSILON.into());
-    let luv = [1.0, x * share - white_u, 2.25 * y * share - white_v].map(|part| lightness * part);
-    let stored =
-        |i: usize| rounded(ONE * (luv[i] - f64::from(LUV_LEAST[i])) / f64::from(LUV_SPAN[i]));
-    [stored(0), stored(1), stored(2), 0]
+    &*TABLE
 }
 
 fn rounded(value: f64) -> u16 {

@@ -16,8 +16,9 @@ use super::{Axis, Load, Pass, Store, prime_factors};
 
 /// A longer row would leave a work-item more values than it has registers.
 const MAX_ROW_BYTES: usize = 128 << 10;
-/// A group must hold several neighbouring columns, or it reads too little of each row.
 const MAX_COLUMN_LENGTH: usize = 4096;
+/// With fewer neighbouring columns in a group it reads too little of each row, and two launches are quicker.
+const MIN_COLUMNS: usize = 4;
 const MAX_LEG_LENGTH: usize = 2048;
 /// The neighbouring butterflies that a leg's group should have room for.
 const LEG_LANES: usize = 8;
@@ -104,7 +105,13 @@ impl Pass {
     pub(super) fn fits_one_kernel(&self, target: &Target) -> bool {
         let longest = match self.axis {
             Axis::Rows => MAX_ROW_BYTES / self.value_bytes(),
-            Axis::Columns => MAX_COLUMN_LENGTH,
+            // Split, a convolution's two FFTs would take three launches.
+            Axis::Columns if self.leg.role == Role::Both => MAX_COLUMN_LENGTH,
+            Axis::Columns => {
+                // A ninth is left for padding, and the exchange may be split.
+                let room = target.local_memory / 9 * 8 / self.depth.bytes();
+                MAX_COLUMN_LENGTH.min(room / MIN_COLUMNS)
+            }
         };
         self.length <= longest && is_smooth(self.length) && has_candidate(self, target)
     }

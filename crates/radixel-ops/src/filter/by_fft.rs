@@ -24,7 +24,11 @@ impl Filtering {
         } = *self;
         let taps = (across * down) as f64;
         let work = match &self.taps {
-            _ if self.fft == FftUse::Never || taps < TAPS_PER_TRANSFORM => return None,
+            _ if matches!(self.fft, FftUse::Never | FftUse::IfExact)
+                || taps < TAPS_PER_TRANSFORM =>
+            {
+                return None;
+            }
             Taps::Full(taps) => Form::ByTaps(taps.clone()),
             Taps::Input => Form::Whole,
             Taps::Separable { .. } | Taps::Ones => return None,
@@ -44,6 +48,7 @@ impl Filtering {
             border_value,
             scale,
             delta,
+            has_whole_sums: self.fft == FftUse::Exact,
             ..convolution
         })
     }

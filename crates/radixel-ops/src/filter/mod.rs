@@ -1,6 +1,8 @@
 //! Linear filters. `resolve.rs` finds their taps, and this file chooses their passes.
 
 mod by_fft;
+mod dot_products;
+mod exact_sums;
 mod form;
 mod guard;
 #[cfg(feature = "native")]

@@ -151,8 +151,8 @@ impl Filter {
     /// Whether a large `filter2d` may go by FFT throughout, where that is quicker. Its rounding errors
     /// then follow the largest values in the image, and a NaN can spoil all of it.
     ///
-    /// By default a float output goes by FFT wherever that is as good as a direct sum, and an
-    /// integer one nowhere.
+    /// By default a float output goes by FFT wherever that is as good as a direct sum. From integers to
+    /// integers it does so natively, where it gives exactly the direct sum.
     pub fn allow_fft(self, allow: bool) -> Self {
         Self { allows_fft: Some(allow), ..self }
     }

@@ -49,6 +49,10 @@ pub(crate) enum FftUse {
     /// With a [`Guard`](super::Guard).
     Guarded,
     Unguarded,
+    /// Never, until [`Filtering::with_exact_sums`] makes it `Exact`.
+    IfExact,
+    /// The sums are whole, and are rounded to that before they are scaled.
+    Exact,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,7 +167,8 @@ impl Filter {
             fft: match self.allows_fft {
                 Some(true) => FftUse::Unguarded,
                 None if output.depth.is_float() => FftUse::Guarded,
-                _ => FftUse::Never,
+                None => FftUse::IfExact,
+                Some(false) => FftUse::Never,
             },
         })
     }

@@ -5,8 +5,10 @@ use radixel_graph::kernel::{Bound, KernelSpec, PlanBuilder, arguments_of, work_t
 use radixel_plan::{Depth, Desc, Target};
 use serde::Serialize;
 
+use super::dot_products::{DotProducts, Spacing};
 use super::guard::Peaks;
 use super::{Arithmetic, Guard, NAME, Pass, Stencil};
+use crate::nvidia;
 
 const GROUP_WIDTH: usize = 32;
 const GROUP_HEIGHT: usize = 4;
@@ -35,6 +37,8 @@ struct Context {
     tile: [usize; 2],
     tap_count: usize,
     stencil: Stencil,
+    /// With these the tile holds bytes.
+    dots: Option<DotProducts>,
 }
 
 /// The part of a kernel that one tile serves. It must not depend on the target, since it sets the
@@ -70,24 +74,49 @@ pub(super) fn launch(
     };
     let is_separable = matches!(weights, Weights::Separable(..));
     let chunk = if is_separable { size } else { chunk_of(size) };
-    let (stencil, taps) = match weights {
-        Weights::Separable(row, column) => {
+    let skew = (-pass.anchor[0] * channels as isize).rem_euclid(QUAD as isize) as usize;
+    let suits_dots = nvidia::has_dot_products(target)
+        && pass.from.desc.depth == Depth::U8
+        && !(is_whole || is_f64)
+        && chunk == size;
+    let spacing = Spacing { skew, channels };
+    let dots = match weights {
+        Weights::Separable(row, column) if suits_dots => {
+            DotProducts::separable(row, column, spacing)
+        }
+        Weights::Full(taps) if suits_dots => DotProducts::full(taps, size[0], spacing),
+        _ => None,
+    };
+    let tap_count = match &dots {
+        Some(dots) => dots.table.len(),
+        None if is_separable => size[0] + size[1],
+        None => chunk[0] * chunk[1],
+    };
+    let (stencil, taps) = match (&dots, weights) {
+        (Some(DotProducts { stencil, table, .. }), _) => {
+            (stencil.clone(), vec![builder.table(table.concat())])
+        }
+        (_, Weights::Separable(row, column)) => {
             (Stencil::separable(row, column), table(&[row, column].concat()))
         }
-        Weights::Full(taps) if chunk == size => (Stencil::of(taps, size[0]), table(taps)),
-        Weights::Full(taps) => (Stencil::dense(chunk), table(taps)),
-        Weights::Input(taps) => (Stencil::dense(chunk), arguments_of([taps])),
+        (_, Weights::Full(taps)) if chunk == size => (Stencil::of(taps, size[0]), table(taps)),
+        (_, Weights::Full(taps)) => (Stencil::dense(chunk), table(taps)),
+        (_, Weights::Input(taps)) => (Stencil::dense(chunk), arguments_of([taps])),
     };
 
-    let skew = (-pass.anchor[0] * channels as isize).rem_euclid(QUAD as isize) as usize;
-    let rows = if is_whole || is_f64 { ROWS / 2 } else { ROWS };
+    let (rows, value_bytes) = match dots {
+        // Channels spread the taps over more words, so the halo's rows cost more.
+        Some(_) => (if channels > 1 { 2 * ROWS } else { ROWS }, 1),
+        None if is_whole || is_f64 => (ROWS / 2, float.bytes()),
+        None => (ROWS, float.bytes()),
+    };
     let tile_of = |group_height: usize| {
         let halo = (skew + (chunk[0] - 1) * channels).div_ceil(QUAD);
         [GROUP_WIDTH + halo, group_height * rows + chunk[1] - 1]
     };
     // A guard's findings are padded to a quad.
     let local_memory = |[quads, rows]: [usize; 2]| {
-        (quads * rows + usize::from(pass.peaks.is_some())) * QUAD * float.bytes()
+        (quads * rows + usize::from(pass.peaks.is_some())) * QUAD * value_bytes
     };
     let fits = |&items: &usize| {
         local_memory(tile_of(items)) <= target.local_memory
@@ -101,12 +130,14 @@ pub(super) fn launch(
         "guarded"
     } else if chunk != size {
         "chunks"
+    } else if dots.is_some() {
+        "dots"
     } else if is_separable {
         "separable"
     } else {
         "taps"
     };
-    let tap_count = if is_separable { size[0] + size[1] } else { chunk[0] * chunk[1] };
+    let has_ptx = dots.is_some() && target.inline_ptx;
     let spec = KernelSpec {
         name: NAME,
         label: format!("{kind} {}x{}", chunk[0], chunk[1]),
@@ -120,9 +151,11 @@ pub(super) fn launch(
             tile,
             tap_count,
             stencil,
+            dots,
         },
         variants: &[
             ("CHUNKED", chunk != size),
+            ("INLINE_PTX", has_ptx),
             ("GUARDED", guard.is_some()),
             ("TAPS_INPUT", matches!(weights, Weights::Input(_))),
             ("WHOLE_NUMBERS", is_whole),
@@ -141,6 +174,8 @@ pub(super) fn launch(
     let peaks = pass.peaks.map(Peaks::arguments).unwrap_or_default();
     let arguments =
         [arguments_of([pass.from, pass.to]), taps, peaks, pass.arguments(height, size).into()];
-    builder.launch(spec.render_fusing(builder.fusing(pass.from, pass.to))?, arguments.concat());
+    let mut kernel = spec.render_fusing(builder.fusing(pass.from, pass.to))?;
+    kernel.requirements.inline_ptx = has_ptx;
+    builder.launch(kernel, arguments.concat());
     Ok(())
 }

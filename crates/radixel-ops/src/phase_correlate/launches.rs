@@ -14,7 +14,11 @@ use crate::spectrum::grid;
 /// A side of the fine grid, with its spare point. A group has a work-item for each point, if it may.
 const SIDE: usize = 2 * UPSAMPLING;
 /// What `upsample.cl` declares, which is the most.
-const LOCAL_MEMORY: usize = 25 << 10;
+const LOCAL_MEMORY: usize = 27 << 10;
+const TAPER_ROWS: usize = 4;
+/// Groups that each sum a share of the fine grid. So many run at once on a large GPU.
+const MAX_SHARES: usize = 256;
+const SHARES_ADDED: usize = 16;
 
 /// A kernel's name and its template.
 #[derive(Clone, Copy)]
@@ -25,6 +29,8 @@ const LEVEL: Template = Template("phase_correlate_level", "phase_correlate/level
 const CROSS_POWER: Template =
     Template("phase_correlate_cross_power", "phase_correlate/cross_power.cl");
 const UPSAMPLE: Template = Template("phase_correlate_upsample", "phase_correlate/upsample.cl");
+const ADD_SHARES: Template =
+    Template("phase_correlate_add_shares", "phase_correlate/add_shares.cl");
 const FINISH: Template = Template("phase_correlate_finish", "phase_correlate/finish.cl");
 
 #[derive(Serialize)]
@@ -37,6 +43,7 @@ struct Context {
     defect_remainder: f32,
     samples: usize,
     witnesses: usize,
+    taper_rows: usize,
 }
 
 impl Template {
@@ -62,6 +69,7 @@ impl Template {
                 defect_remainder: DEFECT_REMAINDER,
                 samples: SAMPLES,
                 witnesses: WITNESSES,
+                taper_rows: TAPER_ROWS,
             },
             variants: &[],
             images: [images[0].desc, images[1].desc],
@@ -92,7 +100,8 @@ pub(super) fn launch(part: Part, inputs: &[Desc], lowering: Lowering<'_>) -> Res
                 builder.table(bytemuck::cast_slice(&weights).to_vec()),
             ];
             let both = [images[0], images[1], images[2], images[images.len() - 1]];
-            TAPER.launch(builder, &both, &rest, each_pixel(inputs[1]))
+            let items = inputs[1].with_size(first.width, first.height.div_ceil(TAPER_ROWS));
+            TAPER.launch(builder, &both, &rest, each_pixel(items))
         }
         Part::Level => {
             LEVEL.launch(builder, &images, &[int4([first.width, first.height, 0, 0])], reducing(1))
@@ -108,12 +117,21 @@ pub(super) fn launch(part: Part, inputs: &[Desc], lowering: Lowering<'_>) -> Res
         }
         Part::Refine { is_odd } => {
             let Desc { width, height, batch, .. } = surface_of(first, is_odd);
-            // One group adds up the others' shares of the fine grid.
-            let shares = (height * width.div_ceil(2048)).min(group);
-            let sums =
-                builder.scratch(Desc::new(SIDE * SIDE, shares, 4, Depth::F32).with_batch(batch));
-            let size = [int4([width, height, shares, 0])];
+            let spans = (width / 2 + 1).div_ceil(group);
+            let band = height.div_ceil((MAX_SHARES / spans).max(1)).max(2 * SIDE).min(height);
+            let mut shares = (spans * height.div_ceil(band)).min(MAX_SHARES);
+            let grids = |shares| Desc::new(SIDE * SIDE, shares, 4, Depth::F32).with_batch(batch);
+            let mut sums = builder.scratch(grids(shares));
+            let size = [int4([width, height, shares, band])];
             UPSAMPLE.launch(builder, &[images[0], images[1], sums], &size, reducing(shares))?;
+            if shares > 4 * SHARES_ADDED {
+                let size = [int4([shares, SHARES_ADDED, 0, 0])];
+                shares = shares.div_ceil(SHARES_ADDED);
+                let all = std::mem::replace(&mut sums, builder.scratch(grids(shares)));
+                let groups = [[SIDE * SIDE / group, shares, batch], [group, 1, 1]];
+                ADD_SHARES.launch(builder, &[all, sums], &size, groups)?;
+            }
+            let size = [int4([width, height, shares, 0])];
             FINISH.launch(builder, &[sums, images[1], images[2]], &size, reducing(1))
         }
     }

@@ -155,9 +155,8 @@ impl Pass {
         own: Vec<Argument>,
     ) -> Result<(), Error> {
         let Self { source: Source { keys, border, fill }, from, to } = self;
-        let generation = target.architecture.strip_prefix("nvidia-sm").map(str::parse::<u32>);
         let compares_pairs =
-            target.inline_ptx && matches!(generation, Some(Ok(90..))) && bands_of(to.desc) == 2;
+            target.inline_ptx && crate::nvidia::compares_pairs(target) && bands_of(to.desc) == 2;
         let spec = KernelSpec { variants: &[("COMPARES_PAIRS", compares_pairs)], ..spec };
         let mut kernel = spec.render_fusing(builder.fusing(from, to))?;
         kernel.requirements.inline_ptx = compares_pairs;

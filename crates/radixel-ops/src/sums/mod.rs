@@ -8,6 +8,8 @@ mod integral;
 #[cfg(feature = "native")]
 mod native;
 mod operation;
+#[cfg(feature = "native")]
+pub(crate) mod scan;
 
 use operation::Summation;
 pub use operation::{ColumnSum, Integral};

@@ -6,14 +6,14 @@ use radixel_graph::native::{Error, RawImage, Routine, WorkType, Workers, vectori
 use radixel_plan::{Depth, Desc};
 
 use super::Summation;
-
-#[cfg(target_arch = "x86_64")]
-use bytemuck::{cast, cast_slice, cast_slice_mut};
+use super::scan::scan;
 
 /// Values that pass through working memory at once.
 const SPAN: usize = 1536;
 /// Each band of an integral sums the rows above it for itself, so more would gain little.
 const MAX_BANDS: usize = 8;
+/// Up to so many values in a row, a vector loop takes longer to start than to run.
+const NARROW: usize = 24;
 
 pub(crate) fn compile(sum: Summation) -> Result<Box<dyn Routine>, Error> {
     match sum.output.depth {
@@ -122,6 +122,13 @@ impl<W: WorkType> Sums<W> {
         let rows = share(self.sum.output.height, self.parts, band);
         let (sums, running) = workspace.split_at_mut(SPAN);
         running.fill(W::zeroed());
+        let Summation { input, output, is_squared, .. } = self.sum;
+        if running.len() <= NARROW
+            && (input.depth, output.depth, is_squared) == (Depth::U8, Depth::I32, false)
+        {
+            // SAFETY: the conditions are the same.
+            return unsafe { narrow_integral::<CHANNELS>(from, to, rows) };
+        }
         for y in 0..rows.end {
             let mut carry = [W::zeroed(); CHANNELS];
             if rows.contains(&y) {
@@ -147,46 +154,41 @@ impl<W: WorkType> Sums<W> {
     }
 }
 
-/// Running sums of each channel, on from `carry`.
-#[inline(always)]
-fn scan<W: WorkType, const CHANNELS: usize>(
-    carry: &mut [W; CHANNELS],
-    values: &[W],
-    sums: &mut [W],
+/// Those `rows` of the integral of bytes.
+///
+/// # Safety
+/// Nothing writes `from`, and only this call uses those rows of `to`.
+unsafe fn narrow_integral<const CHANNELS: usize>(
+    from: RawImage<'_>,
+    to: RawImage<'_>,
+    rows: Range<usize>,
 ) {
-    #[cfg(target_arch = "x86_64")]
-    let (values, sums) = match (W::DEPTH, CHANNELS) {
-        (Depth::I32, 1) if is_x86_feature_detected!("avx2") => {
-            let done = values.len() / 8 * 8;
-            let (blocks, sum_blocks) =
-                (cast_slice(&values[..done]), cast_slice_mut(&mut sums[..done]));
-            // SAFETY: the processor has AVX2.
-            carry[0] = cast(unsafe { scan_blocks(cast(carry[0]), blocks, sum_blocks) });
-            (&values[done..], &mut sums[done..])
+    let (columns, mut running) = (from.desc().row_bytes(), [0_i32; NARROW]);
+    for y in 0..rows.end {
+        let bytes: &[u8] = match y {
+            0 => &[0; NARROW][..columns],
+            // SAFETY: nothing writes `from`.
+            _ => unsafe { from.values(y - 1, 0..columns) },
+        };
+        if y < rows.start {
+            running.iter_mut().zip(bytes).for_each(|(sum, &byte)| *sum += i32::from(byte));
+            continue;
         }
-        _ => (values, sums),
-    };
-    for (pixel, sums) in values.as_chunks::<CHANNELS>().0.iter().zip(sums.as_chunks_mut().0) {
-        *carry = std::array::from_fn(|channel| carry[channel] + pixel[channel]);
-        *sums = *carry;
+        // SAFETY: the row is this call's.
+        let (zeros, sums) =
+            unsafe { to.values_mut::<i32>(y, 0..columns + CHANNELS) }.split_at_mut(CHANNELS);
+        let mut carry = [0; CHANNELS];
+        zeros.copy_from_slice(&carry);
+        let pixels =
+            running.as_chunks_mut::<CHANNELS>().0.iter_mut().zip(bytes.as_chunks::<CHANNELS>().0);
+        for ((running, bytes), sums) in pixels.zip(sums.as_chunks_mut().0) {
+            for c in 0..CHANNELS {
+                running[c] += i32::from(bytes[c]);
+                carry[c] += running[c];
+            }
+            *sums = carry;
+        }
     }
-}
-
-/// Returns the last sum.
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn scan_blocks(carry: i32, values: &[[i32; 8]], sums: &mut [[i32; 8]]) -> i32 {
-    use std::arch::x86_64::*;
-    let mut carry = _mm256_set1_epi32(carry);
-    for (&values, sums) in values.iter().zip(sums) {
-        let pairs = _mm256_add_epi32(cast(values), _mm256_slli_si256::<4>(cast(values)));
-        let halves = _mm256_add_epi32(pairs, _mm256_slli_si256::<8>(pairs));
-        let totals = _mm256_shuffle_epi32::<0xFF>(halves);
-        let whole = _mm256_add_epi32(halves, _mm256_permute2x128_si256::<0x08>(totals, totals));
-        *sums = cast(_mm256_add_epi32(whole, carry));
-        carry = _mm256_add_epi32(carry, _mm256_permutevar8x32_epi32(whole, _mm256_set1_epi32(7)));
-    }
-    _mm256_cvtsi256_si32(carry)
 }
 
 impl<W: WorkType> Routine for Sums<W> {

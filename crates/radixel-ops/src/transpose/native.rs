@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
-use bytemuck::Pod;
+use bytemuck::{Pod, cast};
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u16x8, u32x4, u64x2};
 use radixel_graph::native::{Error, RawImage, Routine, Workers, vectorised};
 use radixel_plan::Desc;
+
+use crate::simd::baseline;
 
 /// Pixels are moved as arrays of bytes, which need no alignment.
 pub(crate) fn compile(input: Desc) -> Result<Box<dyn Routine>, Error> {
@@ -96,19 +100,20 @@ fn turn<P: Pod, const N: usize>(mut rows: [[P; N]; N]) -> [[P; N]; N] {
 
 #[inline(always)]
 fn interleave<P: Pod, const N: usize>(a: [P; N], b: [P; N]) -> [[P; N]; 2] {
-    #[cfg(target_arch = "x86_64")]
-    if size_of::<[P; N]>() == 16 {
-        use std::arch::x86_64::*;
-        let (a, b) = (bytemuck::cast(a), bytemuck::cast(b));
-        // SAFETY: every x86-64 has SSE2.
-        return bytemuck::cast(unsafe {
-            match N {
-                16 => [_mm_unpacklo_epi8(a, b), _mm_unpackhi_epi8(a, b)],
-                8 => [_mm_unpacklo_epi16(a, b), _mm_unpackhi_epi16(a, b)],
-                4 => [_mm_unpacklo_epi32(a, b), _mm_unpackhi_epi32(a, b)],
-                _ => [_mm_unpacklo_epi64(a, b), _mm_unpackhi_epi64(a, b)],
-            }
-        });
+    if let Some(simd) = baseline().filter(|_| size_of::<[P; N]>() == 16) {
+        macro_rules! in_lanes {
+            ($vector:ident) => {{
+                let (low, high) = $vector::load_array(simd, cast(a))
+                    .interleave($vector::load_array(simd, cast(b)));
+                [cast(*low), cast(*high)]
+            }};
+        }
+        return match N {
+            16 => in_lanes!(u8x16),
+            8 => in_lanes!(u16x8),
+            4 => in_lanes!(u32x4),
+            _ => in_lanes!(u64x2),
+        };
     }
     let half = |first: usize| std::array::from_fn(|i| [a, b][i % 2][first + i / 2]);
     [half(0), half(N / 2)]

@@ -4,20 +4,25 @@
 //! can fill it. So a few threads each pass pieces of the transfer through a pinned chunk of their own.
 //! They start each copy and then wait for it: blocking calls halve the rate on NVIDIA's driver.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 use std::thread;
 
 use radixel_sys::Region;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::context::pinned::Pinned;
 use crate::{Context, Error, lock};
 
-pub(crate) const CHUNK_BYTES: usize = 2 << 20;
+const CHUNK_BYTES: usize = 2 << 20;
+/// A smaller piece is not worth waking a thread for, and a smaller transfer is left to the driver.
+pub(crate) const LEAST_PIECE_BYTES: usize = 512 << 10;
+const PAGE_BYTES: usize = 4096;
 const MAX_LANES: usize = 8;
 /// Asking reads several files.
-static CORES: LazyLock<usize> =
-    LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+static LANES: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from).clamp(2, MAX_LANES));
 
 /// At most [`MAX_LANES`] chunks, which transfers at the same time share: pinning memory is slow, and
 /// stalls the device.
@@ -25,6 +30,8 @@ static CORES: LazyLock<usize> =
 pub(crate) struct Staging {
     chunks: [Mutex<Option<Pinned>>; MAX_LANES],
     next: AtomicUsize,
+    /// They are kept, since starting a thread takes longer than a small transfer.
+    helpers: AssertUnwindSafe<OnceLock<Option<ThreadPool>>>,
 }
 
 impl Staging {
@@ -48,26 +55,47 @@ impl Staging {
             *kept = Some(chunk);
             Ok(())
         };
-        let lanes = bytes.div_ceil(CHUNK_BYTES).min(CORES.clamp(2, MAX_LANES));
-        thread::scope(|scope| {
-            // A thread that cannot start only leaves more pieces to the others.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, lane).ok();
-            let helpers: Vec<_> = (1..lanes).filter_map(spawn).collect();
-            helpers.into_iter().fold(lane(), |result, helper| {
-                result.and(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        let lanes = bytes.div_ceil(piece_bytes(bytes)).min(*LANES);
+        let start = || ThreadPoolBuilder::new().num_threads(*LANES - 1).build().ok();
+        // If no thread can start, this one takes every piece.
+        let Some(helpers) = (lanes > 1).then(|| self.helpers.get_or_init(start).as_ref()).flatten()
+        else {
+            return lane();
+        };
+        let failure = Mutex::new(Ok(()));
+        let work = || lane().unwrap_or_else(|error| *lock(&failure) = Err(error));
+        let side_by_side = || {
+            helpers.in_place_scope(|scope| {
+                (1..lanes).for_each(|_| scope.spawn(|_| work()));
+                work();
             })
-        })
+        };
+        // A thread of rayon's takes up other jobs while it waits, and those may want a lock that its caller holds.
+        match rayon::current_thread_index() {
+            Some(_) => thread::scope(|scope| {
+                _ = thread::Builder::new()
+                    .spawn_scoped(scope, side_by_side)
+                    .inspect_err(|_| work());
+            }),
+            None => side_by_side(),
+        }
+        failure.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// Cuts a region into pieces that fit a chunk, in the order of their bytes on the host.
-pub(crate) fn split(region: Region) -> impl Iterator<Item = Region> + Send {
+/// How to cut a transfer of `bytes` so that every lane has a piece.
+pub(crate) fn piece_bytes(bytes: usize) -> usize {
+    bytes.div_ceil(*LANES).next_multiple_of(PAGE_BYTES).clamp(LEAST_PIECE_BYTES, CHUNK_BYTES)
+}
+
+/// Cuts a region into pieces of at `most` so many bytes, in the order of their bytes on the host.
+pub(crate) fn split(region: Region, most: usize) -> impl Iterator<Item = Region> + Send {
     let Region { offset, row_bytes, row_pitch, rows } = region;
-    let rows_in_piece = (CHUNK_BYTES / row_bytes).max(1);
+    let rows_in_piece = (most / row_bytes).max(1);
     (0..rows).step_by(rows_in_piece).flat_map(move |row| {
-        (0..row_bytes).step_by(CHUNK_BYTES).map(move |start| Region {
+        (0..row_bytes).step_by(most).map(move |start| Region {
             offset: offset + row * row_pitch + start,
-            row_bytes: CHUNK_BYTES.min(row_bytes - start),
+            row_bytes: most.min(row_bytes - start),
             row_pitch,
             rows: rows_in_piece.min(rows - row),
         })
@@ -84,7 +112,7 @@ mod tests {
         {
             let region = Region { offset: 7, row_bytes, row_pitch: row_bytes + 24, rows };
             let mut covered = 0;
-            for piece in split(region) {
+            for piece in split(region, CHUNK_BYTES) {
                 let (row, column) = (covered / row_bytes, covered % row_bytes);
                 assert_eq!(piece.offset, 7 + row * region.row_pitch + column);
                 assert!(piece.bytes() <= CHUNK_BYTES);

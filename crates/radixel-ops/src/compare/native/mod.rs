@@ -1,6 +1,9 @@
 //! Comparing two images, tile by tile. Work is spent only where they differ.
 
+mod anti_aliasing;
+mod batch;
 mod colour;
+mod levels;
 mod pair;
 mod perceptual;
 mod pixelmatch;
@@ -14,8 +17,9 @@ use std::sync::{Mutex, PoisonError};
 use radixel_graph::native::{Error, RawImage, Routine, Workers};
 use smallvec::SmallVec;
 
+use self::batch::scan_in_batches;
+use self::levels::Yee;
 use self::pair::Pair;
-use self::perceptual::Yee;
 use self::pixelmatch::Pixelmatch;
 use self::scan::scan;
 use self::tile::Tile;
@@ -64,22 +68,14 @@ impl Compare {
                 scan(pair, tile, mask, |_, _, _| true).merge(ssim::tally(pair, tile, workspace))
             }
             Kind::Pixelmatch | Kind::PixelmatchYiq => {
-                let mut pixelmatch = Pixelmatch::new(pair);
-                scan(
-                    pair,
-                    tile,
-                    mask,
-                    #[inline(always)]
-                    |x, y, pixels| pixelmatch.is_noticeable(x, y, pixels),
-                )
+                scan_in_batches(pair, tile, mask, Pixelmatch::new(pair))
             }
-            Kind::Perceptual => {
-                let mut levels =
-                    tile.changed_part(pair).map(|part| self.yee.levels(pair, &part, workspace));
-                scan(pair, tile, mask, |x, y, pixels| {
-                    levels.as_mut().is_some_and(|levels| levels.is_visible(x, y, pixels))
-                })
-            }
+            Kind::Perceptual => match tile.changed_part(pair) {
+                Some(part) => {
+                    scan_in_batches(pair, tile, mask, self.yee.levels(pair, &part, workspace))
+                }
+                None => scan(pair, tile, mask, |_, _, _| true),
+            },
         }
     }
 }

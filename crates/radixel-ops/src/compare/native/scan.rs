@@ -123,7 +123,7 @@ impl<J: Judge> Scanner<'_, J> {
 
 /// NaN equals NaN, and is infinitely far from any number.
 #[inline(always)]
-fn distance(a: f32, b: f32) -> f32 {
+pub(super) fn distance(a: f32, b: f32) -> f32 {
     let distance = if (a - b).is_nan() { f32::INFINITY } else { (a - b).abs() };
     if (a == b) | (a.is_nan() & b.is_nan()) { 0.0 } else { distance }
 }

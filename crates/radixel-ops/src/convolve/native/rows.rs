@@ -113,6 +113,8 @@ fn transform<T: Real>(
 pub(super) fn inverse<T: Real>(convolution: &Convolution) -> Result<Box<dyn Routine>, Error> {
     let Convolution { across, output, delta, .. } = *convolution;
     let [scale, delta] = [convolution.final_scale(), delta].map(T::narrowed);
+    let to_sum = 1.0 / across.period as f64 / convolution.down.period as f64;
+    let whole = convolution.has_whole_sums.then_some([to_sum, convolution.scale]);
     let (channels, period) = (output.channels, across.period);
     let fft = RealFftPlanner::<T>::new().plan_fft_inverse(period);
     let workspace_len = (channels + 1) * period + 2 * (across.bins() + fft.get_scratch_len());
@@ -144,7 +146,13 @@ pub(super) fn inverse<T: Real>(convolution: &Convolution) -> Result<Box<dyn Rout
             vectorised(
                 #[inline(always)]
                 || {
-                    values.iter_mut().for_each(|value| *value = *value * scale + delta);
+                    match whole {
+                        Some([to_sum, scale]) => values.iter_mut().for_each(|value| {
+                            *value = T::narrowed(((*value).into() * to_sum).round_ties_even())
+                                .scaled(T::narrowed(scale), delta);
+                        }),
+                        None => values.iter_mut().for_each(|value| *value = *value * scale + delta),
+                    }
                     T::store(output.depth, values, results);
                 },
             );

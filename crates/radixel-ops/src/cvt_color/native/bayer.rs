@@ -2,8 +2,10 @@
 
 use std::marker::PhantomData;
 
+use bytemuck::{cast_slice, cast_slice_mut};
 use radixel_graph::native::{Error, RawImage, Routine, Span, Tile, TileFunction, Tiling, by_tiles};
 
+use super::bayer_bytes;
 use super::channel::{Channel, Pixel, Value, each};
 use super::kernel::{Cursor, Kernel, fill};
 use super::linear::weigh;
@@ -30,10 +32,22 @@ impl<T: Channel<Number = i32>> Demosaic<T> {
         let (pixels, is_red_row) = (output.len() / channels, y % 2 == red_row);
         let first_green = usize::from(is_red_row == (left % 2 == red_column));
         let rows = rows.map(|row| [0, 1, 2].map(|dx| &row[left + dx - 1..][..pixels]));
-        let window = Window { rows, first_green };
         // The kernels give the row's own colour first.
         let blue_first = self.conversion.to.storage().blue_first == is_red_row;
         let storage = Storage { blue_first, green_bits: 0 };
+        let mut done = 0;
+        if size_of::<T>() == 1 && channels > 1 && !is_edge_aware && pixels > 1 {
+            let fill = [bayer_bytes::fill::<3>, bayer_bytes::fill::<4>][channels - 3];
+            done = fill(
+                rows.map(|row| row.map(cast_slice)),
+                first_green,
+                blue_first,
+                cast_slice_mut(output),
+            );
+        }
+        let window =
+            Window { rows: rows.map(|row| row.map(|values| &values[done..])), first_green };
+        let output = &mut output[done * channels..];
         match (channels, is_edge_aware) {
             (1, _) => fill::<T, 1>(
                 output,

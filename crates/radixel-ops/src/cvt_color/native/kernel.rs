@@ -3,10 +3,8 @@
 use radixel_graph::native::vectorised;
 
 use super::channel::{self, Channel, Pixel, Value};
+use super::lanes;
 use crate::cvt_color::Storage;
-
-#[cfg(target_arch = "x86_64")]
-use super::avx2;
 
 /// A place in a span: one pixel, or a vector of neighbours that starts at an even column.
 pub(super) trait Cursor<T: Channel>: Copy {
@@ -73,10 +71,7 @@ pub(super) fn fill<T: Channel, const TO: usize>(
     storage: Storage,
     kernel: impl Kernel<T>,
 ) {
-    #[cfg(target_arch = "x86_64")]
-    let done = avx2::fill::<T, TO>(output, storage, kernel);
-    #[cfg(not(target_arch = "x86_64"))]
-    let done = 0;
+    let done = lanes::fill::<T, TO>(output, storage, kernel);
     vectorised(
         #[inline(always)]
         move || {
@@ -93,10 +88,7 @@ pub(super) fn unpack<T: Channel, const FROM: usize>(
     storage: Storage,
     channels: &mut [&mut [T::Number]; 4],
 ) {
-    #[cfg(target_arch = "x86_64")]
-    let done = avx2::unpack::<T, FROM>(input, storage, channels);
-    #[cfg(not(target_arch = "x86_64"))]
-    let done = 0;
+    let done = lanes::unpack::<T, FROM>(input, storage, channels);
     let [x, y, z, w] = channels.each_mut().map(|numbers| &mut numbers[done..]);
     vectorised(
         #[inline(always)]

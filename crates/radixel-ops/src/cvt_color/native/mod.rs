@@ -1,12 +1,12 @@
 //! Colour conversion. Each formula is written once, as a function of a pixel.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod bayer;
+mod bayer_bytes;
 mod channel;
 mod formula;
 mod hue;
 mod kernel;
+mod lanes;
 mod linear;
 mod perceptual;
 mod perceptual_bytes;

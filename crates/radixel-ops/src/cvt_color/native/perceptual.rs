@@ -22,8 +22,7 @@ pub(super) fn from_rgb<T: Channel>(
     let values = if is_oklab {
         mix(roots, each!(light, |light| root::<3>(light.abs()).copysign(light)))
     } else {
-        let fy = compress(y);
-        let lightness = if y > KNEE { fy.mul_add(116.0, -16.0) } else { y * LIGHTNESS_SLOPE };
+        let (fy, lightness) = (compress(y), lightness_of(y));
         if space == PerceptualSpace::Lab {
             [lightness, 500.0 * (compress(x) - fy), 200.0 * (fy - compress(z))]
         } else {
@@ -34,6 +33,11 @@ pub(super) fn from_rgb<T: Channel>(
         }
     };
     each!([0, 1, 2], |i| Number::from_float(values[i] * scale[i] + shift[i]))
+}
+
+#[inline(always)]
+pub(super) fn lightness_of(y: f32) -> f32 {
+    if y > KNEE { root::<3>(y).mul_add(116.0, -16.0) } else { y * LIGHTNESS_SLOPE }
 }
 
 #[inline(always)]

@@ -1,8 +1,9 @@
-//! Lab and Luv in OpenCV's fixed point. `radixel-codegen` builds the tables, and describes them.
+//! Lab and Luv in OpenCV's fixed point. `tables.rs` builds the tables, and describes them.
 //!
 //! Looking up has passes of its own, since a loop that does it does not vectorise.
 
 use super::channel::{Number, descale, each};
+use super::perceptual::lightness_of;
 use super::staged::{ChannelRows, map};
 use crate::cvt_color::LUV_WHITE;
 
@@ -40,27 +41,61 @@ pub(super) fn from_lab(stage: &mut ChannelRows<'_, i32>, rows: Rows, table: &[u1
     look_up_colours(stage, table);
 }
 
-pub(super) fn to_luv(stage: &mut ChannelRows<'_, i32>, table: &[u16]) {
+/// Interpolates between the eight nodes of OpenCV's grid around each colour.
+pub(super) fn to_luv(
+    stage: &mut ChannelRows<'_, i32>,
+    rows: [[f32; 3]; 3],
+    to_bytes: [[f32; 3]; 3],
+    table: &[u16],
+) {
+    // Each channel becomes its two nodes' entries, and alpha the three bytes.
+    let [red, green, blue, bytes] = stage;
+    for (((r, g), b), bytes) in red.iter_mut().zip(&mut **green).zip(&mut **blue).zip(&mut **bytes)
+    {
+        *bytes = *r | *g << 8 | *b << 16;
+        for channel in [r, g, b] {
+            let nodes = &table[usize::from(*channel as u8 / 8)..][..2];
+            *channel = i32::from(nodes[0]) | i32::from(nodes[1]) << 16;
+        }
+    }
     map(
         stage,
         #[inline(always)]
-        move |[r, g, b, _]| {
-            let [r, g, b] = each!([r, g, b], |byte| byte as u8 as usize);
-            let [for_r, for_g, for_b] =
-                each!([r, g, b], |byte| [16 - byte as i16 % 8 * 2, byte as i16 % 8 * 2]);
-            let nodes = &table[4 * ((r / 8 * 33 + g / 8) * 33 + b / 8)..][..4 * (33 * 33 + 33 + 2)];
-            // Two nodes that differ in blue lie side by side.
-            let mut sums = [0; 8];
-            for (r, g) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-                let (pair, weight) = (&nodes[4 * 33 * (33 * r + g)..][..8], for_r[r] * for_g[g]);
-                (0..8).for_each(|i| sums[i] += i32::from(weight) * i32::from(pair[i] as i16));
+        move |[r, g, b, bytes]| {
+            let [reds, greens, blues] = each!([(r, 0), (g, 8), (b, 16)], |(nodes, shift)| {
+                let upper = (bytes >> shift & 7) as f32 * 0.125;
+                [node(nodes, 1.0 - upper), node(nodes >> 16, upper)]
+            });
+            let mut sums = [0.0; 3];
+            // A loop this long is not unrolled, and then nothing vectorises.
+            macro_rules! corners {
+                ($($corner:literal)*) => {$(
+                    let node = [reds[$corner >> 2], greens[$corner >> 1 & 1], blues[$corner & 1]];
+                    add_luv_node(&mut sums, rows, node);
+                )*};
             }
-            each!([0, 1, 2], |i| descale(
-                i32::from(for_b[0]) * sums[i] + i32::from(for_b[1]) * sums[4 + i],
-                12
-            ) >> 6)
+            corners!(0 1 2 3 4 5 6 7);
+            each!([0, 1, 2], |i| {
+                let [of_lightness, of_own, constant] = to_bytes[i];
+                i32::from_float(of_lightness * sums[0] + (of_own * sums[i] + constant))
+            })
         },
     );
+}
+
+/// A node's light along one channel, and its weight.
+#[inline(always)]
+fn node(entry: i32, weight: f32) -> (f32, f32) {
+    let root = (entry & 0xFFFF) as f32 * (1.0 / 65535.0);
+    (root * root, weight)
+}
+
+#[inline(always)]
+fn add_luv_node(sums: &mut [f32; 3], rows: [[f32; 3]; 3], [r, g, b]: [(f32, f32); 3]) {
+    let [x, y, total] = each!(rows, |row| row[0] * r.0 + row[1] * g.0 + row[2] * b.0);
+    let lightness = r.1 * g.1 * b.1 * lightness_of(y);
+    let share = lightness / total.max(f32::EPSILON);
+    *sums = [sums[0] + lightness, sums[1] + share * x, sums[2] + share * y];
 }
 
 pub(super) fn from_luv(stage: &mut ChannelRows<'_, i32>, rows: Rows, table: &[u16]) {

@@ -97,7 +97,7 @@ fn apply_to_bytes(formula: Formula, stage: &mut ChannelRows<'_, i32>) {
         ),
         Formula::BytesToLab { rows, .. } => bytes::to_lab(stage, rows, table),
         Formula::BytesFromLab { rows, .. } => bytes::from_lab(stage, rows, table),
-        Formula::BytesToLuv => bytes::to_luv(stage, table),
+        Formula::BytesToLuv { rows, to_bytes } => bytes::to_luv(stage, rows, to_bytes, table),
         Formula::BytesFromLuv { rows, .. } => bytes::from_luv(stage, rows, table),
         _ => unreachable!("no code stages {formula:?}"),
     }

@@ -3,15 +3,17 @@
 use std::ops::Range;
 
 use bytemuck::Pod;
+use fearless_simd::prelude::*;
+use fearless_simd::u64x2;
 use num_complex::Complex;
-use radixel_graph::native::RawImage;
+use radixel_graph::native::{RawImage, prefetch};
 
 use super::Real;
+use crate::simd::baseline;
 
 /// The side of the squares that are transposed in registers.
 const TILE: usize = 4;
 /// Each row of a block is on another page, where the processor's own prefetching gives up.
-#[cfg(target_arch = "x86_64")]
 const PREFETCH_ROWS: usize = 16;
 
 /// A block is this wide, unless that would make it larger than [`MAX_BLOCK_BYTES`].
@@ -106,15 +108,12 @@ impl<V: Pod> Block<V> {
     /// # Safety
     /// The side that is copied from may be read, and the other written.
     unsafe fn copy<const GATHER: bool>(&self) {
-        // SAFETY: the caller's promise is all that these need, once the processor has been asked.
+        // SAFETY: the caller's promise is all that these need.
         unsafe {
-            let (tiled_width, tiled_height) = match () {
-                #[cfg(target_arch = "x86_64")]
-                () if size_of::<V>() == 8 && is_x86_feature_detected!("avx") => {
-                    self.copy_tiles::<GATHER>()
-                }
-                () => (0, 0),
-            };
+            let tiled = baseline()
+                .filter(|_| size_of::<V>() == 8)
+                .map(|simd| self.copy_tiles::<_, GATHER>(simd));
+            let (tiled_width, tiled_height) = tiled.unwrap_or((0, 0));
             self.copy_values::<GATHER>(tiled_width..self.width, 0..tiled_height);
             self.copy_values::<GATHER>(0..self.width, tiled_height..self.height);
         }
@@ -144,38 +143,30 @@ impl<V: Pod> Block<V> {
     ///
     /// # Safety
     /// As for `copy`, and `V` is 8 bytes.
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx")]
-    unsafe fn copy_tiles<const GATHER: bool>(&self) -> (usize, usize) {
-        use std::arch::x86_64::{
-            _MM_HINT_T0, _mm_prefetch, _mm256_loadu2_m128d, _mm256_storeu_pd, _mm256_unpackhi_pd,
-            _mm256_unpacklo_pd,
-        };
+    #[inline(always)]
+    unsafe fn copy_tiles<S: Simd, const GATHER: bool>(&self, simd: S) -> (usize, usize) {
         let (width, height) = (self.width / TILE * TILE, self.height / TILE * TILE);
         for y in (0..height).step_by(TILE) {
-            if GATHER {
-                for row in y + PREFETCH_ROWS..y + PREFETCH_ROWS + TILE {
-                    for line in 0..=width / 8 {
-                        let ahead = self.image.at(row, 8 * line).first.cast();
-                        #[allow(unused_unsafe, reason = "Rust 1.89 needs it")]
-                        // SAFETY: a prefetch takes any address.
-                        unsafe {
-                            _mm_prefetch::<_MM_HINT_T0>(ahead);
-                        }
-                    }
-                }
+            for row in (y + PREFETCH_ROWS..y + PREFETCH_ROWS + TILE).filter(|_| GATHER) {
+                prefetch(std::ptr::slice_from_raw_parts(
+                    self.image.at(row, 0).first.cast(),
+                    8 * width + 8,
+                ));
             }
             for x in (0..width).step_by(TILE) {
                 let (from, to) = self.ends::<GATHER>(x, y);
-                let (from, to) =
-                    (|run, i| from.at(run, i).first.cast(), |run| to.at(run, 0).first.cast());
-                for half in [0, 2] {
-                    // SAFETY: the tile is in the block, and these accesses need no alignment.
+                for (run, i) in [(0, 0), (2, 0), (0, 2), (2, 2)] {
+                    // SAFETY: the tile is in the block.
                     unsafe {
-                        let even = _mm256_loadu2_m128d(from(2, half), from(0, half));
-                        let odd = _mm256_loadu2_m128d(from(3, half), from(1, half));
-                        _mm256_storeu_pd(to(half), _mm256_unpacklo_pd(even, odd));
-                        _mm256_storeu_pd(to(half + 1), _mm256_unpackhi_pd(even, odd));
+                        let pair = |run| {
+                            u64x2::load_array(
+                                simd,
+                                from.at(run, i).first.cast::<[u64; 2]>().read_unaligned(),
+                            )
+                        };
+                        let (first, second) = pair(run).interleave(pair(run + 1));
+                        to.at(i, run).first.cast::<[u64; 2]>().write_unaligned(*first);
+                        to.at(i + 1, run).first.cast::<[u64; 2]>().write_unaligned(*second);
                     }
                 }
             }

@@ -3,17 +3,21 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use bytemuck::cast_slice;
+use bytemuck::{cast_slice, cast_slice_mut};
 use num_complex::Complex;
 use radixel_graph::native::{Error, RawImage, Workers};
-use rustfft::{Fft, FftPlanner};
+use radixel_plan::Depth;
+use rustfft::{Fft, FftDirection, FftPlanner};
 
+use super::lane_columns::LaneColumns;
 use super::{Real, block, direction, edge_bins, position_of_bin, values_of_bins};
 use crate::dft::{Kind, Spectrum, Transform};
 
 pub(super) struct ColumnPass<T: Real> {
     transform: Transform,
     fft: Arc<dyn Fft<T>>,
+    /// It takes the blocks, where it can.
+    lanes: Option<LaneColumns>,
     /// How the rows that are read, and those that are written, hold their bins.
     formats: (Spectrum, Spectrum),
     /// The work on one frame.
@@ -34,6 +38,14 @@ enum Job {
 
 impl<T: Real> ColumnPass<T> {
     pub(super) fn new(transform: Transform, planner: &mut FftPlanner<T>) -> Result<Self, Error> {
+        Self::scaling(transform, 1.0, planner)
+    }
+
+    fn scaling(
+        transform: Transform,
+        scale: f64,
+        planner: &mut FftPlanner<T>,
+    ) -> Result<Self, Error> {
         let Transform { width, height, kind, output, .. } = transform;
         let fft = planner.plan_fft(height, direction(kind));
         let edges = edge_bins(width);
@@ -48,22 +60,30 @@ impl<T: Real> ColumnPass<T> {
                 ((spectrum, Spectrum::Ccs), 1..width.div_ceil(2), edges.collect())
             }
         };
+        let is_inverse = direction(kind) == FftDirection::Inverse;
+        let lanes = (T::DEPTH == Depth::F32)
+            .then(|| LaneColumns::new([columns.len(), height], is_inverse, scale as f32))
+            .flatten();
         let (block_width, pitch) = block::shape::<T>(width, height);
+        let (block_width, block_len) = match &lanes {
+            Some(lanes) => (lanes.block_width, lanes.workspace_len() / 2),
+            None => (block_width, block_width * pitch),
+        };
         let blocks = columns
             .clone()
             .step_by(block_width)
             .map(|k| Job::Block(k..columns.end.min(k + block_width)));
         let jobs: Vec<_> = blocks.chain(edges.into_iter().map(Job::Edge)).collect();
-        let workspace_len = fft.get_inplace_scratch_len() + block_width * pitch;
+        let workspace_len = fft.get_inplace_scratch_len() + block_len;
         let workers = Workers::new(jobs.len() * output.batch, output.bytes(), workspace_len)?;
-        Ok(Self { transform, fft, formats, jobs, pitch, scale: None, workers })
+        let scale = (scale != 1.0).then(|| T::narrowed(scale));
+        Ok(Self { transform, fft, lanes, formats, jobs, pitch, scale, workers })
     }
 
     /// Of a complex transform that has no other pass.
     pub(super) fn alone(transform: Transform, planner: &mut FftPlanner<T>) -> Result<Self, Error> {
         let upright = Transform { width: transform.height, height: transform.width, ..transform };
-        let scale = (transform.scale != 1.0).then(|| T::narrowed(transform.scale));
-        Ok(Self { scale, ..Self::new(upright, planner)? })
+        Self::scaling(upright, transform.scale, planner)
     }
 
     /// # Safety
@@ -78,14 +98,19 @@ impl<T: Real> ColumnPass<T> {
             match &self.jobs[number % self.jobs.len()] {
                 // SAFETY: this job alone has these columns of this frame.
                 Job::Block(columns) => unsafe {
-                    block::gather(from, values_of_bins(self.formats.0, columns), lines, self.pitch);
+                    let [read, written] = [self.formats.0, self.formats.1]
+                        .map(|format| values_of_bins(format, columns));
+                    if let Some(lanes) = &self.lanes {
+                        return lanes.run([from, to], [read, written], cast_slice_mut(lines));
+                    }
+                    block::gather(from, read, lines, self.pitch);
                     for line in lines.chunks_mut(self.pitch).take(columns.len()) {
                         self.fft.process_with_scratch(&mut line[..height], scratch);
                         if let Some(scale) = self.scale {
                             line.iter_mut().for_each(|bin| *bin = *bin * scale);
                         }
                     }
-                    block::scatter(to, values_of_bins(self.formats.1, columns), lines, self.pitch);
+                    block::scatter(to, written, lines, self.pitch);
                 },
                 // SAFETY: this job alone has this column of this frame.
                 &Job::Edge(k) => unsafe {

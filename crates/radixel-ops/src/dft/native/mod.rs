@@ -1,10 +1,12 @@
-//! The discrete Fourier transform, on rustfft and realfft.
+//! The discrete Fourier transform, on rustfft and realfft, and for most columns of f32 on `lane_fft.rs`.
 //!
 //! The output doubles as the image between the row and column passes. An inverse to real values
 //! does its columns first and leaves each row there CCS-packed, which takes just the row's space.
 
 pub(crate) mod block;
 mod columns;
+mod lane_columns;
+mod lane_fft;
 mod mirror;
 mod row_pairs;
 mod rows;
@@ -163,6 +165,11 @@ impl<T: Real> Routine for NativeDft<T> {
             }
         }
     }
+}
+
+/// Of a long row, only as much as can wait in the cache.
+fn prefetch_row(image: RawImage<'_>, y: usize) {
+    image.prefetch(y, 0..image.desc().row_bytes().min(64 << 10));
 }
 
 fn direction(kind: Kind) -> FftDirection {

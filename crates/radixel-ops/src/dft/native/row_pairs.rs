@@ -10,7 +10,7 @@ use num_complex::Complex;
 use radixel_graph::native::{Error, RawImage, Workers, vectorised};
 use rustfft::{Fft, FftPlanner};
 
-use super::{Real, direction, position_of_bin, values_of_bins};
+use super::{Real, direction, position_of_bin, prefetch_row, values_of_bins};
 use crate::dft::{Kind, Spectrum, Transform};
 
 /// Forward, it writes the output's layout. Inverse, it reads the CCS rows that the columns left.
@@ -61,6 +61,11 @@ impl<T: Real> RowPairPass<T> {
                         #[inline(always)]
                         || join_spectra(rows, line),
                     ),
+                }
+                // They arrive during the transform.
+                for y in top..top + 2 {
+                    prefetch_row(to, y);
+                    prefetch_row(from, y + 2);
                 }
                 self.fft.process_with_scratch(line, scratch);
                 let rows = [write(top), if has_second { write(top + 1) } else { spare }];

@@ -8,7 +8,7 @@ use radixel_graph::native::{Error, RawImage, Workers};
 use realfft::{ComplexToReal, RealFftPlanner, RealToComplex};
 use rustfft::{Fft, FftPlanner};
 
-use super::{Real, SIZED_BY_PLAN, direction};
+use super::{Real, SIZED_BY_PLAN, direction, prefetch_row};
 use crate::dft::{Kind, Spectrum, Transform};
 
 pub(super) struct RowPass<T: Real> {
@@ -66,6 +66,9 @@ impl<T: Real> RowPass<T> {
             // SAFETY: it is not the output, so nothing writes it.
             let source =
                 (!in_place).then(|| unsafe { from.frame(frame).values(y, 0..self.values_read()) });
+            // A transform's first stage is otherwise held up by memory.
+            prefetch_row(from.frame(frame), y + 1);
+            prefetch_row(to.frame(frame), y + 1);
             match &self.fft {
                 RowFft::Complex(fft) => complex_row(&**fft, source, row, workspace),
                 RowFft::FromReal(fft, spectrum) => {

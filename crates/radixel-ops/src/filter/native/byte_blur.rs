@@ -4,8 +4,7 @@
 //! it is taken of the high and of the low bytes apart. The result is exactly that of the whole sum.
 
 use bytemuck::cast_slice_mut;
-use multiversion::multiversion;
-use radixel_graph::native::{Error, RawImage, Tile, TileFunction, Tiling};
+use radixel_graph::native::{Error, RawImage, Tile, TileFunction, Tiling, vectorised};
 use radixel_plan::Depth;
 
 use crate::border::Border;
@@ -97,7 +96,10 @@ impl TileFunction for ByteBlur {
         with_size!(
             self.column.len(),
             [1, 3, 5, 7, 9, 11, 13, 15],
-            sum_down::<SIZE>(&rows, start, &taps, lines.0, lines.1)
+            vectorised(
+                #[inline(always)]
+                || sum_down::<SIZE>(&rows, start, &taps, lines.0, lines.1)
+            )
         );
         for pixel in (0..inside.start).chain(inside.end..pixels) {
             let x = border.locate(left + pixel as isize, desc.width);
@@ -117,14 +119,17 @@ impl TileFunction for ByteBlur {
         with_size!(
             self.row.len(),
             [1, 3, 5, 7, 9, 11, 13, 15],
-            sum_along::<SIZE>(high, low, channels, &self.row, results)
+            vectorised(
+                #[inline(always)]
+                || sum_along::<SIZE>(high, low, channels, &self.row, results)
+            )
         );
         Ok(())
     }
 }
 
 /// Sums the first `N` rows from value `start` on.
-#[multiversion(targets("x86_64+avx2"))]
+#[inline(always)]
 fn sum_down<const N: usize>(
     rows: &[&[u8]],
     start: usize,
@@ -146,7 +151,7 @@ fn sum_down<const N: usize>(
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[inline(always)]
 fn sum_along<const N: usize>(
     high: &[u16],
     low: &[u16],

@@ -4,6 +4,7 @@ mod box_sum;
 mod byte_blur;
 mod finish;
 mod guard;
+mod sliding_box;
 mod source;
 mod stencil;
 
@@ -12,6 +13,7 @@ use radixel_plan::Depth;
 
 use self::box_sum::BoxSum;
 use self::byte_blur::ByteBlur;
+use self::sliding_box::SlidingBox;
 use self::stencil::Correlation;
 use super::{Arithmetic, Filtering, Stencil, Taps};
 
@@ -22,6 +24,10 @@ pub(crate) fn compile(filtering: Filtering) -> Result<Box<dyn Routine>, Error> {
     if let Some(blur) = ByteBlur::new(&filtering) {
         return by_tiles(Box::new(blur));
     }
+    if let Some(sliding) = SlidingBox::new(&filtering) {
+        return by_tiles(Box::new(sliding));
+    }
+    let filtering = filtering.with_exact_sums();
     let is_f64 = filtering.arithmetic == Arithmetic::Double;
     let (convolution, guard) = (filtering.by_fft(), filtering.guard());
     let by_fft = convolution.as_ref().map(crate::convolve::native::compile).transpose()?;
@@ -53,7 +59,7 @@ pub(crate) fn compile(filtering: Filtering) -> Result<Box<dyn Routine>, Error> {
         && taps.iter().all(|tap| tap.fract() == 0.0)
         && 255.0 * gain <= i16::MAX.into();
     match filtering.arithmetic {
-        Arithmetic::Float if is_small => Correlation::<i16>::boxed(filtering, &stencil, &taps),
+        Arithmetic::Float if is_small => Correlation::<i16, 128>::boxed(filtering, &stencil, &taps),
         Arithmetic::Whole | Arithmetic::WholeThenFloat => {
             Correlation::<i64>::boxed(filtering, &stencil, &taps)
         }

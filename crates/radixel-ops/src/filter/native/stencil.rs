@@ -9,8 +9,6 @@ use super::finish::Sum;
 use super::source::Rows;
 use crate::filter::{Arithmetic, Filtering, Product, Stencil, Taps, Term};
 
-/// Sums that stay in registers through all their products.
-const BLOCK: usize = 64;
 /// A strip's ring should fit the first-level cache, if that leaves it this many values wide.
 const RING_BYTES: usize = 24 << 10;
 const NARROWEST: usize = 1024;
@@ -18,7 +16,8 @@ const NARROWEST: usize = 1024;
 /// A tap, and where in a slot or a line its values start.
 type Weight<W> = (W, usize);
 
-pub(super) struct Correlation<W> {
+/// `BLOCK` sums stay in registers through all their products.
+pub(super) struct Correlation<W, const BLOCK: usize = 64> {
     filtering: Filtering,
     tiling: Tiling,
     /// Values in a row of a tile, in whole blocks, and in the line under it.
@@ -32,7 +31,7 @@ pub(super) struct Correlation<W> {
     rows: Vec<Vec<Weight<W>>>,
 }
 
-impl<W: Sum> Correlation<W> {
+impl<W: Sum, const BLOCK: usize> Correlation<W, BLOCK> {
     pub(super) fn boxed(
         filtering: Filtering,
         stencil: &Stencil,
@@ -143,7 +142,7 @@ impl<W: Sum> Correlation<W> {
 }
 
 #[inline(always)]
-fn add_products<W: WorkType>(
+fn add_products<W: WorkType, const BLOCK: usize>(
     sums: &mut [W; BLOCK],
     values: &[W],
     weights: impl Iterator<Item = Weight<W>>,
@@ -156,7 +155,7 @@ fn add_products<W: WorkType>(
     }
 }
 
-impl<W: Sum> TileFunction for Correlation<W> {
+impl<W: Sum, const BLOCK: usize> TileFunction for Correlation<W, BLOCK> {
     fn tiling(&self) -> Tiling {
         self.tiling
     }
@@ -202,7 +201,7 @@ impl<W: Sum> TileFunction for Correlation<W> {
     }
 }
 
-impl<W: Sum> Correlation<W> {
+impl<W: Sum, const BLOCK: usize> Correlation<W, BLOCK> {
     /// Fills `tile` with the result of a sum of zero.
     ///
     /// # Safety

@@ -5,8 +5,7 @@ use std::ops::Range;
 use bytemuck::{cast_slice, cast_slice_mut};
 use radixel_graph::native::{WorkType, vectorised};
 
-#[cfg(target_arch = "x86_64")]
-use super::avx2;
+use super::shuffles;
 use crate::resample::taps::{Resampling, Taps};
 use crate::simd::{prefetch_ahead, with_size};
 
@@ -24,8 +23,7 @@ enum Method<W> {
     /// With the weights in the type of the sums.
     ByPixels(Vec<W>),
     /// For some columns each, in order. None spans two tiles.
-    #[cfg(target_arch = "x86_64")]
-    ByShuffles(Vec<(Range<usize>, avx2::Plan)>),
+    ByShuffles(Vec<(Range<usize>, shuffles::Plan)>),
 }
 
 /// The pixels that the taps of some `columns` reach, which may lie beyond the row's ends.
@@ -58,11 +56,12 @@ impl<W: WorkType + PartialEq> Across<W> {
         if taps.is_unchanged() {
             return Self { method: Method::Unchanged, widest: 0 };
         }
-        #[cfg(target_arch = "x86_64")]
         if resampling.has_whole_rows()
             && let Some(plans) = tiles
                 .flat_map(|columns| apart_from_ends(taps, columns, channels))
-                .map(|columns| Some((columns.clone(), avx2::Plan::new(taps, columns, channels)?)))
+                .map(|columns| {
+                    Some((columns.clone(), shuffles::Plan::new(taps, columns, channels)?))
+                })
                 .collect()
         {
             return Self { method: Method::ByShuffles(plans), widest };
@@ -128,7 +127,6 @@ impl<W: WorkType + PartialEq> Across<W> {
                     );
                 }
             }
-            #[cfg(target_arch = "x86_64")]
             Method::ByShuffles(plans) => {
                 let first = plans.partition_point(|(part, _)| part.start < columns.start);
                 for (part, plan) in

@@ -3,9 +3,8 @@
 //! A tile keeps the sums of its latest input rows in a ring, and weighs those into each result row.
 
 mod across;
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod down;
+mod shuffles;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use radixel_graph::native::{
@@ -78,11 +77,8 @@ fn halve(output: Desc) -> Compilation {
                     2 * segment.columns.start..2 * segment.columns.end,
                 )
             });
-            let (channels, mut done) = (output.channels, 0);
-            #[cfg(target_arch = "x86_64")]
-            {
-                done += avx2::halve(rows, channels, results);
-            }
+            let channels = output.channels;
+            let done = shuffles::halve(rows, channels, results);
             let pairs = rows[0][2 * done..]
                 .chunks_exact(2 * channels)
                 .zip(rows[1][2 * done..].chunks_exact(2 * channels));

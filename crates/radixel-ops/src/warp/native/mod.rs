@@ -2,8 +2,7 @@
 //!
 //! Only the copying of taps goes pixel by pixel. All arithmetic is on whole blocks, and so vectorises.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
+mod inner;
 mod positions;
 mod sums;
 mod taps;
@@ -23,8 +22,7 @@ const TILE: [usize; 2] = [8 * BLOCK, 32];
 
 pub(super) fn compile(sampled: Sampled) -> Compilation {
     by_tiles(Box::new(Warper {
-        #[cfg(target_arch = "x86_64")]
-        inner: avx2::Kernel::of(&sampled),
+        inner: inner::Kernel::of(&sampled),
         sampled,
         lanczos: lanczos_table(),
     }))
@@ -33,8 +31,7 @@ pub(super) fn compile(sampled: Sampled) -> Compilation {
 struct Warper {
     sampled: Sampled,
     lanczos: [[f32; 8]; STEPS],
-    #[cfg(target_arch = "x86_64")]
-    inner: Option<avx2::Kernel>,
+    inner: Option<inner::Kernel>,
 }
 
 impl Warper {
@@ -78,9 +75,7 @@ impl TileFunction for Warper {
                 .map(move |left| (left..tile.columns.end.min(left + BLOCK), y))
         };
         // Inner blocks are located a row early, so that their taps have time to reach the cache.
-        #[cfg(target_arch = "x86_64")]
-        let mut located: [avx2::InnerBlock; TILE[0] / BLOCK] = Default::default();
-        #[cfg(target_arch = "x86_64")]
+        let mut located: [inner::InnerBlock; TILE[0] / BLOCK] = Default::default();
         for (kernel, (place, block)) in
             self.inner.into_iter().cycle().zip(blocks_of(tile.rows.start).zip(&mut located))
         {
@@ -97,7 +92,6 @@ impl TileFunction for Warper {
                 };
                 // SAFETY: this call alone has this tile.
                 let results = unsafe { outputs[0].frame(tile.frame).values_mut(y, bytes) };
-                #[cfg(target_arch = "x86_64")]
                 if let Some(kernel) = self.inner {
                     let block = &mut located[(columns.start - tile.columns.start) / BLOCK];
                     let is_made = kernel.make(self, &source, block, results);

@@ -3,15 +3,17 @@
 //! Half a vector makes up to four values whose taps lie within 16 bytes. A shuffle that was worked out beforehand
 //! puts two taps of each side by side, and one instruction multiplies and adds them.
 
-use std::arch::x86_64::*;
 use std::ops::Range;
 
 use bytemuck::cast;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i16x16, i32x8, u8x32, u16x16, u32x8};
 
 use crate::resample::taps::Taps;
+use crate::simd::{halves, with_shuffles};
 
 /// Weights too large for an i16 are split at this bit.
-const LOW_BITS: i32 = 11;
+const LOW_BITS: u32 = 11;
 
 pub(super) struct Plan {
     vectors: Vec<Vector>,
@@ -33,9 +35,9 @@ struct Vector {
 }
 
 impl Plan {
-    /// For bytes that start at the first tap of the first of `columns`. There is none without AVX2.
+    /// For bytes that start at the first tap of the first of `columns`. There is none without shuffles.
     pub(super) fn new(taps: &Taps, columns: Range<usize>, channels: usize) -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(())?;
+        with_shuffles!(|_simd| ())?;
         let own = &taps.weights[columns.start * taps.count..columns.end * taps.count];
         let is_split = own.iter().any(|weight| weight.abs() > f64::from(i16::MAX));
         let (pairs, parts) = (taps.count.div_ceil(2), 1 + usize::from(is_split));
@@ -63,7 +65,6 @@ impl Plan {
                 let end = (next..=len.min(next + 4)).rev().find(fits).unwrap_or(next);
                 (vector.sources[half], vector.targets[half]) =
                     (u32::try_from(lowest(end)).ok()?, next as u32);
-                vector.shuffle[half] = [0x80; 16];
                 for (lane, value) in (next..end).enumerate() {
                     let offset = source(value) - lowest(end);
                     vector.shuffle[half][4 * lane] = offset as u8;
@@ -94,25 +95,26 @@ impl Plan {
     /// `sums` are i32, or the bits of f32.
     pub(super) fn sum(&self, bytes: &[u8], sums: &mut [u32], as_floats: bool) {
         assert!(bytes.len() >= self.extents[0] && sums.len() >= self.extents[1]);
-        // SAFETY: there is a plan only with AVX2, and the slices were just checked.
-        unsafe {
+        // SAFETY: the slices were just checked.
+        with_shuffles!(|simd| unsafe {
             match (self.pairs, self.is_split) {
-                (1, false) => self.run::<1, false>(bytes, sums, as_floats),
-                (2, false) => self.run::<2, false>(bytes, sums, as_floats),
-                (3, false) => self.run::<3, false>(bytes, sums, as_floats),
-                (_, false) => self.run::<0, false>(bytes, sums, as_floats),
-                (_, true) => self.run::<0, true>(bytes, sums, as_floats),
+                (1, false) => self.run::<_, 1, false>(simd, bytes, sums, as_floats),
+                (2, false) => self.run::<_, 2, false>(simd, bytes, sums, as_floats),
+                (3, false) => self.run::<_, 3, false>(simd, bytes, sums, as_floats),
+                (_, false) => self.run::<_, 0, false>(simd, bytes, sums, as_floats),
+                (_, true) => self.run::<_, 0, true>(simd, bytes, sums, as_floats),
             }
-        }
+        });
     }
 
     /// `PAIRS` is 0 for any number.
     ///
     /// # Safety
     /// The slices have the plan's `extents`.
-    #[target_feature(enable = "avx2")]
-    unsafe fn run<const PAIRS: usize, const IS_SPLIT: bool>(
+    #[inline(always)]
+    unsafe fn run<S: Simd, const PAIRS: usize, const IS_SPLIT: bool>(
         &self,
+        simd: S,
         bytes: &[u8],
         sums: &mut [u32],
         as_floats: bool,
@@ -121,28 +123,28 @@ impl Plan {
             (if PAIRS == 0 { self.pairs } else { PAIRS }, 1 + usize::from(IS_SPLIT));
         let (step, sums) = (2 * self.channels, sums.as_mut_ptr());
         for (vector, weights) in self.vectors.iter().zip(self.weights.chunks_exact(pairs * parts)) {
-            let (mut low, mut high) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+            let shuffle = u8x32::load_array(simd, cast(vector.shuffle));
+            let [mut low, mut high] = [i32x8::splat(simd, 0); 2];
             for (pair, weights) in weights.chunks_exact(parts).enumerate() {
-                let from = |half: usize| {
-                    bytes.as_ptr().wrapping_add(vector.sources[half] as usize + pair * step).cast()
-                };
                 // SAFETY: the first extent covers the 16 bytes of every pair.
-                let taps = _mm256_shuffle_epi8(
-                    unsafe { _mm256_loadu2_m128i(from(1), from(0)) },
-                    cast(vector.shuffle),
-                );
-                low = _mm256_add_epi32(low, _mm256_madd_epi16(taps, cast(weights[0])));
+                let from = |half: usize| unsafe {
+                    let start = vector.sources[half] as usize + pair * step;
+                    bytes.get_unchecked(start..start + 16)
+                };
+                let taps = halves(simd, from(0), from(1)).swizzle_dyn_within_blocks(shuffle);
+                let taps = taps.bitcast::<i16x16<S>>() & 0xFF;
+                low += taps.pairwise_dot_product(i16x16::load_array(simd, cast(weights[0])));
                 if IS_SPLIT {
-                    high = _mm256_add_epi32(high, _mm256_madd_epi16(taps, cast(weights[1])));
+                    high += taps.pairwise_dot_product(i16x16::load_array(simd, cast(weights[1])));
                 }
             }
-            let whole = _mm256_add_epi32(low, _mm256_slli_epi32::<LOW_BITS>(high));
-            let halves: [[u32; 4]; 2] =
-                if as_floats { cast(_mm256_cvtepi32_ps(whole)) } else { cast(whole) };
+            let whole = low + (high << LOW_BITS);
+            let bits: u32x8<S> =
+                if as_floats { whole.to_float::<f32x8<S>>().bitcast() } else { whole.bitcast() };
             // The second overwrites what the first has too many of.
-            for (half, target) in halves.into_iter().zip(vector.targets) {
+            for (half, target) in <[_; 2]>::from(bits.split()).into_iter().zip(vector.targets) {
                 // SAFETY: the second extent covers four values from every target.
-                unsafe { sums.add(target as usize).cast::<[u32; 4]>().write(half) };
+                unsafe { sums.add(target as usize).cast::<[u32; 4]>().write(*half) };
             }
         }
     }
@@ -150,33 +152,34 @@ impl Plan {
 
 /// Makes the first of `results`, each the mean of two by two bytes, and returns how many.
 pub(super) fn halve(rows: [&[u8]; 2], channels: usize, results: &mut [u8]) -> usize {
-    #[target_feature(enable = "avx2")]
-    fn run([upper, lower]: [&[u8]; 2], channels: usize, results: &mut [u8]) -> usize {
-        // Half a vector makes as many whole pixels as 16 bytes hold pairs of.
-        let step = 8 / channels * channels;
-        let pairs: [u8; 16] = std::array::from_fn(|i| {
-            (i / 2 / channels * 2 * channels + i / 2 % channels + i % 2 * channels) as u8
-        });
-        let (pairs, mut done) = (cast([pairs; 2]), 0);
-        let sums = |row: &[u8]| {
-            let halves =
-                [&row[..16], &row[2 * step..][..16]].map(bytemuck::pod_read_unaligned::<__m128i>);
-            _mm256_maddubs_epi16(
-                _mm256_shuffle_epi8(_mm256_set_m128i(halves[1], halves[0]), pairs),
-                _mm256_set1_epi8(1),
-            )
-        };
-        let end = results.len().min(upper.len() / 2).min(lower.len() / 2);
-        while done + step + 8 <= end {
-            let total = _mm256_add_epi16(sums(&upper[2 * done..]), sums(&lower[2 * done..]));
-            let means = _mm256_mulhrs_epi16(total, _mm256_set1_epi16(1 << 13));
-            let [first, _, second, _]: [[u8; 8]; 4] = cast(_mm256_packus_epi16(means, means));
-            results[done..][..8].copy_from_slice(&first);
-            results[done + step..][..8].copy_from_slice(&second);
-            done += 2 * step;
+    with_shuffles!(|simd| halve_with(simd, rows, channels, results)).unwrap_or(0)
+}
+
+#[inline(always)]
+fn halve_with<S: Simd>(
+    simd: S,
+    [upper, lower]: [&[u8]; 2],
+    channels: usize,
+    results: &mut [u8],
+) -> usize {
+    // Half a vector makes as many whole pixels as 16 bytes hold pairs of.
+    let step = 8 / channels * channels;
+    let place =
+        |i: usize| (i / 2 / channels * 2 * channels + i / 2 % channels + i % 2 * channels) % 16;
+    let pairs = u8x32::from_fn(simd, |i| place(i % 16) as u8);
+    let (mut done, end) = (0, results.len().min(upper.len() / 2).min(lower.len() / 2));
+    while done + step + 8 <= end {
+        let mut total = u16x16::splat(simd, 2);
+        for row in [&upper[2 * done..], &lower[2 * done..]] {
+            total += halves(simd, row, &row[2 * step..])
+                .swizzle_dyn_within_blocks(pairs)
+                .pairwise_widening_add();
         }
-        done
+        let (first, second) = (total >> 2).split();
+        let [first, second]: [[u8; 8]; 2] = cast(*first.relaxed_narrow(second));
+        results[done..][..8].copy_from_slice(&first);
+        results[done + step..][..8].copy_from_slice(&second);
+        done += 2 * step;
     }
-    // SAFETY: the processor has AVX2.
-    if is_x86_feature_detected!("avx2") { unsafe { run(rows, channels, results) } } else { 0 }
+    done
 }

@@ -2,19 +2,24 @@
 
 mod sums;
 
-use std::arch::x86_64::*;
 use std::ops::Range;
 
-use bytemuck::{cast, cast_slice_mut};
+use bytemuck::cast_slice_mut;
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8};
+use radixel_graph::native::prefetch;
 use radixel_plan::Depth;
 
 use self::sums::{interpolate, load_bytes};
 use super::taps::Source;
 use super::{BLOCK, Guides, Positions, Warper};
-use crate::simd::with_size;
+use crate::simd::{each, rounded, with_shuffles, with_size};
 use crate::warp::sampling::{Coordinates, Sampled};
 
-/// Only a processor with AVX2 and FMA has one.
+/// Beyond this, `rounded` is wrong, so such taps are never inner ones.
+const LAST_ROUNDED: usize = (1 << 22) - 16;
+
+/// Only a processor that shuffles bytes has one.
 #[derive(Clone, Copy)]
 pub(super) struct Kernel {
     interpolate: unsafe fn(&Warper, &Source<'_>, &InnerBlock, &mut [u8]),
@@ -43,8 +48,7 @@ impl Kernel {
     pub(super) fn of(&Sampled { source, taps, .. }: &Sampled) -> Option<Self> {
         let suits =
             matches!(source.depth, Depth::U8 | Depth::U16 | Depth::F32) && source.channels != 2;
-        (suits && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"))
-            .then_some(())?;
+        with_shuffles!(|_simd| ()).filter(|()| suits)?;
         let row_bytes = taps * source.pixel_bytes();
         let reach =
             row_bytes.next_multiple_of(load_bytes(row_bytes)).div_ceil(source.pixel_bytes());
@@ -57,7 +61,8 @@ impl Kernel {
         });
         Some(Self {
             interpolate,
-            last: [source.width.checked_sub(reach)?, source.height.checked_sub(taps)?],
+            last: [source.width.checked_sub(reach)?, source.height.checked_sub(taps)?]
+                .map(|last| last.min(LAST_ROUNDED)),
         })
     }
 
@@ -70,21 +75,27 @@ impl Kernel {
         spare: &mut Positions,
         block: &mut InnerBlock,
     ) {
-        // SAFETY: there is a kernel only with AVX2 and FMA.
-        block.is_inner = i32::try_from(source.pitch.saturating_mul(guides.sampled.source.height))
-            .is_ok()
-            && unsafe { self.place(guides, source.pitch, (columns, y), spare, block) };
+        let fits = i32::try_from(source.pitch.saturating_mul(guides.sampled.source.height)).is_ok();
+        block.is_inner = fits
+            && with_shuffles!(|simd| self.place(
+                simd,
+                guides,
+                source.pitch,
+                (columns, y),
+                spare,
+                block
+            )) == Some(true);
         let lowest = source.first.wrapping_add((guides.sampled.taps - 1) * source.pitch);
         for &offset in block.offsets.iter().step_by(4).filter(|_| block.is_inner) {
-            // SAFETY: a prefetch of any address is harmless.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(lowest.wrapping_add(offset as usize).cast()) };
+            prefetch(std::ptr::slice_from_raw_parts(lowest.wrapping_add(offset as usize), 1));
         }
     }
 
     /// Whether every tap is an inner one. The usual rules for coordinates are worked out here, with no trip to memory.
-    #[target_feature(enable = "avx2,fma")]
-    fn place(
+    #[inline(always)]
+    fn place<S: Simd>(
         self,
+        simd: S,
         guides: &Guides<'_>,
         pitch: usize,
         (columns, y): (Range<usize>, usize),
@@ -92,7 +103,6 @@ impl Kernel {
         block: &mut InnerBlock,
     ) -> bool {
         let Sampled { source, taps, coordinates, is_quantised, .. } = *guides.sampled;
-        let splat = |value: usize| _mm256_set1_epi32(value as i32);
         let lines = guides.lines(y);
         let is_fused = !is_quantised && taps != 4;
         let (is_affine, is_perspective) = (
@@ -102,54 +112,35 @@ impl Kernel {
         if !is_affine && !is_perspective {
             guides.locate(columns.clone(), y, spare);
         }
-        let (mut x, mut strays) =
-            (_mm256_add_epi32(splat(columns.start), cast([0, 1, 2, 3, 4, 5, 6, 7])), splat(0));
+        let mut x = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + columns.start as i32;
+        let mut strays = i32x8::splat(simd, 0);
         for group in 0..BLOCK / 8 {
-            let project = |row: usize| {
-                _mm256_fmadd_ps(
-                    _mm256_set1_ps(lines[row][0]),
-                    _mm256_cvtepi32_ps(x),
-                    _mm256_set1_ps(lines[row][1]),
-                )
-            };
-            let counts = _mm256_cmpgt_epi32(splat(columns.end), x);
-            let mut firsts = [splat(0); 2];
+            let projected = each!(lines, |[slope, start]| x
+                .to_float::<f32x8<S>>()
+                .mul_add_precise(slope, start));
+            let counts = x.simd_lt(columns.end as i32).to_vector();
+            let mut firsts = [x; 2];
             for (axis, first) in firsts.iter_mut().enumerate() {
                 let (whole, fraction) = if is_affine || is_perspective {
-                    // NaN and huge values become the least integer.
-                    let at = if is_affine {
-                        project(axis)
-                    } else {
-                        _mm256_div_ps(project(axis), project(2))
-                    };
-                    let floor = _mm256_floor_ps(at);
-                    (
-                        _mm256_cvtps_epi32(if taps == 1 { at } else { floor }),
-                        _mm256_sub_ps(at, floor),
-                    )
+                    let at =
+                        if is_affine { projected[axis] } else { projected[axis] / projected[2] };
+                    // NaN and huge values round to numbers that are negative, or beyond any last tap.
+                    (rounded(if taps == 1 { at } else { at.floor() }), at - at.floor())
                 } else {
-                    (
-                        cast(spare.wholes[axis].as_chunks::<8>().0[group]),
-                        cast(spare.fractions[axis].as_chunks::<8>().0[group]),
-                    )
+                    let whole = i32x8::load_array(simd, spare.wholes[axis].as_chunks().0[group]);
+                    (whole, f32x8::load_array(simd, spare.fractions[axis].as_chunks().0[group]))
                 };
-                *first = _mm256_and_si256(_mm256_sub_epi32(whole, splat((taps - 1) / 2)), counts);
-                block.fractions[axis].as_chunks_mut::<8>().0[group] =
-                    cast(_mm256_and_ps(fraction, cast(counts)));
+                *first = (whole - (taps as i32 - 1) / 2) & counts;
+                block.fractions[axis].as_chunks_mut().0[group] =
+                    *(fraction.bitcast::<i32x8<S>>() & counts).bitcast::<f32x8<S>>();
                 // A sign bit is set for a tap before the first or after the last.
-                strays = _mm256_or_si256(
-                    strays,
-                    _mm256_or_si256(*first, _mm256_sub_epi32(splat(self.last[axis]), *first)),
-                );
+                strays |= *first | (i32x8::splat(simd, self.last[axis] as i32) - *first);
             }
-            let [along, down] = [
-                _mm256_mullo_epi32(firsts[0], splat(source.pixel_bytes())),
-                _mm256_mullo_epi32(firsts[1], splat(pitch)),
-            ];
-            block.offsets.as_chunks_mut::<8>().0[group] = cast(_mm256_add_epi32(along, down));
-            x = _mm256_add_epi32(x, splat(8));
+            let offsets = firsts[0] * source.pixel_bytes() as i32 + firsts[1] * pitch as i32;
+            block.offsets.as_chunks_mut().0[group] = *offsets.cast_unsigned();
+            x += 8;
         }
-        _mm256_movemask_ps(cast(strays)) == 0
+        strays.simd_lt(0).all_false()
     }
 
     /// Fills `results` if `block`, which was located in `source`, is an inner one. It says whether it did.
@@ -160,7 +151,7 @@ impl Kernel {
         block: &InnerBlock,
         results: &mut [u8],
     ) -> bool {
-        // SAFETY: there is a kernel only with AVX2 and FMA, and it is given only inner offsets.
+        // SAFETY: it is given only inner offsets.
         let interpolate =
             |results: &mut [u8]| unsafe { (self.interpolate)(warper, source, block, results) };
         let padded = results.len().next_multiple_of(8 * warper.sampled.output.pixel_bytes());
