@@ -3,7 +3,8 @@
 //! On a device that is one kernel, which decodes only the pixels that the resize reads.
 
 use radixel::{
-    ColorCode, Context, Convert, Depth, Desc, Device, Error, Graph, Planar, Resize, f16,
+    ColorCode, ColorMatrix, Context, Convert, CvtColor, Depth, Desc, Device, Error, Graph, Planar,
+    Resize, f16,
 };
 
 const FRAME: (usize, usize) = (3840, 2160);
@@ -15,7 +16,7 @@ const DEVIATION: [f64; 3] = [0.229, 0.224, 0.225];
 fn to_tensor() -> Graph {
     let scales = DEVIATION.map(|deviation| 1.0 / (255.0 * deviation));
     let offsets = [0, 1, 2].map(|channel| -MEAN[channel] / DEVIATION[channel]);
-    Graph::from(ColorCode::Yuv2RgbNv12)
+    Graph::from(CvtColor::new(ColorCode::Yuv2RgbNv12).matrix(ColorMatrix::Bt709))
         .then(Resize::to(TENSOR.0, TENSOR.1))
         .then(Convert::to(Depth::F16).scale(scales).offset(offsets))
         .then(Planar::new())
