@@ -1,17 +1,19 @@
-//! Installing an OpenCL driver for the processor, its headers, a checker for kernels, a browser, ffmpeg and Python.
+//! Installing an OpenCL driver for the processor, its headers, a checker for kernels, two browsers, ffmpeg and Python.
 
 use std::process::Command;
 
 use anyhow::Result;
 use xtask::{execute, output_of};
 
-const PACKAGES: [&str; 8] = [
+const PACKAGES: [&str; 10] = [
     "ocl-icd-libopencl1",
     "pocl-opencl-icd",
     "opencl-c-headers",
     "g++",
     "oclgrind",
     "chromium",
+    "chromium-driver",
+    "firefox-esr",
     "ffmpeg",
     "python3-venv",
 ];
@@ -22,7 +24,7 @@ pub(crate) fn install() -> Result<bool> {
         eprintln!(
             "There is no apt here. Unless you have them already, install an OpenCL loader and a \
              driver (your GPU's, or PoCL: portablecl.org), for the race checks Oclgrind, and for the \
-             report's page Chromium. One test pipes from ffmpeg, and \
+             report's page Chromium with its driver, and Firefox. One test pipes from ffmpeg, and \
              those of the C export need the OpenCL headers and a C++ compiler."
         );
         return Ok(false);

@@ -41,7 +41,7 @@ pub(crate) fn build_variables(
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Install PoCL, the OpenCL headers, Oclgrind, Chromium, ffmpeg and Python's test packages first, or say how to
+    /// Install PoCL, the OpenCL headers, Oclgrind, Chromium, Firefox, ffmpeg and Python's test packages first, or say how to
     #[arg(long)]
     install_drivers: bool,
     /// Also run the exhaustive sweeps
@@ -74,7 +74,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
             .args(targets)
             .arg("--");
         if has_drivers {
-            let tools = ["POCL", "HEADERS", "OCLGRIND", "CHROMIUM", "FFMPEG"];
+            let tools = ["POCL", "HEADERS", "OCLGRIND", "CHROMIUM", "FIREFOX", "FFMPEG"];
             cargo.envs(tools.map(|name| (format!("RADIXEL_REQUIRE_{name}"), "1")));
         }
         cargo.envs(shim.iter().map(|shim| ("RADIXEL_OPENCL_LIBRARY", shim)));

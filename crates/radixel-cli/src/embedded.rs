@@ -75,12 +75,13 @@ pub fn diff(pair: [Picture; 2], mask: Option<Picture>, options: &[String]) -> Re
             error.to_string().trim_start_matches("error: ").lines().next().unwrap_or_default()
         )
     })?;
+    options.gates.note_idle(&options.gates);
     let gates = options.gates.gates();
     let metrics: Vec<_> = gates.iter().map(|gate| gate.metric).collect();
     let comparer = Comparer {
         metrics: &metrics,
         heeds_profiles: !options.ignore_profiles,
-        engine: Engine::new(&options.engine, 1)?,
+        engine: &Engine::new(&options.engine, 1)?,
     };
     let (ignored, workspace) = (
         options.ignoring.with_mask(mask.map(Picture::into_frame).transpose()?),
@@ -94,6 +95,7 @@ pub fn diff(pair: [Picture; 2], mask: Option<Picture>, options: &[String]) -> Re
             [baseline.into_frame()?, test.into_frame()?],
             &ignored,
             workspace,
+            None,
         )?,
     };
     Ok(serde_json::to_string(&Entry::judged(String::new(), shape, &outcome, &gates))?)

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use radixel_io::Format;
 
-use crate::diff::comparer::Comparer;
 use crate::diff::entry::{Entry, Status};
 use crate::diff::pairing::{self, Paired, Pairing};
-use crate::diff::report::{self, Report};
+use crate::diff::report::{self, Pictures, Report};
 use crate::diff::run::{Drawings, Run, as_png};
-use crate::diff::{gates, ignoring, json, junit, summary, text, update};
+use crate::diff::settings::{self, Settings};
+use crate::diff::{json, junit, markdown, summary, text, update};
 use crate::engine::{self, Engine};
 use crate::files::{self, OutputFile};
 use crate::{batch, console};
@@ -24,9 +24,7 @@ pub(crate) struct Arguments {
     /// The picture to check, or a folder of them
     test: PathBuf,
     #[command(flatten)]
-    gates: gates::Options,
-    #[command(flatten)]
-    ignoring: ignoring::Options,
+    settings: settings::Options,
     /// Compare the values alone, though the colour profiles show them differently
     #[arg(long)]
     ignore_profiles: bool,
@@ -48,6 +46,9 @@ pub(crate) struct Arguments {
     /// Write the verdicts as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Write a summary for a pull request
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
     /// Copy changed and new pictures from TEST over BASELINE
     #[arg(long)]
     update: bool,
@@ -58,39 +59,36 @@ pub(crate) struct Arguments {
 
 /// Returns whether the run passed.
 pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<bool> {
-    let pairing = arguments.find_pairs()?;
-    let (gates, ignoring) = (arguments.gates.gates(), arguments.ignoring.settle()?);
-    let metrics: Vec<_> = gates.iter().map(|gate| gate.metric).collect();
-    let comparer = Comparer {
-        metrics: &metrics,
-        heeds_profiles: !arguments.ignore_profiles,
-        engine: Engine::new(options, pairing.pairs.len())?,
-    };
+    let mut settings = arguments.settings.read()?;
+    let pairing = arguments.find_pairs(&mut settings)?;
+    let engine = Engine::new(options, pairing.pairs.len())?;
     let drawings = arguments.drawings(pairing.is_of_folders)?;
-    let junit_file = arguments.junit.as_deref().map(OutputFile::with_folders).transpose()?;
+    let open = |path: &Option<PathBuf>| path.as_deref().map(OutputFile::with_folders).transpose();
+    let (junit_file, markdown_file) = (open(&arguments.junit)?, open(&arguments.markdown)?);
     let report = arguments.report.as_deref().map(Report::start).transpose()?;
 
-    let run = Run { comparer, gates: &gates, ignoring, drawings, report: report.as_ref() };
+    let run = Run {
+        engine: &engine,
+        settings: &settings,
+        heeds_profiles: !arguments.ignore_profiles,
+        finds_regions: arguments.json || report.is_some(),
+        drawings,
+        report: report.as_ref(),
+    };
     let judged = batch::map_files(&pairing.pairs, None, |index, pair, workspace| {
         run.judge(index, pair, workspace)
     })?;
     let (mut entries, pictures): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
     let measured = pairing.pairs.iter().zip(&entries).find(|(_, entry)| !entry.metrics.is_empty());
-    if let Some(paths) =
-        measured.and_then(|(pair, _)| pair.both()).filter(|_| run.comparer.engine.wants_times())
+    if let Some((pair, _)) = measured.filter(|_| engine.wants_times())
+        && let Some(paths) = pair.both()
     {
-        run.comparer.time(paths)?;
+        run.time(&pair.name, paths)?;
     }
-    if arguments.output.is_some()
-        && entries.iter().any(|entry| entry.status == Status::SizeMismatch)
-    {
-        console::notice("a pair of unequal sizes has no diff image");
-    }
+    run.remove_stale_drawings(&pairing.pairs, &entries)?;
+    settings.note_stray_rectangles(&pairing.pairs, &entries);
 
     let passed = entries.iter().all(|entry| arguments.lets_pass(entry));
-    if let Some(file) = junit_file {
-        file.commit_bytes(junit::render(&entries, |entry| arguments.lets_pass(entry))?)?;
-    }
     if let Some(report) = report {
         let title =
             format!("{} against {}", text::of(&arguments.test), text::of(&arguments.baseline));
@@ -101,6 +99,15 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<bo
     }
     let failed_updates =
         if arguments.update { arguments.accept(&pairing, &mut entries)? } else { 0 };
+    let is_accepted =
+        |entry: &Entry| entry.error.is_none() && (arguments.update || arguments.lets_pass(entry));
+    if let Some(file) = junit_file {
+        let links = arguments.pictures_to_link(&pairing, &entries, &pictures);
+        file.commit_bytes(junit::render(&entries, &links, is_accepted)?)?;
+    }
+    if let Some(file) = markdown_file {
+        file.commit_bytes(markdown::render(&entries, entries.iter().all(is_accepted)))?;
+    }
     if arguments.json {
         print(&json::render(&entries, passed)?)?;
     }
@@ -114,12 +121,33 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<bo
 
 impl Arguments {
     fn outputs(&self) -> Vec<&Path> {
-        [&self.output, &self.junit, &self.report].into_iter().filter_map(Option::as_deref).collect()
+        [&self.output, &self.junit, &self.markdown, &self.report]
+            .into_iter()
+            .filter_map(Option::as_deref)
+            .collect()
     }
 
     fn inputs<'a>(&'a self, pairing: &'a Pairing) -> impl Iterator<Item = &'a Path> {
-        let named = [&self.baseline, &self.test].into_iter().chain(&self.ignoring.mask);
-        named.map(PathBuf::as_path).chain(pairing.pairs.iter().flat_map(Paired::files))
+        let named = [&self.baseline, &self.test].map(PathBuf::as_path);
+        named.into_iter().chain(pairing.pairs.iter().flat_map(Paired::files))
+    }
+
+    /// For each pair: its diff image if one was drawn, and otherwise a file of its own.
+    fn pictures_to_link(
+        &self,
+        pairing: &Pairing,
+        entries: &[Entry],
+        pictures: &[Pictures],
+    ) -> Vec<Option<PathBuf>> {
+        let link = |((pair, entry), pictures): ((&Paired, &Entry), &Pictures)| {
+            let in_report = || pictures.highlight_in(self.report.as_ref()?);
+            entry
+                .drawing
+                .clone()
+                .or_else(in_report)
+                .or_else(|| pair.lasting_file().map(PathBuf::from))
+        };
+        pairing.pairs.iter().zip(entries).zip(pictures).map(link).collect()
     }
 
     /// Every file that may be written, but for the report's pictures.
@@ -138,13 +166,13 @@ impl Arguments {
         paths
     }
 
-    fn find_pairs(&self) -> Result<Pairing> {
+    /// Those that `settings` choose.
+    fn find_pairs(&self, settings: &mut Settings) -> Result<Pairing> {
         let streams =
             self.outputs().into_iter().filter(|path| files::is_standard_stream(path)).count();
         ensure!(streams + usize::from(self.json) <= 1, "only one output can go to standard output");
-        let left_out: Vec<_> =
-            self.outputs().into_iter().chain(self.ignoring.mask.as_deref()).collect();
-        let pairing =
+        let left_out: Vec<_> = self.outputs().into_iter().chain(settings.mask_paths()).collect();
+        let mut pairing =
             pairing::find(&self.baseline, &self.test, &left_out, self.update || self.allow_new)?;
         let (baseline, test) = (text::of(&self.baseline), text::of(&self.test));
         ensure!(!pairing.pairs.is_empty(), "there are no pictures in {baseline} or {test}");
@@ -160,7 +188,13 @@ impl Arguments {
             "--update needs a baseline that is a file, and {baseline} is not"
         );
 
-        files::check_collisions(self.inputs(&pairing), &self.output_files(&pairing))?;
+        settings.meet(&pairing.pairs)?;
+        files::check_collisions(
+            self.inputs(&pairing).chain(settings.files()),
+            &self.output_files(&pairing),
+        )?;
+        pairing.pairs.retain(|pair| settings.chooses(&pair.name));
+        ensure!(!pairing.pairs.is_empty(), "--only and --exclude leave no pair");
         if pairing.is_of_folders && !has_tests {
             console::notice(&format!("{test} has no pictures, so nothing is compared"));
         }
@@ -221,6 +255,7 @@ impl Arguments {
                 }
                 Err(error) => {
                     console::error(&error);
+                    entry.error = Some(console::message_of(&error));
                     failures += 1;
                 }
             }

@@ -26,7 +26,7 @@ const ROWS_PER_REACH: usize = 12;
 pub(crate) struct Comparer<'a> {
     pub(crate) metrics: &'a [BuiltIn],
     pub(crate) heeds_profiles: bool,
-    pub(crate) engine: Engine<'a>,
+    pub(crate) engine: &'a Engine<'a>,
 }
 
 pub(crate) enum Outcome {
@@ -65,6 +65,8 @@ pub(crate) struct Marks<'a> {
 /// Is shown the marks of one frame, from the top down.
 pub(crate) struct Painter<'a> {
     pub(crate) frame: usize,
+    /// Otherwise it may be shown nothing of two files that are the same.
+    pub(crate) needs_equal_pairs: bool,
     pub(crate) paint: &'a mut dyn FnMut(&Marks<'_>),
 }
 
@@ -82,14 +84,15 @@ impl Comparer<'_> {
     pub(crate) fn compare(
         &self,
         paths: [&Path; 2],
-        ignored: &Ignored<'_>,
+        ignored: &Ignored,
         workspace: &mut Workspace,
         mut painter: Option<Painter<'_>>,
     ) -> Result<(Shape, Outcome)> {
         let mut findings =
             Findings { tallies: vec![Tally::default(); self.metrics.len()], ..Findings::default() };
         // Most pairs in CI are one file twice, and decoding is most of the work.
-        if painter.is_none() && ignored.is_nothing() && are_same_bytes(paths).unwrap_or(false) {
+        let is_drawn = painter.as_ref().is_some_and(|painter| painter.needs_equal_pairs);
+        if !is_drawn && ignored.is_nothing() && are_same_bytes(paths).unwrap_or(false) {
             let shape = source::inspect(paths[0])?;
             findings.exact.compared = shape.pixels();
             return Ok((shape, Outcome::Measured(findings)));
@@ -144,8 +147,9 @@ impl Comparer<'_> {
     pub(crate) fn compare_frames(
         &self,
         frames: [Frame; 2],
-        ignored: &Ignored<'_>,
+        ignored: &Ignored,
         workspace: &mut Workspace,
+        mut painter: Option<Painter<'_>>,
     ) -> Result<(Shape, Outcome)> {
         let [mut baseline, mut test] = frames.map(|pixels| Piece {
             frame: 0,
@@ -158,7 +162,7 @@ impl Comparer<'_> {
         }
         appearance::reconcile([&mut baseline.pixels, &mut test.pixels], self.is_exact_only());
         let Measured { exact, tallies, .. } =
-            self.measure_and_paint([&baseline, &test], ignored, workspace, None)?;
+            self.measure_and_paint([&baseline, &test], ignored, workspace, painter.as_mut())?;
         Ok((shape, Outcome::Measured(Findings { exact, tallies, ..Findings::default() })))
     }
 
@@ -210,7 +214,7 @@ impl Comparer<'_> {
     fn measure_and_paint(
         &self,
         [baseline, test]: [&Piece; 2],
-        ignored: &Ignored<'_>,
+        ignored: &Ignored,
         workspace: &mut Workspace,
         painter: Option<&mut Painter<'_>>,
     ) -> Result<Measured> {

@@ -1,14 +1,17 @@
 //! The verdict on one pair, as `--json` prints it.
 
 use std::fmt;
+use std::path::PathBuf;
 
 use radixel::Rect;
 use radixel::diff::BuiltIn;
 use radixel_ops::compare::Tally;
 use serde::{Serialize, Serializer};
 
+use super::alignment::{Passage, RowChange};
 use super::comparer::{Findings, Outcome};
 use super::gates::Gate;
+use super::regions::Region;
 use super::source::Shape;
 
 /// The gravest comes first.
@@ -32,12 +35,17 @@ pub(crate) struct Entry {
     pub(crate) metrics: Vec<Score>,
     #[serde(skip_serializing_if = "Option::is_none")]
     bounding_box: Option<Bounds>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) regions: Vec<Region>,
+    /// Of a pair of unequal sizes, those that are not equal.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) rows: Vec<Passage>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ignored_pixels: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     baseline_size: Option<Shape>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    test_size: Option<Shape>,
+    pub(crate) test_size: Option<Shape>,
     #[serde(skip_serializing_if = "Option::is_none")]
     color_profiles: Option<Profiles>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,6 +58,9 @@ pub(crate) struct Entry {
     /// The one that pictures of the pair show.
     #[serde(skip)]
     pub(crate) frame: usize,
+    /// The diff image that `-o` has written.
+    #[serde(skip)]
+    pub(crate) drawing: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -91,6 +102,8 @@ impl Entry {
             shape,
             metrics: Vec::new(),
             bounding_box: None,
+            regions: Vec::new(),
+            rows: Vec::new(),
             ignored_pixels: None,
             baseline_size: None,
             test_size: None,
@@ -99,6 +112,7 @@ impl Entry {
             updated: false,
             has_changes: false,
             frame: 0,
+            drawing: None,
         }
     }
 
@@ -152,13 +166,36 @@ impl Entry {
         )
     }
 
+    fn details_of_rows(&self) -> String {
+        let kinds = [
+            (RowChange::Inserted, "inserted"),
+            (RowChange::Removed, "removed"),
+            (RowChange::Changed, "changed"),
+        ];
+        let counted = kinds.into_iter().filter_map(|(change, word)| {
+            let rows: usize = self
+                .rows
+                .iter()
+                .filter(|passage| passage.change == change)
+                .map(|passage| passage.height)
+                .sum();
+            (rows > 0).then(|| format!(", {rows} row{} {word}", if rows == 1 { "" } else { "s" }))
+        });
+        counted.collect::<String>().replacen(',', ":", 1)
+    }
+
+    /// Whether a summary lists it.
+    pub(crate) fn is_of_note(&self) -> bool {
+        self.status != Status::Match || self.has_changes || self.is_all_ignored()
+    }
+
     fn details_of_values(&self) -> String {
         match (self.status, self.baseline_size.zip(self.test_size)) {
             (Status::Error, _) => self.error.clone().unwrap_or_default(),
             (Status::Missing, _) => "only the baseline exists".into(),
             (Status::New, _) => "there is no baseline".into(),
             (_, Some((baseline, test))) => {
-                format!("the baseline is {baseline}, and the test {test}")
+                format!("the baseline is {baseline}, and the test {test}{}", self.details_of_rows())
             }
             _ if self.is_all_ignored() => "every pixel is ignored".into(),
             _ if !self.has_changes && self.ignored_pixels.is_some() => {

@@ -6,28 +6,28 @@ use radixel_ops::compare::Tally;
 
 use crate::console;
 
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 #[group(skip)]
 pub(crate) struct Options {
     /// exact (the default), pixelmatch, pixelmatch-yiq, perceptual, ssim or psnr. May be given several times
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    metric: Vec<BuiltIn>,
+    pub(super) metric: Vec<BuiltIn>,
     /// The distance in colour, 0 to 1, that the pixelmatch metrics let pass [default: 0.1]
     #[arg(long, value_name = "T", value_parser = threshold)]
-    threshold: Option<f64>,
+    pub(super) threshold: Option<f64>,
     /// Make the pixelmatch metrics count anti-aliased pixels too
-    #[arg(long)]
-    include_aa: bool,
+    #[arg(long, num_args = 0, default_missing_value = "true")]
+    pub(super) include_aa: Option<bool>,
     /// The pixels that a counting metric may find, as a number or a percentage [default: 0]
     #[arg(long, value_name = "N|P%", value_parser = budget)]
-    max_diff: Option<Budget>,
+    pub(super) max_diff: Option<Budget>,
     /// The least score that matches, such as ssim=0.99. May be given several times
     #[arg(long, value_name = "METRIC=S", value_parser = least_score)]
-    min_score: Vec<(BuiltIn, f64)>,
+    pub(super) min_score: Vec<(BuiltIn, f64)>,
 }
 
 #[derive(Clone, Copy)]
-enum Budget {
+pub(super) enum Budget {
     Pixels(u64),
     Percent(f64),
 }
@@ -50,17 +50,33 @@ impl Options {
                 metrics.push(*metric);
             }
         }
-        if (self.threshold.is_some() || self.include_aa)
+        metrics.into_iter().map(|metric| self.gate(metric)).collect()
+    }
+
+    /// With whatever `later` sets. Least scores are kept for the metrics that it gives none.
+    pub(super) fn overridden_by(self, later: &Self) -> Self {
+        Self {
+            metric: if later.metric.is_empty() { self.metric } else { later.metric.clone() },
+            threshold: later.threshold.or(self.threshold),
+            include_aa: later.include_aa.or(self.include_aa),
+            max_diff: later.max_diff.or(self.max_diff),
+            min_score: [self.min_score, later.min_score.clone()].concat(),
+        }
+    }
+
+    /// Says what `given` sets that none of these metrics takes.
+    pub(crate) fn note_idle(&self, given: &Self) {
+        let metrics: Vec<_> = self.gates().iter().map(|gate| gate.metric).collect();
+        if (given.threshold.is_some() || given.include_aa == Some(true))
             && !metrics.iter().any(BuiltIn::takes_options)
         {
             console::notice(
                 "--threshold and --include-aa do nothing without --metric pixelmatch or pixelmatch-yiq",
             );
         }
-        if self.max_diff.is_some() && !metrics.iter().any(BuiltIn::is_counting) {
+        if given.max_diff.is_some() && !metrics.iter().any(BuiltIn::is_counting) {
             console::notice("--max-diff does nothing for ssim and psnr: give them --min-score");
         }
-        metrics.into_iter().map(|metric| self.gate(metric)).collect()
     }
 
     fn gate(&self, metric: BuiltIn) -> Gate {
@@ -68,7 +84,7 @@ impl Options {
             self.min_score.iter().rev().find_map(|&(own, score)| (own == metric).then_some(score));
         let budget = self.max_diff.filter(|_| metric.is_counting());
         let set = self.threshold.map_or(metric, |threshold| metric.threshold(threshold));
-        let set = if self.include_aa { set.include_aa() } else { set };
+        let set = if self.include_aa == Some(true) { set.include_aa() } else { set };
         Gate { metric: if metric.takes_options() { set } else { metric }, budget, least_score }
     }
 }
@@ -88,14 +104,14 @@ impl Gate {
     }
 }
 
-fn threshold(text: &str) -> Result<f64> {
+pub(super) fn threshold(text: &str) -> Result<f64> {
     text.parse()
         .ok()
         .filter(|value| (0.0..=1.0).contains(value))
         .context("give a number from 0 to 1")
 }
 
-fn budget(text: &str) -> Result<Budget> {
+pub(super) fn budget(text: &str) -> Result<Budget> {
     let budget = match text.trim().strip_suffix('%') {
         Some(share) => share
             .trim()
@@ -108,7 +124,7 @@ fn budget(text: &str) -> Result<Budget> {
     budget.context("give a whole number of pixels, or a percentage up to 100 such as 0.01%")
 }
 
-fn least_score(text: &str) -> Result<(BuiltIn, f64)> {
+pub(super) fn least_score(text: &str) -> Result<(BuiltIn, f64)> {
     let Some((name, score)) = text.split_once('=') else {
         bail!("give a metric and a score, such as ssim=0.99")
     };

@@ -2,6 +2,8 @@
 //!
 //! It is drawn with a palette, which leaves a third as much to compress.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -18,19 +20,65 @@ const SHADES: u8 = 64;
 const TOLERATED: u8 = SHADES;
 const IGNORED: u8 = 2 * SHADES;
 const COUNTED: u8 = 3 * SHADES;
+/// In each of the two tints that follow it.
+const UNPAIRED_SHADES: u8 = 31;
+pub(super) const BLANK: u8 = SHADES - 1;
 
 static PALETTE: LazyLock<Vec<[u8; 3]>> = LazyLock::new(|| {
     let (grey, yellow, blue, red) = ([255, 255, 255], [255, 236, 96], [200, 222, 255], [255, 0, 0]);
     let shades =
         |tint: [u8; 3]| (0..SHADES).rev().map(move |darker| tint.map(|value| value - darker));
-    [grey, yellow, blue].into_iter().flat_map(shades).chain([red]).collect()
+    let (violet, green) = ([240, 170, 255], [150, 240, 160]);
+    let deep_shades = |tint: [u8; 3]| {
+        (0..UNPAIRED_SHADES).rev().map(move |darker| tint.map(|value| value - 4 * darker))
+    };
+    let unpaired = [violet, green].into_iter().flat_map(deep_shades);
+    [grey, yellow, blue].into_iter().flat_map(shades).chain([red]).chain(unpaired).collect()
 });
+
+/// A pixel that only one picture has.
+#[derive(Clone, Copy)]
+pub(super) enum Unpaired {
+    Removed,
+    Inserted,
+}
+
+impl Unpaired {
+    pub(super) fn index(self, brightness: u8) -> u8 {
+        let shade = (u16::from(brightness) * u16::from(UNPAIRED_SHADES) / 256) as u8;
+        COUNTED + 1 + self as u8 * UNPAIRED_SHADES + shade
+    }
+}
+
+/// Whether a metric counted the pixel, or only one picture has it.
+pub(super) fn counts(index: u8) -> bool {
+    index >= COUNTED
+}
+
+/// Whether the file is a diff image, by its palette.
+pub(super) fn is_diff_image(path: &Path) -> bool {
+    let (mut start, colours) = (Vec::new(), PALETTE[..=usize::from(COUNTED)].as_flattened());
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(2048).read_to_end(&mut start)).is_ok()
+        && start.windows(colours.len()).any(|window| window == colours)
+}
 
 pub(crate) fn writer(path: &Path, format: Format) -> Result<RowWriter> {
     RowWriter::new(path, format, RowColors::Indexed(&PALETTE))
 }
 
-pub(crate) fn paint(marks: &Marks<'_>, writers: &mut [RowWriter]) {
+pub(super) fn paint(marks: &Marks<'_>, writers: &mut [RowWriter]) {
+    if !writers.is_empty() {
+        let copies = std::iter::repeat_n(indices(marks), writers.len());
+        writers
+            .iter_mut()
+            .zip(copies)
+            .for_each(|(writer, rows)| writer.write((marks.width, marks.height), rows));
+    }
+}
+
+/// Each pixel's place in the palette.
+pub(super) fn indices(marks: &Marks<'_>) -> Vec<u8> {
     let ((desc, baseline), mut rows) = (marks.sides[0], vec![0; marks.changed.len()]);
     brightness(desc, baseline, u8::MAX, &mut rows);
     for ((index, &changed), &counted) in rows.iter_mut().zip(marks.changed).zip(marks.counted) {
@@ -40,11 +88,7 @@ pub(crate) fn paint(marks: &Marks<'_>, writers: &mut [RowWriter]) {
     for (index, &ignored) in rows.iter_mut().zip(marks.ignored.unwrap_or_default()) {
         *index |= if ignored != 0 { IGNORED } else { 0 };
     }
-    let copies = std::iter::repeat_n(rows, writers.len());
-    writers
-        .iter_mut()
-        .zip(copies)
-        .for_each(|(writer, rows)| writer.write((marks.width, marks.height), rows));
+    rows
 }
 
 /// The rough brightness of each pixel in `bytes`, as it shows over a grey `background`.

@@ -1,70 +1,73 @@
 //! `--ignore` and `--mask`.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use radixel::diff::Pair;
 use radixel::{Depth, Desc, Layout, Rect, View};
 
-use super::highlight::brightness;
-use super::source::{Shape, frame_of};
-use super::text;
+use super::masks::Mask;
+use super::source::Shape;
 use crate::frame::Frame;
 
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 #[group(skip)]
 pub(crate) struct Options {
     /// Ignore this rectangle. May be given several times
     #[arg(long, value_name = "X,Y,W,H", value_parser = rectangle)]
-    ignore: Vec<Rect>,
-    /// Ignore the pixels that are white in this picture. A folder holds masks under their pairs' names
+    pub(super) ignore: Vec<Rect>,
+    /// Ignore the pixels that are white in this picture, or painted on its transparent ground. A folder holds masks under their pairs' names
     #[arg(long, value_name = "FILE")]
-    pub(crate) mask: Option<PathBuf>,
-}
-
-/// [`Options`], with a mask that serves every pair already read.
-pub(crate) struct Ignoring<'a> {
-    options: &'a Options,
-    shared: Option<Arc<Mask>>,
+    pub(super) mask: Option<PathBuf>,
 }
 
 /// What one pair ignores.
 #[derive(Default)]
-pub(crate) struct Ignored<'a> {
-    rects: &'a [Rect],
+pub(crate) struct Ignored {
+    rects: Vec<Rect>,
     mask: Option<Arc<Mask>>,
 }
 
-struct Mask {
-    name: String,
-    size: (usize, usize),
-    is_white: Vec<u8>,
-}
-
 impl Options {
-    pub(crate) fn settle(&self) -> Result<Ignoring<'_>> {
-        let file = self.mask.as_deref().filter(|path| !path.is_dir());
-        Ok(Ignoring { options: self, shared: file.map(Mask::read).transpose()? })
-    }
-
     /// The rectangles, and a mask that is in memory.
-    pub(crate) fn with_mask(&self, mask: Option<Frame>) -> Ignored<'_> {
-        Ignored { rects: &self.ignore, mask: mask.map(|frame| Mask::of(&frame, "given".into())) }
+    pub(crate) fn with_mask(&self, mask: Option<Frame>) -> Ignored {
+        Ignored::new(self.ignore.clone(), mask.map(|frame| Mask::of(&frame, "given".into())))
     }
 }
 
-impl Ignoring<'_> {
-    pub(crate) fn for_pair(&self, name: &Path) -> Result<Ignored<'_>> {
-        let own =
-            self.options.mask.as_ref().map(|folder| folder.join(name)).filter(|path| path.exists());
-        let mask = own.as_deref().map(Mask::read).transpose()?.or_else(|| self.shared.clone());
-        Ok(Ignored { rects: &self.options.ignore, mask })
+impl Ignored {
+    pub(super) fn new(rects: Vec<Rect>, mask: Option<Arc<Mask>>) -> Self {
+        Self { rects, mask }
     }
-}
 
-impl Ignored<'_> {
+    /// For a picture that is made of the first `width` pixels of those `rows` of the `baseline`.
+    pub(super) fn in_rows(&self, baseline: Shape, rows: &[usize], width: usize) -> Self {
+        if self.is_nothing() {
+            return Self::default();
+        }
+        let mask =
+            self.mask.as_deref().filter(|mask| mask.size == (baseline.width, baseline.height));
+        let mut is_ignored = vec![0; rows.len() * width];
+        for (own, &y) in is_ignored.chunks_mut(width).zip(rows) {
+            if let Some(mask) = mask {
+                own.copy_from_slice(&mask.is_ignored[y * baseline.width..][..width]);
+            }
+            for rect in self
+                .rects
+                .iter()
+                .filter(|rect| y.checked_sub(rect.y).is_some_and(|down| down < rect.height))
+            {
+                own.iter_mut().skip(rect.x).take(rect.width).for_each(|pixel| *pixel = 1);
+            }
+        }
+        Self::new(
+            Vec::new(),
+            Some(Arc::new(Mask { name: String::new(), size: (width, rows.len()), is_ignored })),
+        )
+    }
+
     pub(super) fn is_nothing(&self) -> bool {
         self.rects.is_empty() && self.mask.is_none()
     }
@@ -95,25 +98,11 @@ impl Ignored<'_> {
         let Some(mask) = &self.mask else { return Ok(pair) };
         let desc = Desc::new(shape.width, rows.len(), 1, Depth::U8);
         let layout = Layout::packed(desc).with_offset(rows.start * shape.width);
-        Ok(pair.ignore_mask(View::from_slice(&mask.is_white, desc, layout)?))
+        Ok(pair.ignore_mask(View::from_slice(&mask.is_ignored, desc, layout)?))
     }
 }
 
-impl Mask {
-    fn read(path: &Path) -> Result<Arc<Self>> {
-        Ok(Self::of(&frame_of(path, 0)?, text::of(path)))
-    }
-
-    fn of(frame: &Frame, name: String) -> Arc<Self> {
-        let mut is_white = vec![0; frame.desc.width * frame.desc.height];
-        // What is transparent is not white, whatever its colour.
-        brightness(frame.desc, frame.values.bytes(), 0, &mut is_white);
-        is_white.iter_mut().for_each(|level| *level = u8::from(*level >= 128));
-        Arc::new(Self { name, size: (frame.desc.width, frame.desc.height), is_white })
-    }
-}
-
-fn rectangle(text: &str) -> Result<Rect> {
+pub(super) fn rectangle(text: &str) -> Result<Rect> {
     match text
         .split(',')
         .map(|number| number.trim().parse())

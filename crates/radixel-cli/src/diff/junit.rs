@@ -1,20 +1,27 @@
 //! `--junit`: a test case for each pair.
 
 use std::io;
+use std::path::PathBuf;
 
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::entry::{Entry, Status};
+use super::text;
 use crate::console::printable;
 
 const SUITE: &str = "radixel diff";
 
-pub(crate) fn render(entries: &[Entry], passes: impl Fn(&Entry) -> bool) -> io::Result<Vec<u8>> {
-    // A new or missing picture that is allowed was compared with nothing.
+/// `pictures` has the one to link for each entry, if there is one.
+pub(crate) fn render(
+    entries: &[Entry],
+    pictures: &[Option<PathBuf>],
+    passes: impl Fn(&Entry) -> bool,
+) -> io::Result<Vec<u8>> {
+    // What is allowed or accepted without matching is skipped.
     let element_of = |entry: &Entry| match entry.status {
+        _ if entry.error.is_some() => Some("error"),
         Status::Match => None,
-        Status::Error => Some("error"),
         _ if passes(entry) => Some("skipped"),
         _ => Some("failure"),
     };
@@ -32,8 +39,11 @@ pub(crate) fn render(entries: &[Entry], passes: impl Fn(&Entry) -> bool) -> io::
             .chain(counts.iter().map(|(name, count)| (*name, count.as_str())))
     };
 
-    let case = |writer: &mut Writer<Vec<u8>>, entry: &Entry| {
-        let (name, details) = (printable(&entry.name), printable(&entry.details()));
+    let case = |writer: &mut Writer<Vec<u8>>, (entry, picture): (&Entry, &Option<PathBuf>)| {
+        let accepted = if entry.updated { "accepted: " } else { "" };
+        let details =
+            entry.error.clone().unwrap_or_else(|| format!("{accepted}{}", entry.details()));
+        let (name, details) = (printable(&entry.name), printable(&details));
         let case = writer
             .create_element("testcase")
             .with_attributes([("classname", SUITE), ("name", &name)]);
@@ -44,7 +54,13 @@ pub(crate) fn render(entries: &[Entry], passes: impl Fn(&Entry) -> bool) -> io::
                 .create_element(element)
                 .with_attributes(kind)
                 .with_attribute(("message", &*details));
-            reason.write_text_content(BytesText::new(&details)).map(drop)
+            reason.write_text_content(BytesText::new(&details))?;
+            let Some(picture) = picture.as_deref().filter(|_| element != "skipped") else {
+                return Ok(());
+            };
+            // GitLab and Jenkins show a file that is named so.
+            let link = format!("[[ATTACHMENT|{}]]", printable(&text::of(picture)));
+            writer.create_element("system-out").write_text_content(BytesText::new(&link)).map(drop)
         })
         .map(drop)
     };
@@ -55,7 +71,7 @@ pub(crate) fn render(entries: &[Entry], passes: impl Fn(&Entry) -> bool) -> io::
             let suite = writer.create_element("testsuite").with_attributes(totals());
             suite
                 .write_inner_content(|writer| {
-                    entries.iter().try_for_each(|entry| case(writer, entry))
+                    entries.iter().zip(pictures).try_for_each(|both| case(writer, both))
                 })
                 .map(drop)
         },

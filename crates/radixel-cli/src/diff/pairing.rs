@@ -54,6 +54,11 @@ impl Paired {
             .fold(message, |message, pipe| message.replace(&text::of(pipe.copy.path()), &pipe.name))
     }
 
+    /// The test or else the baseline, unless it is the copy of a pipe.
+    pub(crate) fn lasting_file(&self) -> Option<&Path> {
+        self.files().filter(|&path| self.spooled.iter().all(|pipe| pipe.copy.path() != path)).last()
+    }
+
     pub(crate) fn both(&self) -> Option<[&Path; 2]> {
         Some([self.baseline.as_ref()?, self.test.as_ref()?])
     }

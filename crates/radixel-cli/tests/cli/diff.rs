@@ -54,6 +54,7 @@ fn json_has_the_documented_shape() {
     let expected = json!([{
         "name": "a.png", "status": "different", "width": 10, "height": 4, "metrics": {"exact": exact},
         "bounding_box": {"x": 0, "y": 0, "width": 10, "height": 2},
+        "regions": [{"x": 0, "y": 0, "width": 10, "height": 2, "pixels": 12}],
     }]);
     assert_eq!(sandbox.diff("a.png b.png", 1), expected);
     assert_eq!(
@@ -75,7 +76,7 @@ fn json_has_the_documented_shape() {
     );
     assert_eq!(
         (&mismatch["baseline_size"]["width"], sandbox.path("diff.png").exists()),
-        (&json!(1), false)
+        (&json!(1), true)
     );
 }
 

@@ -54,7 +54,7 @@ fn every_status_is_reported() {
     }
     assert_eq!(
         (sandbox.list("new/diffs"), sandbox.list("new/diffs/deep/er")),
-        (vec!["deep".into(), "worst.png".into()], vec!["slight.png".into()])
+        (vec!["deep".into(), "wider.png".into(), "worst.png".into()], vec!["slight.png".into()])
     );
     let summary = sandbox.prints("diff old new -o new/diffs", 1);
     assert!(
@@ -90,8 +90,9 @@ fn junit_has_a_case_for_each_pair() {
     let xml = sandbox.read("out/results.xml");
     let tags: Vec<_> =
         elements(&xml, "type").into_iter().map(|(tag, kind)| kind.unwrap_or(tag)).collect();
-    let expected = "testsuites testsuite testcase skipped testcase different testcase missing testcase \
-                    testcase size_mismatch testcase different testcase error";
+    let expected = "testsuites testsuite testcase skipped testcase different system-out \
+                    testcase missing system-out testcase testcase size_mismatch system-out \
+                    testcase different system-out testcase error system-out";
     assert_eq!(tags.join(" "), expected);
     let totals = ["tests", "failures", "errors", "skipped"]
         .map(|name| elements(&xml, name)[1].1.clone().unwrap());

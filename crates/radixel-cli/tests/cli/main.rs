@@ -1,6 +1,7 @@
 //! The `radixel` command, run as users run it.
 
 mod batches;
+mod browser;
 mod channels;
 mod color;
 mod convolve;
@@ -11,6 +12,8 @@ mod diff_appearance;
 mod diff_files;
 mod diff_folders;
 mod diff_report;
+mod diff_review;
+mod diff_settings;
 mod drivers;
 mod features;
 mod files;

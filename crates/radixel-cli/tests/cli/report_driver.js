@@ -1,25 +1,30 @@
-// What the tests of diff_report.rs do to a report's page.
+// What the tests of diff_report.rs ask of a report's page.
 const one = (id) => document.getElementById(id);
 const text = (id) => one(id).textContent;
-const names = () => [...document.querySelectorAll(".row > :first-child")].map((name) => name.textContent);
+const all = (selector) => [...document.querySelectorAll(selector)];
+const names = () => all(".row > :first-child").map((name) => name.textContent);
 const click = (selector) => document.querySelector(selector).click();
-const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+const frame = () => new Promise(requestAnimationFrame);
+const drawn = () => frame().then(frame);
+const disabled = () => all("button:disabled").map((button) => button.textContent).join();
 
-function type(words) {
-  one("search").value = words;
-  one("search").dispatchEvent(new Event("input"));
+/** Whether `holds` comes true within a few seconds. */
+async function soon(holds) {
+  for (let i = 0; i < 600 && !holds(); i++) await frame();
+  return holds();
 }
 
-/** The role and the true width of each picture in sight, once it has loaded. */
+/** The role and the true size of each picture in sight, once it has loaded. */
 async function pictures() {
   const shown = [...document.images].filter((image) => image.checkVisibility());
-  await Promise.all(shown.map((image) => image.complete || new Promise((done) => (image.onload = image.onerror = done))));
-  return shown.filter((image) => image.naturalWidth > 0).map((image) => `${image.alt} ${image.naturalWidth}`);
+  await Promise.all(shown.map((image) => image.decode()));
+  return shown.map((image) => `${image.alt} ${image.naturalWidth}x${image.naturalHeight}`).join();
 }
 
-async function drive(script) {
-  const result = document.createElement("result");
-  const json = JSON.stringify(await script().catch(String));
-  result.textContent = json.replace(/[<>&]/g, (mark) => `\\u00${mark.charCodeAt(0).toString(16)}`);
-  document.body.replaceChildren(result);
+/** How many marks of regions each pane shows at a size that can be seen. */
+function marks(selector = ".region") {
+  const isSeen = (mark, pane) => mark.width >= 16 && mark.top < pane.bottom && mark.bottom > pane.top && mark.left < pane.right && mark.right > pane.left;
+  const count = (figure) => [...figure.querySelectorAll(selector)].filter((mark) => isSeen(mark.getBoundingClientRect(), figure.getBoundingClientRect())).length;
+  return all("figure:not([hidden])").map(count);
 }

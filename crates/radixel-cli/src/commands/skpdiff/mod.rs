@@ -85,7 +85,7 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()
     let comparer = Comparer {
         metrics: &metrics,
         heeds_profiles: false,
-        engine: Engine::new(options, pairs.len())?,
+        engine: &Engine::new(options, pairs.len())?,
     };
     let mut outputs = arguments.pictures.paths_for(&pairs);
     outputs.extend([&arguments.output, &arguments.csv].into_iter().flatten().cloned());

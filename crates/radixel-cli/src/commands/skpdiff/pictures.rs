@@ -70,7 +70,7 @@ impl Folders {
                 pair.paths(),
                 &Ignored::default(),
                 workspace,
-                Some(Painter { frame, paint }),
+                Some(Painter { frame, needs_equal_pairs: true, paint }),
             )?;
         }
         writers.into_iter().try_for_each(|(writer, _)| writer.publish()).map(|()| paths)

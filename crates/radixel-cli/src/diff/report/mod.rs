@@ -1,17 +1,17 @@
 //! `--report`: one page and a folder of pictures, which name each other by relative paths.
 
+mod pictures;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use radixel::{Convert, Depth};
-use radixel_io::Format;
 use radixel_io::fs::Temporary;
 use serde::Serialize;
 
-use super::entry::{Entry, Status};
-use super::pairing::Paired;
-use super::{source, text};
+pub(crate) use self::pictures::Pictures;
+use super::entry::Entry;
+use super::text;
 use crate::files::OutputFile;
 
 pub(crate) const PAGE: &str = "index.html";
@@ -24,14 +24,6 @@ pub(crate) struct Report {
     folder: PathBuf,
     staged: Temporary,
     page: OutputFile,
-}
-
-/// A pair's files within the folder of pictures. They are numbered, so no name needs escaping.
-#[derive(Default, Serialize)]
-pub(crate) struct Pictures {
-    baseline: Option<String>,
-    test: Option<String>,
-    highlight: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -71,54 +63,6 @@ impl Report {
         self.staged_path(&highlight_name(index))
     }
 
-    /// Identical pairs get none, or a report would be as large as both trees.
-    pub(super) fn keep_pictures(
-        &self,
-        index: usize,
-        pair: &Paired,
-        entry: &Entry,
-    ) -> Result<Pictures> {
-        let Some(shape) =
-            entry.shape.filter(|_| entry.status != Status::Match || entry.has_changes)
-        else {
-            return Ok(Pictures::default());
-        };
-        let frame = (shape.frames > 1).then_some(entry.frame);
-        let keep = |path: &Option<PathBuf>, role| {
-            path.as_ref().map(|path| self.keep(path, frame, &format!("{index}-{role}"))).transpose()
-        };
-        Ok(Pictures {
-            baseline: keep(&pair.baseline, "baseline")?,
-            test: keep(&pair.test, "test")?,
-            highlight: entry.has_changes.then(|| highlight_name(index)),
-        })
-    }
-
-    /// Copies a file that browsers show, and makes a PNG of any other, or of one frame.
-    fn keep(&self, path: &Path, frame: Option<usize>, stem: &str) -> Result<String> {
-        use Format::{Bmp, Gif, Jpeg, Png, WebP};
-        if let (Some(format @ (Bmp | Gif | Jpeg | Png | WebP)), None) =
-            (Format::detect_file(path), frame)
-        {
-            let name = format!("{stem}.{}", format.to_string().to_lowercase());
-            super::update::copy(path, &self.staged_path(&name))?;
-            return Ok(name);
-        }
-        let (mut pixels, name) =
-            (source::frame_of(path, frame.unwrap_or(0))?, format!("{stem}.png"));
-        if pixels.desc.depth.is_float() {
-            pixels =
-                pixels.apply(Convert::to(Depth::U8).scale(255.0))?.described_by(pixels.shape());
-            pixels.channels.set_maximum(None, Depth::U8);
-        }
-        // These would only be warned of.
-        (pixels.metadata.resolution, pixels.metadata.unread) = Default::default();
-        OutputFile::new(&self.staged_path(&name))?
-            .write_frames(Png, [pixels.into_file(Png)])?
-            .commit()?;
-        Ok(name)
-    }
-
     fn staged_path(&self, name: &str) -> PathBuf {
         self.staged.path().join(PICTURES).join(name)
     }
@@ -146,7 +90,8 @@ impl Report {
             .replace("/* STYLE */", include_str!("page.css"))
             .replace(
                 "/* SCRIPT */",
-                concat!(include_str!("viewer.js"), "\n", include_str!("page.js")),
+                &[include_str!("viewer.js"), include_str!("gestures.js"), include_str!("page.js")]
+                    .join("\n"),
             )
             .replace("/* DATA */", &text::script_safe(&data));
 
