@@ -23,6 +23,7 @@ pub(crate) struct Input {
     size: (usize, usize),
     format: RawFormat,
     frames: usize,
+    pub(crate) text: String,
 }
 
 impl FromStr for Input {
@@ -41,6 +42,7 @@ impl FromStr for Input {
                 .parse()
                 .map_err(|choices| anyhow::anyhow!("`{format}` is no format: {choices}"))?,
             frames: frames.parse().with_context(|| format!("`{frames}` is no number of frames"))?,
+            text: text.clone(),
         })
     }
 }
@@ -58,7 +60,7 @@ pub(crate) struct Described {
 
 impl Described {
     /// The input is taken as raw frames are: its channels stay in the order that they come in.
-    pub(crate) fn new(pipeline: &str, Input { size, format, frames }: &Input) -> Result<Self> {
+    pub(crate) fn new(pipeline: &str, Input { size, format, frames, .. }: &Input) -> Result<Self> {
         let stages = Pipeline::parse(pipeline)?;
         if let Some(taken) = stages.raw_format().filter(|_| format.space.is_some()) {
             ensure!(!format.contradicts(taken), "the input is {format}, but stage 1 takes {taken}");

@@ -129,6 +129,19 @@ fn a_convolutions_kernel_travels_in_its_plan() {
 }
 
 #[test]
+fn a_header_names_its_pipeline_and_its_input() {
+    let sandbox = Sandbox::new();
+    let pipeline = "color YUV2RGB_NV12 --matrix bt709";
+    sandbox.write(
+        "plans.toml",
+        format!("[[plan]]\nname = 'video'\npipeline = '{pipeline}'\ninput = '64x48 NV12'"),
+    );
+    expect_status(sandbox.command("gen-kernels plans.toml --emit c -o .").output().unwrap(), 0);
+    let header = String::from_utf8(sandbox.read("video.h")).unwrap();
+    assert_eq!(header.lines().nth(2).unwrap(), format!(" * It runs `{pipeline}` on 64x48 nv12."));
+}
+
+#[test]
 fn with_a_device_c_and_rust_hold_its_binaries() {
     if !has_opencl() {
         return;

@@ -6,7 +6,7 @@ use radixel_plan::{
 };
 use serde::Serialize;
 
-use super::literals::{c_bytes, c_lines, c_string};
+use super::literals::{c_bytes, c_lines, c_string, for_a_comment};
 use super::{Interface, is_identifier};
 use crate::Error;
 
@@ -21,6 +21,16 @@ pub struct CFiles {
     pub header: String,
     /// The text of `PREFIX.c`, which includes the header by that name.
     pub source: String,
+}
+
+impl CFiles {
+    /// Adds a paragraph of any text to the top of the header, such as what the plans do.
+    #[must_use]
+    pub fn with_note(mut self, note: &str) -> Self {
+        let first_line_end = self.header.find('\n').unwrap_or(0);
+        self.header.insert_str(first_line_end, &format!("\n *\n * {}", for_a_comment(note)));
+        self
+    }
 }
 
 /// `file` as C whose every name starts with `prefix`, so that several link together.

@@ -6,9 +6,11 @@ const LINE_WIDTH: usize = 96;
 /// C99 promises 4095 characters in a string, and escapes can lengthen one fourfold.
 const MAX_STRING_BYTES: usize = 1000;
 
-/// Only what can neither end a comment nor start a trigraph.
-pub(super) fn for_a_comment(name: &str) -> String {
-    name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
+/// One line of ASCII that can neither start nor end a comment, nor hold a trigraph, nor join the next line.
+pub(super) fn for_a_comment(text: &str) -> String {
+    let is_unsafe = |c: char| !c.is_ascii_graphic() || "?\\".contains(c);
+    let words: Vec<_> = text.split_whitespace().map(|word| word.replace(is_unsafe, "_")).collect();
+    words.join(" ").replace("*/", "* /").replace("/*", "/ *")
 }
 
 /// A byte string over many lines, which rustc reads far faster than an array.
@@ -68,6 +70,14 @@ mod tests {
     fn c_strings_hold_any_text() {
         assert_eq!(c_string("a?b??/\"\\é1\n".as_bytes()), r#""a?b?\?/\"\\\303\2511\n""#);
         assert_eq!(c_lines(&format!("a\n{}", "b".repeat(2500))).len(), 4);
+    }
+
+    #[test]
+    fn a_comment_holds_any_text() {
+        assert_eq!(
+            for_a_comment("a --alpha 1/255 |\n b */*/ ??/ é\\"),
+            "a --alpha 1/255 | b * / * / __/ __"
+        );
     }
 
     #[test]

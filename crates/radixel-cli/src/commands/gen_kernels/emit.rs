@@ -44,7 +44,8 @@ impl Files {
                 Emit::Plan => self.put(format!("{name}.plan"), plans.to_bytes()),
                 Emit::Rust => self.put(format!("{name}.rs"), export::rust(plans)?),
                 Emit::C => {
-                    let c = export::c(plans, &prefix)?;
+                    let note = format!("It runs `{}` on {}.", wanted.pipeline, wanted.input.text);
+                    let c = export::c(plans, &prefix)?.with_note(&note);
                     self.put(format!("{prefix}.h"), c.header);
                     self.put(format!("{prefix}.c"), c.source);
                 }
