@@ -9,10 +9,11 @@ use xtask::{execute, workspace_root};
 use crate::drivers;
 
 const TARGET: &str = "aarch64-unknown-linux-gnu";
-/// rustup may be absent or offline, so the compiler and its library for ARM come from conda-forge together.
-const TOOLCHAIN: [&str; 2] = ["rust=1.95", "rust-std-aarch64-unknown-linux-gnu=1.95"];
+/// rustup may be absent or offline, so the compiler comes from conda-forge, and builds its own library for ARM.
+const TOOLCHAIN: [&str; 2] = ["rust=1.95", "rust-src=1.95"];
 /// These start other programs, which the emulator does not follow, or need OpenCL.
-const SKIPPED: [&str; 4] = ["::opencl", "oclgrind::", "disk_cache::", "runtime::"];
+const SKIPPED: [&str; 5] =
+    ["::opencl", "oclgrind::", "disk_cache::", "runtime::", "the_cache_lets_go"];
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -36,6 +37,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         .current_dir(workspace_root())
         .env("PATH", env::join_paths(env::split_paths(&path).chain([programs.clone()]))?)
         .env("RUSTC", programs.join("rustc"))
+        .env("RUSTC_BOOTSTRAP", "1")
         .env("CARGO_TARGET_DIR", &folder)
         .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc")
         .env(
@@ -46,6 +48,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         .args([
             "test",
             "--locked",
+            "-Zbuild-std",
             "--no-fail-fast",
             "--target",
             TARGET,
