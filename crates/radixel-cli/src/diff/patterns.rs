@@ -4,13 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use glob::{MatchOptions, Pattern};
-use serde::Deserialize;
 
 use super::text;
 
 /// A glob. With no `/` it stands for a file or a folder at any depth, and a folder stands for all that is in it.
-#[derive(Clone, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone)]
 pub(crate) struct NamePattern {
     glob: Pattern,
     is_anchored: bool,
@@ -40,14 +38,6 @@ impl NamePattern {
 
     pub(crate) fn as_str(&self) -> &str {
         self.glob.as_str()
-    }
-}
-
-impl TryFrom<String> for NamePattern {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        Self::parse(&text).map_err(|error| format!("{error:#}"))
     }
 }
 
