@@ -98,7 +98,7 @@ impl Resident {
         }
     }
 
-    /// Nothing is fused natively, so there the text also says what a device would do.
+    /// Natively, the text also says what a device would do.
     pub(crate) fn explanation(&self, form: Explain) -> String {
         let (own, bands) = match &self.program {
             Program::Whole(compiled) => (compiled.explain(), 1),

@@ -36,13 +36,13 @@ impl<'a, J: Job> Results<'a, J> {
 
     /// Says whether the stream took the frame.
     fn submit(&mut self, frame: &Frame) -> Result<bool> {
-        let (work, shape) = self.engine.work_for(self.job, frame)?;
-        let resident =
-            self.resident.as_mut().filter(|kept| kept.is_for(&work.graph, &frame.descs()));
-        let Some(stream) = resident.and_then(Resident::stream).filter(|stream| !stream.is_full())
-        else {
+        let Some(resident) = &mut self.resident else { return Ok(false) };
+        if resident.stream().is_none_or(|stream| stream.is_full()) {
             return Ok(false);
-        };
+        }
+        let (work, shape) = self.engine.work_for(self.job, frame)?;
+        let is_same = resident.is_for(&work.graph, &frame.descs());
+        let Some(stream) = resident.stream().filter(|_| is_same) else { return Ok(false) };
         for (index, (_, values)) in frame.planes().enumerate() {
             with_values!(values, values => fill(stream, index, values))?;
         }
