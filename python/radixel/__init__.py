@@ -16,7 +16,7 @@ from ._libraries import to_device
 from ._percentiles import percentile
 from ._pictures import alpha_blend, resize
 from ._preprocess import Placement, placement, preprocess
-from ._regions import Regions, fill_holes, measure_labels, remove_small_objects
+from ._regions import Objects, fill_holes, measure_labels, remove_small
 from ._signal import fftconvolve, phase_cross_correlation
 from ._stft import istft, melspectrogram, spectrogram, stft
 from ._volumes import gaussian_filter, project, richardson_lucy
@@ -27,8 +27,8 @@ __all__ = [
     "Comparison",
     "Error",
     "Fused",
+    "Objects",
     "Placement",
-    "Regions",
     "alpha_blend",
     "current_device",
     "cv2",
@@ -49,7 +49,7 @@ __all__ = [
     "placement",
     "preprocess",
     "project",
-    "remove_small_objects",
+    "remove_small",
     "resize",
     "richardson_lucy",
     "set_num_threads",

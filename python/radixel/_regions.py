@@ -17,12 +17,12 @@ from .cv2._mats import checked, mat_of
 from .cv2._objects import boxes_and_centroids, mask_of, measured
 
 
-class Regions(NamedTuple):
+class Objects(NamedTuple):
     """The figures of each label from 0. The last three are of the `values`, if there are any."""
 
     area: NDArray[np.int64]
     #: x, y, width and height.
-    box: NDArray[np.int64]
+    bounds: NDArray[np.int64]
     centroid: NDArray[np.float64]
     min: NDArray[np.int64] | None
     max: NDArray[np.int64] | None
@@ -30,7 +30,7 @@ class Regions(NamedTuple):
 
 
 @checked
-def measure_labels(labels: Any, count: int, values: Any = None) -> Regions:
+def measure_labels(labels: Any, count: int, values: Any = None) -> Objects:
     """Of each label below `count` in one frame, and of its pixels in `values`, which are one channel of uint8 or uint16.
 
     `cv2.connectedComponents` gives the count and the labels. One with no pixels has zeros, and a centroid of NaN.
@@ -40,7 +40,7 @@ def measure_labels(labels: Any, count: int, values: Any = None) -> Regions:
         raise Error("it takes one frame of integer labels and a count above 0")
     table = measured((labels,) if values is None else (labels, values), count)
     least, most, total = [None] * 3 if values is None else table[:, 7:].T * (table[:, 0] > 0)
-    return Regions(table[:, 0], *boxes_and_centroids(table), least, most, total)
+    return Objects(table[:, 0], *boxes_and_centroids(table), least, most, total)
 
 
 def _like(mask: Any, graph: _core.Graph) -> Any:
@@ -51,7 +51,7 @@ def _like(mask: Any, graph: _core.Graph) -> Any:
 
 @operation
 @checked
-def remove_small_objects(mask: Any, min_area: int, connectivity: int = 8) -> Any:
+def remove_small(mask: Any, min_area: int, connectivity: int = 8) -> Any:
     """255, or True for a boolean mask, in the connected components that have at least `min_area` pixels."""
     return _like(mask, _core.remove_small(max(operator.index(min_area), 0), connectivity))
 

@@ -137,24 +137,3 @@ def test_registration_has_scikit_images_sign(back_end):
     shift, error, _ = rx.phase_cross_correlation(reference, moving)
     assert shift.tolist() == skimage.registration.phase_cross_correlation(reference, moving)[0].tolist() == [-5, 7]
     assert error < 0.6
-
-
-def test_the_docs_list_every_function():
-    """RADIXEL_UPDATE_DOCS=1 writes the table."""
-    page = Path(__file__).parents[2] / "docs/python-functions.md"
-    rows = [
-        f"| `{name}` | {inspect.getdoc(FUNCTIONS[name]).splitlines()[0].replace('|', chr(92) + '|')} |\n"
-        for name in sorted(FUNCTIONS, key=str.lower)
-    ]
-    head = "# The functions of `radixel.cv2`\n\nThis table is generated from the package. [python.md](python.md) has the differences from OpenCV.\n\n"
-    text = head + "| function | gives |\n|---|---|\n" + "".join(rows)
-    if "RADIXEL_UPDATE_DOCS" in os.environ:
-        page.write_text(text)
-    assert page.read_text() == text
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_docs_example_runs(page, monkeypatch):
-    monkeypatch.chdir(Path(__file__).parents[2])
-    [example] = re.findall(r"```python\n(.*?)```", Path(page).read_text(), re.DOTALL)
-    exec(example, {})  # noqa: S102

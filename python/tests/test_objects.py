@@ -67,7 +67,7 @@ def test_a_full_mask_has_a_background_of_no_pixels():
 def test_small_objects_and_holes_are_scipys(connectivity):
     joins, parts = (scipy.ndimage.generate_binary_structure(2, 1 + (connectivity == own)) for own in (8, 4))
     labels, _ = scipy.ndimage.label(MASK, joins)
-    equal(rx.remove_small_objects(MASK, 7, connectivity), MASK & (np.bincount(labels.flat) >= 7)[labels], strict=True)
+    equal(rx.remove_small(MASK, 7, connectivity), MASK & (np.bincount(labels.flat) >= 7)[labels], strict=True)
     equal(rx.fill_holes(MASK.view("u1"), connectivity), 255 * scipy.ndimage.binary_fill_holes(MASK, parts))
 
 

@@ -93,9 +93,5 @@ def test_a_histogram_accumulates_into_its_argument():
 
 def test_the_example_finds_the_ink_in_a_shadow():
     example = runpy.run_path(str(ROOT / "examples/python/clean_page.py"))
-    page = np.full((200, 400), 255, np.uint8)
-    for line in range(4):
-        cv2.putText(page, "the quick brown fox", (10, 40 + 45 * line), cv2.FONT_HERSHEY_SIMPLEX, 1, 0, 2)
-    lit = (page * 0.7 + 60) * np.linspace(0.25, 1, 400) + RANDOM.normal(0, 2, page.shape)
-    photograph = cv2.cvtColor(lit.clip(0, 255).astype("u1"), cv2.COLOR_GRAY2BGR)
+    page, photograph = example["sample"]()
     assert ((example["clean"](photograph) > 0) == (page > 127)).mean() > 0.98

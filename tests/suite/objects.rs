@@ -86,9 +86,9 @@ fn by_frames(desc: Desc, values: &[f64], result_of: impl Fn(&[bool]) -> Vec<f64>
 pub(crate) fn labels_are_those_of_a_flood(cx: &Context) {
     use Connectivity::*;
     let kinds = [
-        (Components::new(Four), Four, 1),
-        (Components::new(Eight), Eight, 2),
-        (Components::new(Eight).in_raster_order(), Eight, 1),
+        (Label::new(Four), Four, 1),
+        (Label::new(Eight), Eight, 2),
+        (Label::new(Eight).in_raster_order(), Eight, 1),
     ];
     for (components, connectivity, block) in &kinds[..if cx.device().is_some() { 2 } else { 3 }] {
         for (desc @ Desc { width, height, .. }, values) in masks() {
@@ -283,7 +283,7 @@ fn kernels_give_the_native_results() {
     let bright = Graph::from(Threshold::binary(140.0, 1.0));
     assert_as_natively(
         &cx,
-        bright.then(Components::new(Connectivity::Eight).in_raster_order()),
+        bright.then(Label::new(Connectivity::Eight).in_raster_order()),
         &[(plane, None)],
     );
 }
@@ -293,7 +293,7 @@ fn the_table_grows_to_hold_every_object() {
     let desc = Desc::new(101, 99, 1, Depth::U8).with_batch(2);
     let chessboard: Vec<u8> = (0..desc.bytes()).map(|index| index as u8 % 2).collect();
     let mask = Context::native().upload(&chessboard, desc).unwrap();
-    let (_, objects) = mask.objects(Components::new(Connectivity::Four)).unwrap();
+    let (_, objects) = mask.objects(Label::new(Connectivity::Four)).unwrap();
     let last = objects[objects.len() - 1];
     assert_eq!((objects.len(), last.frame, last.label, last.area), (9999, 1, 5000, 1));
     assert_eq!((last.bounds, last.centroid), (Rect::new(100, 98, 1, 1), [100.0, 98.0]));
@@ -304,7 +304,7 @@ fn bad_inputs_are_named() {
     let plane = Desc::new(8, 8, 1, Depth::U8);
     let error = |graph: Graph, input: Desc| graph.outputs(&[input]).map_err(Error::from);
     assert_says(
-        error(Components::new(Connectivity::Four).into(), plane.with_channels(3)),
+        error(Label::new(Connectivity::Four).into(), plane.with_channels(3)),
         "one channel of u8",
     );
     assert_says(

@@ -38,7 +38,7 @@ fn any_number_of_buffers_make_one_batch(cx: &Context) {
 
 fn other_depths_go_one_by_one(cx: &Context) {
     let image = upload(cx, &[65535.0; 6], Desc::new(3, 2, 1, Depth::U16));
-    let cutouts = [Cutout::from(&image), Cutout::from(&image).boxed([5.0; 4]).unwrap()];
+    let cutouts = [Cutout::from(&image), Cutout::from(&image).between([5.0; 4]).unwrap()];
     let batch =
         cx.preprocess(&Preprocess::to(2, 1).fill(0.0).mean(0.5).std(0.25), &cutouts).unwrap();
     assert_eq!(download(&batch), [2.0, 2.0, -2.0, -2.0]);
@@ -52,7 +52,7 @@ pub(crate) fn check_kernels(cx: &Context, filters: &[Interpolation], fits: &[Fit
         let preprocess = Preprocess::to(40, 37)
             .fit(fit)
             .interpolation(filter)
-            .swap_red_and_blue()
+            .swap_rb()
             .fill([1.0, 2.0, 3.0])
             .mean([0.4, 0.5, 0.6]);
         let [got, expected] = [cx, &Context::native()].map(|cx| {
@@ -60,7 +60,7 @@ pub(crate) fn check_kernels(cx: &Context, filters: &[Interpolation], fits: &[Fit
             download(
                 &cx.preprocess(
                     &preprocess,
-                    &BOXES.map(|corners| Cutout::from(&image).boxed(corners).unwrap()),
+                    &BOXES.map(|corners| Cutout::from(&image).between(corners).unwrap()),
                 )
                 .unwrap(),
             )
@@ -82,7 +82,7 @@ fn new_sizes_boxes_and_counts_cost_no_build() {
     let Some(cx) = fresh_opencl() else { return };
     let builds = [(64, 1), (150, 6)].map(|(width, count)| {
         let frame = picture(&cx, Desc::new(width, 96, 1, Depth::U8));
-        let cutouts = BOXES.map(|corners| Cutout::nv12(&frame).unwrap().boxed(corners).unwrap());
+        let cutouts = BOXES.map(|corners| Cutout::nv12(&frame).unwrap().between(corners).unwrap());
         cx.preprocess(&Preprocess::to(16, 16), &cutouts[..count]).unwrap();
         cx.opencl().unwrap().builds()
     });

@@ -48,7 +48,7 @@ fn a_volume_in_bands_equals_the_whole() {
     let volume = Desc::new(100, 900, 1, Depth::U16).with_batch(5);
     let soft = Graph::from(VolumeFilter::gaussian([1.0, 0.5, 2.0]));
     assert_eq!(soft.halo(&[volume]).unwrap(), Halo { frames: 8, ..Halo::of([4, 2]) });
-    let (graph, inputs) = (soft.then(Projection::max()), [noisy(volume)]);
+    let (graph, inputs) = (soft.then(Project::max()), [noisy(volume)]);
     let tiled = Context::native().compile_tiled_within(graph.clone(), [volume], 1 << 20).unwrap();
     assert!(tiled.bands() > 1 && run_tiled(&tiled, &inputs) == run_whole(&graph, &inputs));
 }

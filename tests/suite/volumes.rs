@@ -40,8 +40,8 @@ pub(crate) fn transforms_run_along_any_axes(cx: &Context) {
     let all: [(Choice, &[usize], [usize; 3], usize); 15] = [
         (Dft::volume, &[0, 1, 2], [64, 12, 5], 2),
         (Dft::volume, &[0, 1, 2], [10, 6, 12], 1),
-        (Dft::frames, &[2], [5, 3, 37], 2),
-        (Dft::frames, &[2], [5, 3, 12], 1),
+        (Dft::depthwise, &[2], [5, 3, 37], 2),
+        (Dft::depthwise, &[2], [5, 3, 12], 1),
         (Dft::volume, &[0, 1, 2], [20, 18, 64], 2),
         (Dft::volume, &[0, 1, 2], [90, 70, 36], 2),
         (Dft::volume, &[0, 1, 2], [128, 64, 2], 2),
@@ -51,8 +51,8 @@ pub(crate) fn transforms_run_along_any_axes(cx: &Context) {
         (Dft::volume, &[0, 1, 2], [6, 4, 1], 1),
         (|dft| dft.rows().volume(), &[0, 2], [8, 3, 9], 1),
         (|dft| dft.columns().volume(), &[1, 2], [3, 8, 9], 1),
-        (Dft::frames, &[2], [3, 2, 9], 1),
-        (Dft::frames, &[2], [3, 2, 5000], 2),
+        (Dft::depthwise, &[2], [3, 2, 9], 1),
+        (Dft::depthwise, &[2], [3, 2, 5000], 2),
     ];
     for (choose, axes, sides, channels) in cases(cx, all, 4) {
         let (desc, length) = (floats(sides).with_channels(channels), sides[axes[0]]);
@@ -312,17 +312,14 @@ pub(crate) fn projections_fold_the_frames(cx: &Context) {
         let desc = Desc::new(1, 1, 2, depth).with_batch(values.len() / 2);
         result_of(cx, projection, &[(desc, values)])
     };
+    assert_eq!(line(Depth::I16, &[-5.0, 3.0, -9.0, 7.0, -6.0, 1.0], Project::max()), [-5.0, 7.0]);
+    assert_eq!(line(Depth::F16, &[f64::NAN, 3.0, 2.0, f64::NAN], Project::min()), [2.0, 3.0]);
     assert_eq!(
-        line(Depth::I16, &[-5.0, 3.0, -9.0, 7.0, -6.0, 1.0], Projection::max()),
-        [-5.0, 7.0]
-    );
-    assert_eq!(line(Depth::F16, &[f64::NAN, 3.0, 2.0, f64::NAN], Projection::min()), [2.0, 3.0]);
-    assert_eq!(
-        line(Depth::U8, &[255.0, 1.0, 254.0, 2.0], Projection::mean().depth(Depth::U8)),
+        line(Depth::U8, &[255.0, 1.0, 254.0, 2.0], Project::mean().depth(Depth::U8)),
         [254.0, 2.0]
     );
     assert_eq!(
-        line(Depth::F32, &[1e8, f64::INFINITY, 1.0, 1.0, -1e8, 1.0], Projection::sum()),
+        line(Depth::F32, &[1e8, f64::INFINITY, 1.0, 1.0, -1e8, 1.0], Project::sum()),
         [1.0, f64::INFINITY]
     );
 }
@@ -370,7 +367,7 @@ fn bad_inputs_are_named() {
     let (volume, bins) = (floats([8, 6, 4]), floats([8, 6, 4]).with_channels(2));
     let error = |graph: Graph, inputs: &[Desc]| graph.outputs(inputs).map_err(Error::from);
     assert_says(error(Dft::inverse().volume().into(), &[volume]), "2 channels");
-    assert_says(error(Dft::forward().frames().rows().into(), &[volume]), "frames alone");
+    assert_says(error(Dft::forward().depthwise().rows().into(), &[volume]), "frames alone");
     assert_says(error(Dft::inverse().batch(6).into(), &[bins]), "a batch is only");
     assert_says(error(Dct::forward().of_type(5).into(), &[volume]), "not 5");
     assert_says(
@@ -385,7 +382,7 @@ fn bad_inputs_are_named() {
         "in a loop",
     );
     assert_says(error(VolumeFilter::gaussian([1.0, f64::NAN, 1.0]).into(), &[volume]), "a sigma");
-    assert_says(error(Projection::max().depth(Depth::U8).into(), &[volume]), "depth of its input");
+    assert_says(error(Project::max().depth(Depth::U8).into(), &[volume]), "depth of its input");
     assert_says(
         error(PhaseCorrelate::new().volume().into(), &[volume.with_batch(1), volume]),
         "the size",

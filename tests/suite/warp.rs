@@ -83,7 +83,7 @@ fn each_frame_has_its_matrix(cx: &Context) {
             matrices.as_flattened().as_flattened(),
             Desc::new(3, 2, 1, depth).with_batch(2),
         );
-        assert_eq!(run(cx, Warp::by_input(), &[image.view(), both.view()]), expected, "{depth}");
+        assert_eq!(run(cx, Warp::of_input(), &[image.view(), both.view()]), expected, "{depth}");
     }
 }
 
@@ -158,7 +158,7 @@ fn a_new_matrix_costs_no_build() {
 fn refusals_name_the_cause() {
     let (image, map) = (Desc::new(4, 4, 3, Depth::U8), Desc::new(5, 5, 2, Depth::F32));
     let cases: [(Graph, &[Desc], &str); 8] = [
-        (Warp::by_input().into(), &[image, map], "3 columns and 2 or 3 rows"),
+        (Warp::of_input().into(), &[image, map], "3 columns and 2 or 3 rows"),
         (
             Warp::perspective(TILT).interpolation(Interpolation::PillowBox).into(),
             &[image],

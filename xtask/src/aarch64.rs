@@ -9,8 +9,8 @@ use xtask::{execute, workspace_root};
 use crate::drivers;
 
 const TARGET: &str = "aarch64-unknown-linux-gnu";
-/// rustup may be absent or offline, so the compiler comes from conda-forge, and builds its own library for ARM.
-const TOOLCHAIN: [&str; 2] = ["rust=1.95", "rust-src=1.95"];
+/// rustup may be absent or offline, so the compiler comes from conda-forge, which has this one's library for ARM.
+const TOOLCHAIN: [&str; 2] = ["rust=1.94.0", "rust-std-aarch64-unknown-linux-gnu=1.94.0"];
 /// These start other programs, which the emulator does not follow, or need OpenCL.
 const SKIPPED: [&str; 5] =
     ["::opencl", "oclgrind::", "disk_cache::", "runtime::", "the_cache_lets_go"];
@@ -37,7 +37,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         .current_dir(workspace_root())
         .env("PATH", env::join_paths(env::split_paths(&path).chain([programs.clone()]))?)
         .env("RUSTC", programs.join("rustc"))
-        .env("RUSTC_BOOTSTRAP", "1")
+        // Unoptimised dependencies take longer to emulate than to optimise.
+        .envs([("CARGO_PROFILE_DEV_OPT_LEVEL", "1"), ("CARGO_PROFILE_DEV_DEBUG", "false")])
         .env("CARGO_TARGET_DIR", &folder)
         .env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc")
         .env(
@@ -48,7 +49,6 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         .args([
             "test",
             "--locked",
-            "-Zbuild-std",
             "--no-fail-fast",
             "--target",
             TARGET,

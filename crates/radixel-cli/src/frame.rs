@@ -52,7 +52,7 @@ impl Shape {
     pub(crate) fn channel_names(&self) -> Vec<String> {
         let (own, colours) = (self.channels, self.colours());
         let names: &[&str] = match colours {
-            1 if own.is_light() => &["grey"],
+            1 if own.is_light() => &["gray"],
             3 if own.is_light() && own.is_blue_first() => &["blue", "green", "red"],
             3 if own.is_light() => &["red", "green", "blue"],
             _ if own.is_complex => &["real", "imaginary"],

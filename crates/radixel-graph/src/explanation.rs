@@ -37,6 +37,7 @@ enum Action {
 
 impl Explanation {
     /// With nothing in it yet.
+    #[doc(hidden)]
     pub fn of(flat: &Flat) -> Self {
         let Flat { images, inputs, outputs, .. } = flat.clone();
         Self { images, inputs, outputs, entries: Vec::new() }
@@ -63,11 +64,13 @@ impl Explanation {
     }
 
     /// Adds the transfer of an image to the device.
+    #[doc(hidden)]
     pub fn uploaded(&mut self, image: usize) {
         self.push(Action::Upload, Vec::new(), [vec![image], Vec::new()], 0);
     }
 
     /// Adds the transfer of an image to the host.
+    #[doc(hidden)]
     pub fn downloaded(&mut self, image: usize) {
         self.push(Action::Download, Vec::new(), [vec![image], Vec::new()], 0);
     }

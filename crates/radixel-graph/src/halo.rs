@@ -22,6 +22,7 @@ impl Halo {
     }
 
     /// Whether tiles are cut from `input`, given the graph's first output. Each tile gets the others whole.
+    #[doc(hidden)]
     pub fn cuts(input: Desc, output: Desc) -> bool {
         (input.width, input.height) == (output.width, output.height)
     }

@@ -49,6 +49,7 @@ pub use self::channels::{Alpha, Channels, Color, full_scale};
 pub use self::error::{Error, Result};
 pub use self::format::Format;
 pub use self::formats::WriteOptions;
+#[doc(hidden)]
 pub use self::formats::png::{PngRows, RowColors, write_png_rows};
 pub use self::formats::raw::{PixelFormat, RawLayout};
 pub use self::frame::{ArrayAxes, Frame, Header};

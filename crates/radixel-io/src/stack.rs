@@ -81,6 +81,7 @@ impl Stack {
     }
 
     /// For when the channels of each frame have become so many frames.
+    #[doc(hidden)]
     pub fn split_channels(&mut self, channels: usize) {
         match self.axes.iter().position(|(axis, _)| *axis == 'C') {
             _ if channels == 1 => return,
@@ -92,6 +93,7 @@ impl Stack {
     }
 
     /// For when each so many frames have become the channels of one.
+    #[doc(hidden)]
     pub fn join_channels(&mut self, channels: usize) {
         match self.axes.last_mut() {
             Some(&mut ('C', length)) if length == channels => _ = self.axes.pop(),

@@ -117,9 +117,9 @@ pub mod operations {
     pub use crate::pad::Pad;
     pub use crate::phase_correlate::{PhaseCorrelate, Window};
     pub use crate::preprocess::{Fit, Placement, Preprocess};
-    pub use crate::projection::Projection;
+    pub use crate::projection::Project;
     pub use crate::reduce::{Norm, Reduce};
-    pub use crate::regions::{Components, Connectivity, FillHoles, MeasureLabels, RemoveSmall};
+    pub use crate::regions::{Connectivity, FillHoles, Label, MeasureLabels, RemoveSmall};
     pub use crate::resample::{Interpolation, Pyramid, Resize};
     pub use crate::richardson_lucy::RichardsonLucy;
     pub use crate::rotate::Rotate;

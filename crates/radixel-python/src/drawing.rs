@@ -51,10 +51,10 @@ pub(crate) fn draw_rectangle(target: Target<'_>, corner: Point, opposite: Point)
 }
 
 #[pyfunction]
-pub(crate) fn draw_circle(target: Target<'_>, centre: Point, radius: u32) -> PyResult<()> {
+pub(crate) fn draw_circle(target: Target<'_>, center: Point, radius: u32) -> PyResult<()> {
     target.draw(
         |pen, fills| {
-            if fills { pen.fill_circle(centre, radius) } else { pen.circle(centre, radius) }
+            if fills { pen.fill_circle(center, radius) } else { pen.circle(center, radius) }
         },
     )
 }
@@ -62,12 +62,12 @@ pub(crate) fn draw_circle(target: Target<'_>, centre: Point, radius: u32) -> PyR
 #[pyfunction]
 pub(crate) fn draw_ellipse(
     target: Target<'_>,
-    centre: Point,
+    center: Point,
     radii: [u32; 2],
     angle: i32,
     arc: [i32; 2],
 ) -> PyResult<()> {
-    let ellipse = Ellipse { centre, radii, angle, arc };
+    let ellipse = Ellipse { center, radii, angle, arc };
     target.draw(|pen, fills| if fills { pen.fill_ellipse(ellipse) } else { pen.ellipse(ellipse) })
 }
 
@@ -78,16 +78,17 @@ pub(crate) fn draw_ellipse_in(target: Target<'_>, rect: PyRect) -> PyResult<()> 
     })
 }
 
+/// All their points, and how many values each has. Borrowing many views of one array would take quadratic time.
 #[pyfunction]
 pub(crate) fn draw_polygons(
     target: Target<'_>,
-    polygons: Vec<PyReadonlyArray1<'_, i32>>,
+    polygons: (PyReadonlyArray1<'_, i32>, Vec<usize>),
     is_closed: bool,
 ) -> PyResult<()> {
-    let polygons = polygons
-        .iter()
-        .map(|own| Ok(own.as_slice()?.as_chunks().0))
-        .collect::<PyResult<Vec<_>>>()?;
+    let (mut values, sizes) = (polygons.0.as_slice()?, polygons.1);
+    let polygons = sizes.iter().map(|&size| Some(values.split_off(..size)?.as_chunks().0));
+    let polygons: Vec<&[Point]> =
+        polygons.collect::<Option<_>>().ok_or_else(|| refusal("a polygon lacks points"))?;
     target.draw(|pen, fills| match (fills, is_closed) {
         (true, _) => pen.fill_polygons(polygons),
         (_, true) => polygons.iter().for_each(|own| pen.polygon(own)),

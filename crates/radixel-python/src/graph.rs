@@ -105,7 +105,7 @@ impl Graph {
             "bitwise_xor" => graph(Bitwise::xor()),
             "bitwise_not" => graph(Bitwise::not()),
             "in_range" => graph(InRange::between_inputs()),
-            "lut" => graph(Lut::by_input()),
+            "lut" => graph(Lut::of_input()),
             "exp" => graph(Math::exp()),
             "log" => graph(Math::log()),
             "cart_to_radians" => graph(CartToPolar::Radians),
@@ -116,10 +116,10 @@ impl Graph {
             "blend_by_mask" => graph(Blend::by_mask()),
             "phase_correlate" => graph(PhaseCorrelate::new()),
             "phase_correlate_volumes" => graph(PhaseCorrelate::new().volume()),
-            "project_max" => graph(Projection::max()),
-            "project_min" => graph(Projection::min()),
-            "project_sum" => graph(Projection::sum()),
-            "project_mean" => graph(Projection::mean()),
+            "project_max" => graph(Project::max()),
+            "project_min" => graph(Project::min()),
+            "project_sum" => graph(Project::sum()),
+            "project_mean" => graph(Project::mean()),
             _ => unknown(name),
         }
     }
@@ -221,7 +221,7 @@ impl Graph {
     /// With no `weights`, they are a third input.
     #[staticmethod]
     fn add_weighted(weights: Option<[f64; 3]>, depth: &str) -> PyResult<Self> {
-        let sum = weights.map_or_else(AddWeighted::by_input, |[alpha, beta, gamma]| {
+        let sum = weights.map_or_else(AddWeighted::of_input, |[alpha, beta, gamma]| {
             AddWeighted::new(alpha, beta, gamma)
         });
         graph(sum.depth(depth_of(depth)?))

@@ -1,7 +1,7 @@
 //! Graphs of edges, components and distances.
 
 use pyo3::prelude::*;
-use radixel::{Canny, Components, Connectivity, Distance, FillHoles, MeasureLabels, RemoveSmall};
+use radixel::{Canny, Connectivity, Distance, FillHoles, Label, MeasureLabels, RemoveSmall};
 
 use crate::graph::{Graph, graph, unknown, when};
 use crate::interpreter::refusal;
@@ -28,11 +28,7 @@ pub(crate) fn canny(
 
 #[pyfunction]
 pub(crate) fn components(neighbours: i64, in_raster_order: bool) -> PyResult<Graph> {
-    graph(when(
-        in_raster_order,
-        Components::new(connectivity_of(neighbours)?),
-        Components::in_raster_order,
-    ))
+    graph(when(in_raster_order, Label::new(connectivity_of(neighbours)?), Label::in_raster_order))
 }
 
 #[pyfunction]

@@ -31,7 +31,7 @@ fn framed(([width, height], outer, fit): Frame) -> PyResult<radixel::Preprocess>
             )));
         }
     };
-    Ok(radixel::Preprocess::to(width, height).by_way_of(outer[0], outer[1]).fit(fit))
+    Ok(radixel::Preprocess::to(width, height).resize_to(outer[0], outer[1]).fit(fit))
 }
 
 /// The corner, the size and the scale of a picture in the result.
@@ -64,11 +64,8 @@ impl Preprocess {
             .interpolation(interpolation_of(interpolation)?)
             .video_standard(matrix, if video.1 { ColorRange::Full } else { ColorRange::Limited })
             .depth(depth_of(&depth)?);
-        let plain = when(
-            swaps,
-            plain.fill(&fill).mean(&mean).std(&std),
-            radixel::Preprocess::swap_red_and_blue,
-        );
+        let plain =
+            when(swaps, plain.fill(&fill).mean(&mean).std(&std), radixel::Preprocess::swap_rb);
         Ok(Self(scale.into_iter().fold(plain, radixel::Preprocess::scale)))
     }
 
@@ -109,7 +106,7 @@ impl Preprocess {
         with_views(py, context, [inputs, output], |from, to| {
             let pictures = pictures_of(&from, planes)?;
             let boxed = |&[number, left, top, right, bottom]: &[f64; 5]| {
-                pictures[number as usize].boxed([left, top, right, bottom])
+                pictures[number as usize].between([left, top, right, bottom])
             };
             let boxed = boxes
                 .map(|boxes| boxes.iter().map(boxed).collect::<Result<Vec<_>, _>>())

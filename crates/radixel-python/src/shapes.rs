@@ -12,8 +12,8 @@ pub(crate) type PyRect = ([f64; 2], [f64; 2], f64);
 /// All their points, where each ends among those, and the hierarchy.
 type PyContours<'py> = (Bound<'py, PyArray1<i32>>, Vec<usize>, Bound<'py, PyArray1<i32>>);
 
-pub(crate) fn rect_of((centre, size, angle): PyRect) -> RotatedRect {
-    RotatedRect { centre, size, angle }
+pub(crate) fn rect_of((center, size, angle): PyRect) -> RotatedRect {
+    RotatedRect { center, size, angle }
 }
 
 fn points<'a>(values: &'a Values<'_>) -> PyResult<&'a [[f64; 2]]> {
@@ -98,18 +98,18 @@ pub(crate) fn convex_hull(
     values: Values<'_>,
     is_clockwise: bool,
 ) -> PyResult<Bound<'_, PyArray1<usize>>> {
-    let winding = if is_clockwise { Winding::Clockwise } else { Winding::Anticlockwise };
+    let winding = if is_clockwise { Winding::Clockwise } else { Winding::Counterclockwise };
     Ok(shapes::convex_hull(points(&values)?, winding).into_pyarray(values.py()))
 }
 
 #[pyfunction]
 pub(crate) fn min_area_rect(values: Values<'_>) -> PyResult<PyRect> {
-    points(&values).map(shapes::min_area_rect).map(|rect| (rect.centre, rect.size, rect.angle))
+    points(&values).map(shapes::min_area_rect).map(|rect| (rect.center, rect.size, rect.angle))
 }
 
 #[pyfunction]
 pub(crate) fn min_enclosing_circle(values: Values<'_>) -> PyResult<([f64; 2], f64)> {
-    points(&values).map(shapes::min_enclosing_circle).map(|circle| (circle.centre, circle.radius))
+    points(&values).map(shapes::min_enclosing_circle).map(|circle| (circle.center, circle.radius))
 }
 
 #[pyfunction]

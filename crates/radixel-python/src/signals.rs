@@ -88,6 +88,6 @@ pub(crate) fn spectrogram(
     });
     graph(
         mel.into_iter()
-            .fold(stft_of(framing)?.spectrogram().exponent(exponent), radixel::Spectrogram::mel),
+            .fold(stft_of(framing)?.spectrogram().power(exponent), radixel::Spectrogram::mel),
     )
 }

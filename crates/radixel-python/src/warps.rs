@@ -27,7 +27,7 @@ macro_rules! sampled {
 
 #[pyfunction]
 pub(crate) fn warp(size: (usize, usize), is_inverse: bool, sampler: Sampler) -> PyResult<Graph> {
-    sampled!(when(is_inverse, Warp::by_input().size(size.0, size.1), Warp::inverse_map), sampler)
+    sampled!(when(is_inverse, Warp::of_input().size(size.0, size.1), Warp::inverse_map), sampler)
 }
 
 /// Of each matrix in `entries`, which have so many `rows`.
@@ -37,7 +37,7 @@ pub(crate) fn warp_coefficients<'py>(
     rows: usize,
     is_inverse: bool,
 ) -> PyResult<Bound<'py, PyArray1<f32>>> {
-    let warp = when(is_inverse, Warp::by_input(), Warp::inverse_map);
+    let warp = when(is_inverse, Warp::of_input(), Warp::inverse_map);
     let matrices = entries.as_slice()?.as_chunks().0.chunks(rows.max(1));
     Ok(matrices
         .flat_map(|matrix| warp.coefficients(matrix))

@@ -7,7 +7,7 @@ use crate::vector::{Vector, between, cross, dot, real, squared_distance};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RotatedRect {
     /// Its x and y.
-    pub centre: [f64; 2],
+    pub center: [f64; 2],
     /// Its width and height.
     pub size: [f64; 2],
     /// From the x axis to its width, in degrees, clockwise on a screen.
@@ -20,23 +20,23 @@ impl RotatedRect {
         let (sin, cos) = self.angle.to_radians().sin_cos();
         [[-0.5, 0.5], [-0.5, -0.5], [0.5, -0.5], [0.5, 0.5]].map(|[across, down]| {
             let (x, y) = (across * self.size[0], down * self.size[1]);
-            [self.centre[0] + x * cos - y * sin, self.centre[1] + x * sin + y * cos]
+            [self.center[0] + x * cos - y * sin, self.center[1] + x * sin + y * cos]
         })
     }
 
     /// The same rectangle, with its width turned until it points up or to the upper right.
-    fn along(mut direction: Vector, centre: Vector, mut size: [f64; 2]) -> Self {
+    fn along(mut direction: Vector, center: Vector, mut size: [f64; 2]) -> Self {
         for _ in 0..3 {
             if direction[0] < 0.0 || direction[1] >= 0.0 {
                 (direction, size) = ([-direction[1], direction[0]], [size[1], size[0]]);
             }
         }
-        Self { centre, size, angle: direction[1].atan2(direction[0]).to_degrees() }
+        Self { center, size, angle: direction[1].atan2(direction[0]).to_degrees() }
     }
 }
 
 fn hull_of<T: Copy + Into<f64>>(points: &[[T; 2]]) -> Vec<Vector> {
-    convex_hull(points, Winding::Anticlockwise)
+    convex_hull(points, Winding::Counterclockwise)
         .into_iter()
         .map(|index| real(&points[index]))
         .collect()
@@ -46,7 +46,7 @@ fn hull_of<T: Copy + Into<f64>>(points: &[[T; 2]]) -> Vec<Vector> {
 pub fn min_area_rect<T: Copy + Into<f64>>(points: &[[T; 2]]) -> RotatedRect {
     let hull = hull_of(points);
     let mut best = RotatedRect {
-        centre: hull.first().copied().unwrap_or_default(),
+        center: hull.first().copied().unwrap_or_default(),
         size: [0.0; 2],
         angle: -90.0,
     };
@@ -67,12 +67,12 @@ pub fn min_area_rect<T: Copy + Into<f64>>(points: &[[T; 2]]) -> RotatedRect {
         }
         let ([ahead, height, behind], square) = (reaches, dot(edge, edge));
         let area = (ahead + behind) * height / square;
-        let centre = [0, 1].map(|axis| {
+        let center = [0, 1].map(|axis| {
             corner(start)[axis]
                 + ((ahead - behind) * edge[axis] + height * across[axis]) / (2.0 * square)
         });
         let size = [ahead + behind, height].map(|side| side.abs() / square.sqrt());
-        let rect = RotatedRect::along(edge, centre, size);
+        let rect = RotatedRect::along(edge, center, size);
         if area < least_area || (area == least_area && rect.angle > best.angle) {
             (best, least_area) = (rect, area);
         }
@@ -84,7 +84,7 @@ pub fn min_area_rect<T: Copy + Into<f64>>(points: &[[T; 2]]) -> RotatedRect {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Circle {
     /// Its x and y.
-    pub centre: [f64; 2],
+    pub center: [f64; 2],
     /// It is 0 around one point, or none.
     pub radius: f64,
 }
@@ -92,7 +92,7 @@ pub struct Circle {
 impl Circle {
     fn on_diameter(a: Vector, b: Vector) -> Self {
         Self {
-            centre: [a[0].midpoint(b[0]), a[1].midpoint(b[1])],
+            center: [a[0].midpoint(b[0]), a[1].midpoint(b[1])],
             radius: squared_distance(a, b).sqrt() / 2.0,
         }
     }
@@ -101,11 +101,11 @@ impl Circle {
         let (u, v) = (between(a, b), between(a, c));
         let offset = [dot(u, u) * v[1] - dot(v, v) * u[1], dot(v, v) * u[0] - dot(u, u) * v[0]]
             .map(|own| own / (2.0 * cross(u, v)));
-        Self { centre: [a[0] + offset[0], a[1] + offset[1]], radius: dot(offset, offset).sqrt() }
+        Self { center: [a[0] + offset[0], a[1] + offset[1]], radius: dot(offset, offset).sqrt() }
     }
 
     fn holds(&self, point: Vector) -> bool {
-        squared_distance(self.centre, point).sqrt() <= self.radius * (1.0 + 1e-10)
+        squared_distance(self.center, point).sqrt() <= self.radius * (1.0 + 1e-10)
     }
 }
 
@@ -114,12 +114,12 @@ pub fn min_enclosing_circle<T: Copy + Into<f64>>(points: &[[T; 2]]) -> Circle {
     let mut hull = hull_of(points);
     // In order around the hull, it would take cubic time.
     fastrand::Rng::with_seed(0).shuffle(&mut hull);
-    let mut circle = Circle { centre: hull.first().copied().unwrap_or_default(), radius: 0.0 };
+    let mut circle = Circle { center: hull.first().copied().unwrap_or_default(), radius: 0.0 };
     for (i, &a) in hull.iter().enumerate() {
         if circle.holds(a) {
             continue;
         }
-        circle = Circle { centre: a, radius: 0.0 };
+        circle = Circle { center: a, radius: 0.0 };
         for (j, &b) in hull[..i].iter().enumerate() {
             if !circle.holds(b) {
                 let with = |circle: Circle, &c| {

@@ -52,8 +52,8 @@ fn enclosures_of_many_points_on_a_circle() {
     let (circle, rect) = (min_enclosing_circle(&points), min_area_rect(&points));
     let errors = [
         circle.radius - 9.0,
-        circle.centre[0] - 5.0,
-        circle.centre[1],
+        circle.center[0] - 5.0,
+        circle.center[1],
         rect.size[0] - 18.0,
         rect.size[1] - 18.0,
     ];
@@ -76,7 +76,7 @@ fn shapes_may_reach_the_ends_of_the_plane() {
                     [(); 2].map(|()| [least, most, 3, random.i32(..)][random.usize(..4)])
                 });
                 let ellipse = Ellipse {
-                    centre: points[0],
+                    center: points[0],
                     radii: points[1].map(i32::cast_unsigned),
                     angle: most,
                     arc: points[2],

@@ -60,6 +60,7 @@ impl Context {
     }
 
     /// As [`compile`](Self::compile), past the cache: for what will not be asked for again, or is cached by the caller.
+    #[doc(hidden)]
     pub fn compile_uncached(&self, graph: &Graph, inputs: &[Desc]) -> Result<Compiled, Error> {
         Ok(Compiled { recipe: Arc::new(self.prepare(graph, inputs)?), context: self.clone() })
     }
@@ -77,6 +78,7 @@ impl Compiled {
     }
 
     /// Roughly the host memory that it keeps.
+    #[doc(hidden)]
     pub fn host_bytes(&self) -> usize {
         self.recipe.host_bytes()
     }

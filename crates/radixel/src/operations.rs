@@ -35,7 +35,7 @@ one_liners! {
     /// The image blurred within its edges, as [`Bilateral`] describes it.
     bilateral(bilateral: Bilateral) => bilateral;
     /// This image in front of `back`, by its own alpha, as [`Blend::over`] describes it.
-    blend<'other>(back: impl Into<View<'other>>) => Blend::over(), back;
+    over<'other>(back: impl Into<View<'other>>) => Blend::over(), back;
     /// The running sums down the columns, as [`ColumnSum`] describes them.
     column_sum(sum: ColumnSum) => sum;
     /// The image at another depth, as [`Convert`] describes it.

@@ -35,6 +35,7 @@ pub struct Tiled {
 
 impl Context {
     /// Whether a graph with these inputs and outputs may be too large for the device. It plans nothing.
+    #[doc(hidden)]
     pub fn may_need_tiles(&self, images: &[Desc]) -> bool {
         let bytes = total_bytes(images).saturating_mul(USUAL_GROWTH);
         self.device().is_some_and(|device| bytes > device.largest_buffer())
@@ -144,6 +145,7 @@ impl Tiled {
     }
 
     /// Roughly the host memory that it keeps. It holds images on the device only while it runs.
+    #[doc(hidden)]
     pub fn host_bytes(&self) -> usize {
         self.band.host_bytes()
     }

@@ -18,7 +18,7 @@ use crate::{Context, Desc, Element, Error, View};
 /// let mut matrix = cx.variable(Desc::new(3, 2, 1, Depth::F32))?;
 /// for (shift, moved) in [(1.0_f32, [0, 1, 2]), (-1.0, [2, 3, 0])] {
 ///     matrix.set(&[1.0, 0.0, shift, 0.0, 1.0, 0.0])?;
-///     assert_eq!(cx.apply(Warp::by_input(), [row.view(), matrix.view()])?[0].download::<u8>()?, moved);
+///     assert_eq!(cx.apply(Warp::of_input(), [row.view(), matrix.view()])?[0].download::<u8>()?, moved);
 /// }
 /// # Ok::<(), radixel::Error>(())
 /// ```

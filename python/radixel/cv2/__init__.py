@@ -1,7 +1,7 @@
 """OpenCV's functions, with its names, arguments and results. It never calls OpenCV.
 
 Each also takes `radixel.Array`s and PyTorch's and CuPy's arrays, and can be part of a fused function.
-`docs/python.md` lists where radixel differs on purpose.
+`docs/opencv.md` lists where radixel differs on purpose.
 """
 
 from typing import TYPE_CHECKING

@@ -51,7 +51,10 @@ def divide(src1: Mat, src2: Mat, dst: Mat = None, scale: float = 1, dtype: int =
 
 @cv_operation
 def absdiff(src1: Mat, src2: Mat, dst: Mat = None) -> Mat:
-    """`|src1 - src2|`, saturated. Either may be a scalar."""
+    """`|src1 - src2|`, saturated. Either may be a scalar.
+
+    Unlike in OpenCV, a whole scalar past the depth's range is not clipped first.
+    """
     return arithmetic("absdiff", src1, src2, dst)
 
 
@@ -81,7 +84,10 @@ def _threshold(src: Any, level: Any, maxval: Any, flags: int, dst: Any) -> tuple
 
 @checked
 def threshold(src: Mat, thresh: float, maxval: float, type: int, dst: Mat = None) -> tuple[Any, Mat]:
-    """Change each value by whether it is above `thresh`, or Otsu's or the triangle's level. It returns that, and the result."""
+    """Change each value by whether it is above `thresh`, or Otsu's or the triangle's level. It returns that, and the result.
+
+    Unlike in OpenCV, Otsu's variances are compared exactly, and of two equal ones the first wins.
+    """
     level, result = _threshold(src, thresh, maxval, type, dst)
     return level if isinstance(level, float | Number) else as_number(level), result
 

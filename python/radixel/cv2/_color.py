@@ -31,7 +31,10 @@ def _convert(code: Any, channels: Any, *planes: Any) -> Any:
 
 @cv_operation
 def cvtColor(src: Mat, code: int, dst: Mat = None, dstCn: int = 0, hint: int = 0) -> Mat:
-    """The image in another colour space, by one of the `COLOR_` codes."""
+    """The image in another colour space, by one of the `COLOR_` codes.
+
+    Unlike in OpenCV, no result depends on a pixel's column, and Lab of floats comes from its formula, not from a table.
+    """
     check_hint(hint)
     if extent_of(src)[3] == 1 and _color_codes.COLOR_BGR2BGRA <= code <= _color_codes.COLOR_BGRA2RGBA:
         # OpenCV's codes that only move channels take grey too.

@@ -25,7 +25,10 @@ def _is_mask(array: Any) -> bool:
 def findContours(
     image: Mat, mode: int, method: int, contours: Any = None, hierarchy: Mat = None, offset: Size = (0, 0)
 ) -> tuple[tuple[Mat, ...], Mat]:
-    """The outlines of what is not zero, and each one's next sibling, previous one, first child and parent."""
+    """The outlines of what is not zero, and each one's next sibling, previous one, first child and parent.
+
+    Unlike in OpenCV, it takes no int32 labels, `RETR_FLOODFILL` or `CHAIN_APPROX_TC89_*`.
+    """
     mask = downloaded(image, "image")
     if not _is_mask(mask):
         raise Error(f"the image must be one channel of bytes, and not {mask.shape} of {mask.dtype}")
@@ -76,7 +79,10 @@ def approxPolyDP(curve: Mat, epsilon: float, closed: bool, approxCurve: Mat = No
 
 @checked
 def convexHull(points: Mat, hull: Mat = None, clockwise: bool = False, returnPoints: bool = True) -> Mat:
-    """The corners of the smallest convex polygon around some points, or their indices."""
+    """The corners of the smallest convex polygon around some points, or their indices.
+
+    Unlike in OpenCV, where points repeat, it may start at another corner, and index another repeat.
+    """
     given = points_of(points, "points")
     if not given.size:
         return None
@@ -86,7 +92,10 @@ def convexHull(points: Mat, hull: Mat = None, clockwise: bool = False, returnPoi
 
 @checked
 def minAreaRect(points: Mat) -> RotatedRect:
-    """The centre, the size and the angle of the smallest rectangle around some points."""
+    """The centre, the size and the angle of the smallest rectangle around some points.
+
+    Unlike in OpenCV, of several least rectangles, as around an acute triangle, it may give another.
+    """
     return rect_of(_core.min_area_rect(values_of(points, "points")))
 
 

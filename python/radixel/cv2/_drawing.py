@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -90,6 +90,17 @@ def _polygon(array: Any, offset: tuple[int, int] = (0, 0)) -> NDArray[np.int32]:
     return np.ascontiguousarray(points, np.int32).reshape(-1)
 
 
+def _polygons(arrays: Iterable[Any], offset: tuple[int, int] = (0, 0)) -> tuple[NDArray[np.int32], list[int]]:
+    """All their points, and how many values each has."""
+    # Contours come by the thousand, and their form needs no closer look.
+    given = (
+        own if type(own) is np.ndarray and own.shape[1:] == (1, 2) else points_of(own, "a polygon") for own in arrays
+    )
+    each = [points for points in given if points.size]
+    joined = np.concatenate(each, axis=None) if each else np.empty(0, np.int32)
+    return _polygon(joined.reshape(-1, 2), offset), [points.size for points in each]
+
+
 def _overloaded(forms: tuple[Callable[..., Mat], Callable[..., Mat]], name: str, args: Any, kwargs: Any) -> Mat:
     """It calls the second form if that one's first argument is given: by `name`, or as anything but a pair."""
     return forms[name in kwargs or (bool(args) and len(args[0]) != 2)](*args, **kwargs)
@@ -99,7 +110,11 @@ def _overloaded(forms: tuple[Callable[..., Mat], Callable[..., Mat]], name: str,
 def line(
     img: Mat, pt1: Size, pt2: Size, color: Any, thickness: int = 1, lineType: int = cv.LINE_8, shift: int = 0
 ) -> Mat:
-    """Draw a line. A thick one has round ends."""
+    """Draw a line. A thick one has round ends.
+
+    Unlike in OpenCV, `LINE_AA` gives soft edges of about the same weight, with other levels, and a reversed or strided
+    view can be drawn on. So it is in all drawing.
+    """
     if thickness < 1:
         raise Error(f"a line's thickness must be above 0, and not {thickness}")
     return _draw(img, color, (thickness, lineType, shift), _core.draw_line, pair_of(pt1, "pt1"), pair_of(pt2, "pt2"))
@@ -107,7 +122,10 @@ def line(
 
 @checked
 def rectangle(img: Mat, *args: Any, **kwargs: Any) -> Mat:
-    """Draw `(img, pt1, pt2, color[, thickness[, lineType[, shift]]])`, or with a `rec` of x, y, w, h for the corners."""
+    """Draw `(img, pt1, pt2, color[, thickness[, lineType[, shift]]])`, or with a `rec` of x, y, w, h for the corners.
+
+    Unlike in OpenCV, a `rec` that leaves the image is not cut first, so no outline shows along the image's edge.
+    """
 
     def by_corners(
         pt1: Size, pt2: Size, color: Any, thickness: int = 1, lineType: int = cv.LINE_8, shift: int = 0
@@ -164,13 +182,13 @@ def polylines(
     """Draw a list of curves, or of polygons' outlines."""
     if thickness < 0:
         raise Error(f"its thickness cannot be {thickness}: fillPoly fills")
-    return _draw(img, color, (thickness, lineType, shift), _core.draw_polygons, [*map(_polygon, pts)], bool(isClosed))
+    return _draw(img, color, (thickness, lineType, shift), _core.draw_polygons, _polygons(pts), bool(isClosed))
 
 
 @checked
 def fillPoly(img: Mat, pts: Any, color: Any, lineType: int = cv.LINE_8, shift: int = 0, offset: Size = (0, 0)) -> Mat:
     """Fill a list of polygons. Where two overlap is left out."""
-    polygons = [_polygon(own, pair_of(offset, "offset")) for own in pts]
+    polygons = _polygons(pts, pair_of(offset, "offset"))
     return _draw(img, color, (cv.FILLED, lineType, shift), _core.draw_polygons, polygons, True)
 
 
@@ -208,7 +226,10 @@ def drawContours(
     maxLevel: int = _INT32.max,
     offset: Size = (0, 0),
 ) -> Mat:
-    """Draw one contour, or for a negative index all. With a `hierarchy`, also what lies up to `maxLevel` within."""
+    """Draw one contour, or for a negative index all. With a `hierarchy`, also what lies up to `maxLevel` within.
+
+    Unlike in OpenCV, with one contour's index, `maxLevel` counts from that contour.
+    """
     count, shift = len(contours), pair_of(offset, "offset")
     if count and contourIdx >= count:
         raise Error(f"there are {count} contours, so none has the index {contourIdx}")
@@ -216,7 +237,7 @@ def drawContours(
         chosen = _with_descendants(hierarchy, count, contourIdx, maxLevel)
     else:
         chosen = [contourIdx] if count and contourIdx >= 0 else [*range(count)]
-    polygons = [_polygon(contours[index], shift) for index in chosen]
+    polygons = _polygons([contours[index] for index in chosen], shift)
     return _draw(image, color, (thickness, lineType, 0), _core.draw_polygons, polygons, True)
 
 
@@ -239,7 +260,10 @@ def putText(
     lineType: int = cv.LINE_8,
     bottomLeftOrigin: bool = False,
 ) -> Mat:
-    """Write on uint8, from the left end of a baseline. It has the size of OpenCV's font, but one face, bold if thick."""
+    """Write on uint8, from the left end of a baseline. It is bold if thick.
+
+    Unlike in OpenCV, the one face is DejaVu Sans, at most 4096 pixels high, and there are no italics.
+    """
     if isinstance(img, np.ndarray) and img.dtype != np.uint8:
         raise Error(f"it writes on uint8, and not on {img.dtype}")
     font, origin = _font(fontFace, fontScale, thickness), pair_of(org, "org")

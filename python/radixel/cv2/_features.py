@@ -21,7 +21,11 @@ from ._mats import Mat, border_of, checked, cv_operation, extent_of, into, mat_o
 
 @cv_operation
 def matchTemplate(image: Mat, templ: Mat, method: int, result: Mat = None, mask: Mat = None) -> Mat:
-    """A score for each place of `templ` within `image`, by one of the `TM_` methods. A flat patch gives no NaN."""
+    """A score for each place of `templ` within `image`, by one of the `TM_` methods.
+
+    Unlike in OpenCV, under a mask, a flat window or template scores as it does with none, and is never NaN or a false
+    peak. NaN or infinity spoils only the windows that hold it.
+    """
     # OpenCV exchanges the two if the image fits within the template.
     if mask is None and all(own <= other for own, other in zip(extent_of(image)[:3], extent_of(templ))):
         image, templ = (image, templ) if extent_of(image) == extent_of(templ) else (templ, image)
@@ -120,7 +124,10 @@ def goodFeaturesToTrack(
     *,
     gradientSize: int = 3,
 ) -> Mat:
-    """On the host, the strongest corners that lie `minDistance` apart. With none, it is None."""
+    """On the host, the strongest corners that lie `minDistance` apart. With none, it is None.
+
+    Unlike in OpenCV, corners that are equally strong but for rounding may come in another order.
+    """
     options = (blockSize, gradientSize, useHarrisDetector, k)
     return goodFeaturesToTrackWithQuality(image, maxCorners, qualityLevel, minDistance, mask, corners, None, *options)[
         0

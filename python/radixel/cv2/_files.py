@@ -98,7 +98,11 @@ def _decode(source: Any, flags: int) -> NDArray[Any]:
 
 @checked
 def imread(filename: Path, flags: int = cv.IMREAD_COLOR) -> Any:
-    """A file's first picture, in BGR order. A file that cannot be opened gives None, but a damaged one raises."""
+    """A file's first picture, in BGR order. A file that cannot be opened gives None.
+
+    Unlike in OpenCV, a damaged file raises. Grey from a colour TIFF, BMP, PNM or WebP is by `cvtColor`'s formula, which
+    is within 1 of each decoder's own, or 2 of 65,535.
+    """
     try:
         return _decode(os.fspath(filename), flags)
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError):
@@ -109,7 +113,10 @@ def imread(filename: Path, flags: int = cv.IMREAD_COLOR) -> Any:
 
 @checked
 def imdecode(buf: Mat, flags: int) -> Any:
-    """The first picture in an array of a file's bytes, in BGR order. Damaged bytes raise."""
+    """The first picture in an array of a file's bytes, in BGR order.
+
+    Unlike in OpenCV, damaged bytes raise.
+    """
     return _decode(
         np.frombuffer(buf, np.uint8) if isinstance(buf, bytes | bytearray) else bytes_of(to_numpy(buf)), flags
     )
@@ -151,7 +158,10 @@ def _encode(path: str, in_memory: bool, img: Any, params: Sequence[int] | None) 
 
 @checked
 def imwrite(filename: Path, img: Mat, params: Sequence[int] | None = None) -> bool:
-    """Write a grey, BGR or BGRA picture in the format of the file's extension. A failure raises, and keeps any old file."""
+    """Write a grey, BGR or BGRA picture in the format of the file's extension.
+
+    Unlike in OpenCV, a failure raises, and keeps any old file.
+    """
     try:
         _encode(os.fspath(filename), False, img, params)
     except OSError as fault:

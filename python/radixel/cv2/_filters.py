@@ -190,7 +190,10 @@ def _integral(src: Any, dst: Any, depth: int, squared: bool) -> Any:
 
 @cv_operation
 def integral(src: Mat, sum: Mat = None, sdepth: int = -1) -> Mat:
-    """The sum of all that lies above and to the left, after a first row and column of zeros. It never wraps around."""
+    """The sum of all that lies above and to the left, after a first row and column of zeros.
+
+    Unlike in OpenCV, sums past their type's range raise, and never wrap around.
+    """
     return _integral(src, sum, sdepth, False)
 
 

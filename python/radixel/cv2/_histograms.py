@@ -60,7 +60,10 @@ def calcHist(
     hist: Mat = None,
     accumulate: bool = False,
 ) -> Mat:
-    """The counts of up to three channels in equal bins, as float32."""
+    """The counts of up to three channels in equal bins, as float32.
+
+    Unlike in OpenCV, unmasked uint16 is binned in float64 like the rest, so no value on an edge moves.
+    """
     sizes = [operator.index(size) for size in _numbers(histSize, "histSize")]
     first, image, axes = _binned(images, channels, sizes, ranges)
     counts = figures_of(

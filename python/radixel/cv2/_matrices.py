@@ -37,13 +37,19 @@ def getRotationMatrix2D(center: Any, angle: float, scale: float) -> Mat:
 
 @checked
 def getAffineTransform(src: Mat, dst: Mat) -> Mat:
-    """The 2×3 matrix that takes three points to three others."""
+    """The 2×3 matrix that takes three points to three others.
+
+    Unlike in OpenCV, points on a line raise.
+    """
     return _solved(_core.affine_transform(_points(src, "src", 3).tolist(), _points(dst, "dst", 3).tolist()))
 
 
 @checked
 def getPerspectiveTransform(src: Mat, dst: Mat, solveMethod: int = cv.DECOMP_LU) -> Mat:
-    """The 3×3 matrix that takes four points to four others. Every `solveMethod` gives the same."""
+    """The 3×3 matrix that takes four points to four others. Every `solveMethod` gives the same.
+
+    Unlike in OpenCV, points on a line raise.
+    """
     operator.index(solveMethod)
     return _solved(_core.perspective_transform(_points(src, "src", 4).tolist(), _points(dst, "dst", 4).tolist()))
 
@@ -65,7 +71,10 @@ def findHomography(
     maxIters: int = 2000,
     confidence: float = 0.995,
 ) -> tuple[Mat, Mat]:
-    """The 3×3 matrix that best takes points to their matches, or None, and a mask of those that `RANSAC` kept."""
+    """The 3×3 matrix that best takes points to their matches, or None, and a mask of those that `RANSAC` kept.
+
+    Unlike in OpenCV, the only methods are least squares and `RANSAC`, whose draws are seeded.
+    """
     sources = _points(srcPoints, "srcPoints")
     if len(sources) < 4:
         raise Error(f"it needs at least 4 points, and not {len(sources)}")

@@ -136,7 +136,10 @@ def connectedComponentsWithStats(
     connectivity: int = 8,
     ltype: int = cv.CV_32S,
 ) -> tuple[int, Mat, Mat, Mat]:
-    """`connectedComponents`, and on the host each label's x, y, width, height and area, and its centroid."""
+    """`connectedComponents`, and on the host each label's x, y, width, height and area, and its centroid.
+
+    Unlike in OpenCV, a background with no pixels has a box of zeros.
+    """
     return _with_stats(*_components(image, connectivity, ltype, cv.CCL_DEFAULT, labels), stats, centroids)
 
 
@@ -156,7 +159,10 @@ def connectedComponentsWithStatsWithAlgorithm(
 
 @cv_operation
 def distanceTransform(src: Mat, distanceType: int, maskSize: int, dst: Mat = None, dstType: int = cv.CV_32F) -> Mat:
-    """Each pixel's distance to the nearest zero. Only `DIST_L1` can give `CV_8U`."""
+    """Each pixel's distance to the nearest zero. Only `DIST_L1` can give `CV_8U`.
+
+    Unlike in OpenCV, a mask with no zero always gives 65535.
+    """
     if operator.index(maskSize) not in _EUCLIDEAN_METRICS or distanceType not in (cv.DIST_L2, *_OTHER_METRICS):
         raise Error(
             f"it takes DIST_L1, DIST_L2 or DIST_C and a mask of 0, 3 or 5, and not {distanceType} and {maskSize}"

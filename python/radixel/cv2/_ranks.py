@@ -85,7 +85,11 @@ def erode(
     borderType: int = cv.BORDER_CONSTANT,
     borderValue: Any = None,
 ) -> Mat:
-    """The least value under `kernel`, which for None is a 3x3 square."""
+    """The least value under `kernel`, which for None is a 3x3 square.
+
+    Unlike in OpenCV, an element of zeros raises. A `borderValue` of fewer numbers than channels is filled up with
+    zeros, as any other scalar is. So it is in all morphology.
+    """
     return _morphology(src, cv.MORPH_ERODE, _element(kernel), dst, anchor, iterations, borderType, borderValue)
 
 

@@ -58,7 +58,10 @@ def idft(src: Mat, dst: Mat = None, flags: int = 0, nonzeroRows: int = 0) -> Mat
 
 @cv_operation
 def dct(src: Mat, dst: Mat = None, flags: int = 0) -> Mat:
-    """The orthonormal discrete cosine transform, at any size."""
+    """The orthonormal discrete cosine transform.
+
+    Unlike in OpenCV, odd sizes work.
+    """
     flags, image = _flags(flags, cv.DCT_INVERSE | cv.DCT_ROWS), node_of(src)
     return into(
         dst, _like(src._trace.add(Graph.dct(bool(flags & cv.DCT_INVERSE), bool(flags & cv.DCT_ROWS)), image), src)
@@ -85,7 +88,10 @@ def mulSpectrums(a: Mat, b: Mat, flags: int, c: Mat = None, conjB: bool = False)
 
 @cv_operation
 def divSpectrums(a: Mat, b: Mat, flags: int, c: Mat = None, conjB: bool = False) -> Mat:
-    """The quotient of two spectra, packed or complex. A division by zero gives zero."""
+    """The quotient of two spectra, packed or complex.
+
+    Unlike in OpenCV, a division by zero gives zero.
+    """
     spectra = node_of(a), node_of(b)
     return into(c, mat_of(a._trace.add(Graph.div_spectrums(_by_rows(flags), bool(conjB), 0.0), *spectra), a))
 
@@ -106,7 +112,10 @@ def magnitude(x: Mat, y: Mat, magnitude: Mat = None) -> Mat:
 
 @cv_operation
 def phase(x: Mat, y: Mat, angle: Mat = None, angleInDegrees: bool = False) -> Mat:
-    """The angle of each vector `(x, y)`, from 0 to a full turn."""
+    """The angle of each vector `(x, y)`, from 0 to a full turn.
+
+    Unlike in OpenCV, the angle is a true `atan2`, and not one within 0.3°.
+    """
     radians = _polar("phase", x, y)
     return into(angle, radians * math.degrees(1) if angleInDegrees else radians)
 

@@ -152,7 +152,11 @@ def _norm(first: Any, second: Any, flags: int, mask: Any) -> Traced:
 
 @checked
 def norm(src1: Mat, *args: Any, **kwargs: Any) -> Any:
-    """`norm(src1[, normType[, mask]])`, or that of a difference: `norm(src1, src2[, normType[, mask]])`."""
+    """`norm(src1[, normType[, mask]])`, or that of a difference: `norm(src1, src2[, normType[, mask]])`.
+
+    Unlike in OpenCV, under a mask, a Hamming norm counts all bits of the chosen pixels, and not only those that the
+    mask has too.
+    """
 
     def arguments(src2: Mat = None, normType: int = cv.NORM_L2, mask: Mat = None) -> tuple[Mat, int, Mat]:
         return src2, normType, mask

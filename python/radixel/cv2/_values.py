@@ -115,7 +115,10 @@ def sqrt(src: Mat, dst: Mat = None) -> Mat:
 
 @cv_operation
 def pow(src: Mat, power: float, dst: Mat = None) -> Mat:
-    """Each value to that `power`. Integers round and saturate."""
+    """Each value to that `power`. Integers are rounded.
+
+    Unlike in OpenCV, an integer's power saturates, and never overflows.
+    """
     return _each_value(Graph.pow(power), src, dst)
 
 
@@ -142,7 +145,10 @@ def _pair(name: str, first: Traced, second: Traced, image: Traced, *dsts: Any) -
 
 @cv_operation
 def cartToPolar(x: Mat, y: Mat, magnitude: Mat = None, angle: Mat = None, angleInDegrees: bool = False) -> Any:
-    """The length and the angle of each point. Angles run from 0 to a full turn."""
+    """The length and the angle of each point. Angles run from 0 to a full turn.
+
+    Unlike in OpenCV, the angle is a true `atan2`, and not one within 0.3°.
+    """
     image = _image(x)
     return _pair(
         "cart_to_degrees" if angleInDegrees else "cart_to_radians", image, alike(y, image), image, magnitude, angle

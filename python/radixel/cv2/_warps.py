@@ -99,7 +99,11 @@ def warpAffine(
     borderValue: Any = None,
     hint: int = cv.ALGO_HINT_DEFAULT,
 ) -> Mat:
-    """The image moved by a 2×3 matrix, or by each of a stack of them. A new matrix costs no compile."""
+    """The image moved by a 2×3 matrix, or by each of a stack of them. A new matrix costs no compile.
+
+    Unlike in OpenCV, all columns round alike, a side may pass 32,767, and a coordinate that is NaN or huge lies outside
+    the source. Cubic over a transparent border keeps each pixel's own old value. So it is in all warps.
+    """
     check_hint(hint)
     return _warp_by(src, M, 2, dsize, dst, flags, borderMode, borderValue)
 
@@ -115,7 +119,10 @@ def warpPerspective(
     borderValue: Any = None,
     hint: int = cv.ALGO_HINT_DEFAULT,
 ) -> Mat:
-    """The image moved by a 3×3 matrix, or by each of a stack of them. A new matrix costs no compile."""
+    """The image moved by a 3×3 matrix, or by each of a stack of them. A new matrix costs no compile.
+
+    Unlike in OpenCV, a point on the horizon lies outside the source.
+    """
     check_hint(hint)
     return _warp_by(src, M, 3, dsize, dst, flags, borderMode, borderValue)
 
@@ -131,7 +138,10 @@ def remap(
     borderValue: Any = None,
     hint: int = cv.ALGO_HINT_DEFAULT,
 ) -> Mat:
-    """The image at the coordinates in the maps, which are f32 or in fixed point."""
+    """The image at the coordinates in the maps, which are f32 or in fixed point.
+
+    Unlike in OpenCV, with fixed-point maps, `INTER_NEAREST` always takes the nearer pixel.
+    """
     check_hint(hint)
     has_second = map2 is not None and not (isinstance(map2, Traced) and not map2.size)
     maps = [node_of(map1), node_of(map2)] if has_second else [node_of(map1)]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::cast_slice;
-use radixel::{Components, Depth, MeasureLabels, RemoveSmall};
+use radixel::{Depth, Label, MeasureLabels, RemoveSmall};
 use radixel_io::Values;
 use radixel_shapes::{Canvas, Font, Style};
 use serde::Serialize;
@@ -112,7 +112,7 @@ impl Arguments {
         if self.min_area > 1 {
             chain.push(Workload::new(RemoveSmall::below(self.min_area, connectivity), 2.0))?;
         }
-        chain.push(Workload::new(Components::new(connectivity).in_raster_order(), 2.0))?;
+        chain.push(Workload::new(Label::new(connectivity).in_raster_order(), 2.0))?;
         engine.run(chain.finish()?.0, frame, &mut None)
     }
 }

@@ -1,7 +1,7 @@
 //! Changed pixels, grouped into the places that a person would look at.
 
 use anyhow::Result;
-use radixel::{Components, Connectivity, Context, Depth, Desc, Rect};
+use radixel::{Connectivity, Context, Depth, Desc, Label, Rect};
 use serde::Serialize;
 
 /// Changes in cells of this size that touch are one region.
@@ -79,8 +79,8 @@ impl Regions {
             let place = |bounds: Rect| bounds.y / side * grid.width + bounds.x / side;
             let mut is_marked = vec![0_u8; grid.bytes()];
             self.cells.iter().for_each(|&(bounds, _)| is_marked[place(bounds)] = 1);
-            let (cx, components) = (Context::native(), Components::new(Connectivity::Eight));
-            let found = cx.apply(components, [&cx.upload(&is_marked, grid)?])?;
+            let (cx, labelling) = (Context::native(), Label::new(Connectivity::Eight));
+            let found = cx.apply(labelling, [&cx.upload(&is_marked, grid)?])?;
             let count = found[1].download::<i32>()?[0] as usize;
             if count > MAX_REGIONS {
                 side *= 2;

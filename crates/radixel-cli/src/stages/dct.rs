@@ -46,7 +46,7 @@ impl<const IS_SINE: bool> Job for Arguments<IS_SINE> {
                     (self.rows, $type::rows as fn($type) -> $type),
                     (self.columns, $type::columns),
                     (self.volume, $type::volume),
-                    (self.depthwise, $type::frames),
+                    (self.depthwise, $type::depthwise),
                 ];
                 let chosen = flags.into_iter().filter(|(is_set, _)| *is_set);
                 Graph::from(chosen.fold(plain.of_type(self.number), |own, (_, set)| set(own)))

@@ -67,7 +67,7 @@ impl Job for Arguments {
             (self.rows, Dft::rows),
             (self.columns, Dft::columns),
             (self.volume, Dft::volume),
-            (self.depthwise, Dft::frames),
+            (self.depthwise, Dft::depthwise),
             (self.complex_output, Dft::complex_output),
             (self.real_output, Dft::real_output),
             (self.half_spectrum, Dft::half_spectrum),

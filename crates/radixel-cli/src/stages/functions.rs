@@ -99,7 +99,7 @@ impl Job for Table {
         let entries =
             self.entries.apply(Graph::from(MixChannels::of(order)).then(Convert::to(depth)))?;
         let lut =
-            Literal::bind([Literal::new(entries.values.bytes(), entries.desc)], Lut::by_input(), 1);
+            Literal::bind([Literal::new(entries.values.bytes(), entries.desc)], Lut::of_input(), 1);
         if given.channels > input.channels
             || (given.channels == input.channels && own.alpha != Alpha::None)
         {

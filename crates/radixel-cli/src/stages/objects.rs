@@ -1,9 +1,7 @@
 //! Edges, and the objects of a mask.
 
 use anyhow::Result;
-use radixel::{
-    Canny, Components, Connectivity, Distance, FillHoles, Graph, GraphBuilder, RemoveSmall,
-};
+use radixel::{Canny, Connectivity, Distance, FillHoles, Graph, GraphBuilder, Label, RemoveSmall};
 
 use super::values::number;
 use crate::chain::Chain;
@@ -72,13 +70,11 @@ pub(crate) struct LabelArguments {
 
 impl Job for LabelArguments {
     fn extend(&self, chain: &mut Chain) -> Result<()> {
-        let components = Components::new(self.touching.get());
+        let label = Label::new(self.touching.get());
         let mut builder = GraphBuilder::new();
         let mask = builder.input();
-        let [labels, _last] = builder.add_many(
-            if self.raster_order { components.in_raster_order() } else { components },
-            [mask],
-        );
+        let [labels, _last] = builder
+            .add_many(if self.raster_order { label.in_raster_order() } else { label }, [mask]);
         push_on_mask(chain, builder.finish([labels]), 2.0)
     }
 }

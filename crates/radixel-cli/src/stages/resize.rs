@@ -191,7 +191,7 @@ impl Job for PreprocessArguments {
             (Channels::default(), true, None);
         chain.shape.change_domain();
         chain.push(chain.light_work(if own.is_blue_first() {
-            preprocess.swap_red_and_blue()
+            preprocess.swap_rb()
         } else {
             preprocess
         }))

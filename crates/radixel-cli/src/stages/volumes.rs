@@ -1,7 +1,7 @@
 //! `radixel gaussian3d` and `radixel project`.
 
 use anyhow::{Result, anyhow};
-use radixel::{Depth, Desc, Projection, VolumeFilter};
+use radixel::{Depth, Desc, Project, VolumeFilter};
 
 use super::filter::Edges;
 use crate::alpha::Average;
@@ -91,15 +91,15 @@ impl Job for ProjectArguments {
     fn extend(&self, chain: &mut Chain) -> Result<()> {
         let input = chain.shape.desc;
         let projection = match self.statistic {
-            Statistic::Max => Projection::max(),
-            Statistic::Min => Projection::min(),
+            Statistic::Max => Project::max(),
+            Statistic::Min => Project::min(),
             Statistic::Mean if chain.shape.origin.is_picture() => {
-                Projection::mean().depth(input.depth)
+                Project::mean().depth(input.depth)
             }
-            Statistic::Mean => Projection::mean(),
-            Statistic::Sum => Projection::sum(),
+            Statistic::Mean => Project::mean(),
+            Statistic::Sum => Project::sum(),
         };
-        let work = chain.light_work(self.depth.into_iter().fold(projection, Projection::depth));
+        let work = chain.light_work(self.depth.into_iter().fold(projection, Project::depth));
         if work.outputs(&[input])?[0].depth != input.depth || self.statistic == Statistic::Sum {
             if let Some(colours) = chain.colours_alone() {
                 chain.step(colours)?;

@@ -165,8 +165,8 @@ impl Job for Remapping {
 #[derive(clap::Args)]
 pub(crate) struct PolarArguments {
     /// [default: the middle]
-    #[arg(long, alias = "center", value_name = "X,Y", allow_hyphen_values = true, value_parser = numbers::<2>)]
-    centre: Option<[f64; 2]>,
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = numbers::<2>)]
+    center: Option<[f64; 2]>,
     /// [default: half the shorter side]
     #[arg(long, value_name = "R", value_parser = number)]
     radius: Option<f64>,
@@ -193,8 +193,8 @@ impl Job for PolarArguments {
         let from = [chain.shape.desc.width, chain.shape.desc.height];
         let to = self.to.unwrap_or(from);
         let halves = if self.inverse { to } else { from }.map(|side| side as f64 / 2.0);
-        let centre = self.centre.unwrap_or(halves.map(|half| half - 0.5));
-        let warp = WarpPolar::around(centre, self.radius.unwrap_or(halves[0].min(halves[1])))
+        let center = self.center.unwrap_or(halves.map(|half| half - 0.5));
+        let warp = WarpPolar::around(center, self.radius.unwrap_or(halves[0].min(halves[1])))
             .size(to[0], to[1]);
         let warp = if self.log { warp.logarithmic() } else { warp };
         let warp = if self.inverse { warp.inverse_map() } else { warp };

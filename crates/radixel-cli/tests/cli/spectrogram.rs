@@ -34,7 +34,7 @@ fn with_stereo() -> Sandbox {
 #[test]
 fn stereo_is_two_signals_in_decibels_of_full_scale() {
     let sandbox = with_stereo();
-    let table = sandbox.prints("spectrogram in.wav --fft 16 --average -o -", 0);
+    let table = sandbox.prints("spectrogram in.wav --length 16 --average -o -", 0);
     let lines: Vec<_> = table.lines().collect();
     assert_eq!((lines.len(), lines[0]), (10, "frequency,channel 0,channel 1"));
     assert!(
@@ -45,20 +45,20 @@ fn stereo_is_two_signals_in_decibels_of_full_scale() {
     );
     for same in ["piped.wav", "cut.wav"] {
         assert_eq!(
-            sandbox.prints(&format!("spectrogram {same} --fft 16 --average -o -"), 0),
+            sandbox.prints(&format!("spectrogram {same} --length 16 --average -o -"), 0),
             table
         );
     }
     assert!(sandbox.run("spectrogram cut.wav -o out.npy").contains("shorter than its header"));
     sandbox.fails("spectrogram unclosed.wav -o bad.npy", &["unclosed.wav", "never closed"]);
 
-    sandbox.run("spectrogram in.wav --fft 16 --hop 10 -o out.csv");
+    sandbox.run("spectrogram in.wav --length 16 --hop 10 -o out.csv");
     let table = String::from_utf8(sandbox.read("out.csv")).unwrap();
     assert!(table.starts_with("time,channel,0,500,1000,"));
     assert!(table.lines().last().unwrap().starts_with("0.125000000,1,"));
-    sandbox.run("spectrogram in.wav --fft 64 --mel 5 -o out.npy");
+    sandbox.run("spectrogram in.wav --length 64 --mel 5 -o out.npy");
     assert_eq!(sandbox.read_npy::<f32>("out.npy").0, [63, 2, 5]);
-    for options in ["", "--average --fft 64", "--mel 1", "--fft 2 --hop 5000"] {
+    for options in ["", "--average --length 64", "--mel 1", "--length 2 --hop 5000"] {
         sandbox.run(&format!("spectrogram in.wav {options} -o out.png"));
         let picture = sandbox.read_picture("out.png");
         assert_eq!((picture.width(), picture.height()), (1216, 920));
@@ -83,13 +83,13 @@ fn a_capture_has_negative_frequencies() {
     );
     for input in ["in.cf32", "in.cs16", "in.bin --format cu8"] {
         let table = sandbox.prints(
-            &format!("spectrogram {input} --fft 8 --rate 8e3 --center 1e6 --average -o -"),
+            &format!("spectrogram {input} --length 8 --rate 8e3 --center 1e6 --average -o -"),
             0,
         );
         assert!(table.lines().nth(3).unwrap().starts_with("998000,-6.0"), "{table}");
     }
     sandbox.fails("spectrogram in.bin -o out.npy", &["in.bin", "--format"]);
-    sandbox.fails("spectrogram in.cf32 --average -o out.npy", &["100 samples", "--fft"]);
+    sandbox.fails("spectrogram in.cf32 --average -o out.npy", &["100 samples", "--length"]);
     sandbox.fails("spectrogram in.cf32 --mel 8 -o out.npy", &["real signal"]);
     sandbox.write("empty.cu8", []);
     sandbox.fails("spectrogram empty.cu8 -o out.npy", &["no samples"]);
@@ -104,7 +104,7 @@ fn stretches_join_as_one_signal() {
     let signal =
         Context::native().upload(&samples, Desc::new(samples.len(), 1, 1, Depth::F32)).unwrap();
     for (length, hop) in [(4096, 3001), (16, 5000)] {
-        sandbox.run(&format!("spectrogram in.f32 --fft {length} --hop {hop} -o out.npy"));
+        sandbox.run(&format!("spectrogram in.f32 --length {length} --hop {hop} -o out.npy"));
         let (shape, levels) = sandbox.read_npy::<f32>("out.npy");
         assert_eq!(shape, [samples.len() / hop + 1, length / 2 + 1].map(|own| own as u64));
         let powers = signal

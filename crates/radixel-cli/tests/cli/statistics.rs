@@ -74,7 +74,7 @@ fn a_histogram_is_a_table_an_array_or_a_chart() {
     grey(&sandbox, "in.png", &[0, 127, 128, 255, 255]);
     assert_eq!(
         sandbox.prints("histogram in.png --bins 2", 0),
-        "from,to,grey\n0,128,2\n128,256,3\n"
+        "from,to,gray\n0,128,2\n128,256,3\n"
     );
     sandbox.run("histogram in.png --bins 2 -o counts.npy");
     assert_eq!(sandbox.read_npy::<i32>("counts.npy"), (vec![1, 2], vec![2, 3]));

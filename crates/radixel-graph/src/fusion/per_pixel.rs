@@ -14,6 +14,8 @@ const WORD_BYTES: usize = 4;
 pub(super) const VECTOR_BYTES: usize = 16;
 /// A longer run takes too many registers.
 const LONG_RUN_BYTES: usize = 64;
+/// In pixels, for a flip or a crop that has a kernel to itself.
+const MOVED_RUN: usize = 8;
 const GROUP_SIZE: usize = 256;
 pub(super) const GROUP_WIDTH: usize = 32;
 
@@ -102,7 +104,8 @@ pub(crate) fn launch(
     {
         body.add(&mut chain, node, step)?;
     }
-    let run = body.run_length();
+    let only_moves = matches!(steps[..], [(node, _)] if chain.nodes.fetches_once(node));
+    let run = body.run_length(only_moves);
     let results = body.calls.iter_mut().flat_map(|call| &mut call.results);
     body.inputs
         .iter_mut()
@@ -249,7 +252,7 @@ impl Body {
     }
 
     /// The pixels that a work-item takes: whole words in every plane, and whole vectors if it can.
-    fn run_length(&self) -> usize {
+    fn run_length(&self, only_moves: bool) -> usize {
         let bytes = |run: usize| {
             self.inputs
                 .iter()
@@ -262,8 +265,9 @@ impl Body {
             self.calls.iter().any(|call| call.kind != "gather" && call.kind != "pixels")
                 || self.inputs.iter().any(|run| run.plane.is_half_width);
         let suits = |&run: &usize| {
-            // Neighbours that gather should read neighbours, and each pixel is much work.
-            let is_long = gathers || bytes(2 * run).any(|bytes| bytes > LONG_RUN_BYTES);
+            // Neighbours that gather should read neighbours, and each pixel is much work unless it is only moved.
+            let is_long = gathers && (!only_moves || run >= MOVED_RUN)
+                || bytes(2 * run).any(|bytes| bytes > LONG_RUN_BYTES);
             (run > 1 || !takes_pairs)
                 && (is_whole(run, VECTOR_BYTES) || is_whole(run, WORD_BYTES) && is_long)
         };

@@ -40,6 +40,7 @@ impl Scope {
 
 impl Graph {
     /// Checks every node, and undoes the nesting. Packages are resolved for `back_end`.
+    #[doc(hidden)]
     pub fn flatten(&self, inputs: &[Desc], back_end: BackEnd) -> Result<Flat, Error> {
         let mut flat = Flat {
             images: inputs.to_vec(),

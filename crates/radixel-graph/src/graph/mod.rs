@@ -74,6 +74,7 @@ impl Graph {
     }
 
     /// The same, with `path` as all that errors say of where it is.
+    #[doc(hidden)]
     pub fn placed(self, path: &str) -> Self {
         Self(Body::Placed(path.into(), Arc::new(self)))
     }

@@ -83,6 +83,7 @@ macro_rules! to_small_integer {
 macro_rules! float_work {
     ($work:ty, $from_halves:expr, $to_halves:expr) => {
         impl WorkType for $work {
+            #[inline(always)]
             fn narrowed(value: f64) -> Self {
                 value as Self
             }
@@ -148,6 +149,7 @@ float_work!(f64, <[f16]>::convert_to_f64_slice, |halves, values| map(
 macro_rules! integer_work {
     ($($work:ty),*) => {$(
         impl WorkType for $work {
+            #[inline(always)]
             fn narrowed(value: f64) -> Self {
                 value as Self
             }

@@ -53,6 +53,7 @@ impl AtomicFile {
     }
 
     /// For standard output, or any other stream.
+    #[doc(hidden)]
     pub fn for_stream(stream: impl Write + Send + Sync + 'static) -> io::Result<Self> {
         Ok(Self::new(tempfile::tempfile()?, Destination::Stream(Box::new(stream)), None))
     }

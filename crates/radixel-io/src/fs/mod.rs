@@ -5,4 +5,5 @@ mod temporary;
 mod unnamed;
 
 pub use self::atomic::AtomicFile;
+#[doc(hidden)]
 pub use self::temporary::{Temporary, exit_without_leftovers};

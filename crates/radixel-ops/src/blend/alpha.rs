@@ -18,7 +18,7 @@ const NAME: &str = "blend";
 /// # let cx = Context::auto();
 /// let faint_red = cx.upload(&[255_u8, 0, 0, 51], Desc::new(1, 1, 4, Depth::U8))?;
 /// let white = cx.upload(&[255_u8; 3], Desc::new(1, 1, 3, Depth::U8))?;
-/// assert_eq!(faint_red.blend(&white)?.download::<u8>()?, [255, 204, 204]);
+/// assert_eq!(faint_red.over(&white)?.download::<u8>()?, [255, 204, 204]);
 /// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -40,7 +40,7 @@ impl AddWeighted {
     }
 
     /// By a third input, whose three channels are alpha, beta and gamma. As one pixel, it can change between runs.
-    pub fn by_input() -> Self {
+    pub fn of_input() -> Self {
         Self { weights: None, depth: None }
     }
 

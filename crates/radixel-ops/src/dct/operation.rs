@@ -80,7 +80,7 @@ macro_rules! options {
             }
 
             /// Transforms each pixel's line through the frames by itself.
-            pub fn frames(self) -> Self {
+            pub fn depthwise(self) -> Self {
                 Self(Options { frames: true, ..self.0 })
             }
 

@@ -68,7 +68,7 @@ impl Dft {
     }
 
     /// Transforms each pixel's line through the frames by itself, as [`columns`](Self::columns) does each column.
-    pub fn frames(self) -> Self {
+    pub fn depthwise(self) -> Self {
         Self { frames: true, ..self }
     }
 
@@ -121,7 +121,7 @@ impl Dft {
         Self { height: Some(height), ..self }
     }
 
-    /// The same for the number of frames, with [`frames`](Self::frames).
+    /// The same for the number of frames, with [`depthwise`](Self::depthwise).
     pub fn batch(self, batch: usize) -> Self {
         Self { batch: Some(batch), ..self }
     }

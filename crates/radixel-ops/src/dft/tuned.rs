@@ -28,7 +28,6 @@ pub struct Tuned {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub leg: Option<Leg>,
     /// The winner.
-    /// The winner.
     pub schedule: Schedule,
 }
 

@@ -14,9 +14,9 @@ use crate::pointwise::check_input;
 const SLOTS: usize = 8192;
 /// With a copy of the histogram for each bank, no two work-items of a warp ever meet.
 const BANKS: usize = 32;
-const GROUP_SIZE: usize = 512;
-/// So many groups keep a large device busy, and each more adds its counts to the result.
-const ENOUGH_GROUPS: usize = 528;
+const GROUP_SIZE: usize = 1024;
+/// These keep a large GPU busy, and each further group is more counts to merge.
+const ENOUGH_ITEMS: usize = 132 * 1024;
 const LEAST_GROUP_PIXELS: usize = 1 << 15;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -131,7 +131,7 @@ unsafe impl Operation for Count {
         let [width, height] = tile_size(self.tiles, image);
         let is_local = bins <= SLOTS && SLOTS * size_of::<i32>() <= target.local_memory;
         let copies = if is_local { 1 << (SLOTS / bins).min(BANKS).ilog2() } else { 1 };
-        let shares = (ENOUGH_GROUPS / (across * down * image.batch))
+        let shares = (ENOUGH_ITEMS / group / (across * down * image.batch))
             .min(width * height / LEAST_GROUP_PIXELS)
             .max(1);
         if shares > 1 || !is_local {

@@ -86,7 +86,7 @@ impl Equalize {
     }
 
     fn graph(&self, inputs: &[Desc]) -> Result<Graph, Error> {
-        Ok(applied(summary_of_levels(self.title(), inputs, Summary::Equalize)?, Lut::by_input()))
+        Ok(applied(summary_of_levels(self.title(), inputs, Summary::Equalize)?, Lut::of_input()))
     }
 }
 

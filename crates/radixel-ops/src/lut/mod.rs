@@ -36,7 +36,7 @@ impl Lut {
     }
 
     /// By the second input, which can change between runs. It has one frame, or one for each of the image's.
-    pub fn by_input() -> Self {
+    pub fn of_input() -> Self {
         Self(None)
     }
 
@@ -79,7 +79,7 @@ unsafe impl Operation for Lut {
     }
 
     fn expand(&self, _inputs: &[Desc]) -> Result<Option<Graph>, Error> {
-        Ok(self.0.clone().map(|table| Literal::bind([table], Self::by_input(), 1)))
+        Ok(self.0.clone().map(|table| Literal::bind([table], Self::of_input(), 1)))
     }
 
     fn step(&self, inputs: &[Desc]) -> Result<Option<Step>, Error> {

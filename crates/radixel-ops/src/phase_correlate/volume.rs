@@ -17,7 +17,7 @@ use super::{NAME, PhaseCorrelate, Window};
 use crate::dft::Dft;
 use crate::math::Math;
 use crate::pointwise::check_input;
-use crate::projection::Projection;
+use crate::projection::Project;
 use crate::reduce::Reduce;
 use crate::spectrum::Magnitude;
 
@@ -52,8 +52,7 @@ fn search(window: Window, volume: Desc) -> Graph {
     let mut builder = GraphBuilder::new();
     let tapered = [builder.input(), builder.input()];
     let spectra = tapered.map(|own| builder.add(Dft::forward().volume().half_spectrum(), [own]));
-    let level =
-        Graph::from(Part::Level).then(Math::log()).then(Projection::mean()).then(Math::exp());
+    let level = Graph::from(Part::Level).then(Math::log()).then(Project::mean()).then(Math::exp());
     let levels = spectra.map(|own| builder.add(level.clone(), [own]));
     let weighing = Part::CrossPower { window, firsts: 0 };
     let cross_power = builder.add(weighing, spectra.into_iter().chain(levels));
@@ -61,7 +60,7 @@ fn search(window: Window, volume: Desc) -> Graph {
     let correlation = builder.add(inverse, [cross_power]);
     let [heights, places] = builder.add_many(Reduce::max().with_location(), [correlation]);
     let totals =
-        Graph::from(Magnitude::new()).then(Reduce::sum().each_column()).then(Projection::sum());
+        Graph::from(Magnitude::new()).then(Reduce::sum().each_column()).then(Project::sum());
     let weights = builder.add(totals, [cross_power]);
     let shift = builder.add(Summit, [correlation, heights, places, weights]);
     builder.finish([shift])

@@ -74,7 +74,7 @@ impl Preprocess {
     }
 
     /// Fits the picture to this size instead, and takes the middle of that, as in resizing to 256 and cropping to 224.
-    pub fn by_way_of(self, width: usize, height: usize) -> Self {
+    pub fn resize_to(self, width: usize, height: usize) -> Self {
         Self { outer_size: [width, height], ..self }
     }
 
@@ -89,7 +89,7 @@ impl Preprocess {
     }
 
     /// Exchanges the first channel and the third. Values for each channel are in the result's order.
-    pub fn swap_red_and_blue(self) -> Self {
+    pub fn swap_rb(self) -> Self {
         Self { swaps_red_and_blue: true, ..self }
     }
 
@@ -232,7 +232,7 @@ impl Preprocess {
         let ordered = if order.is_sorted() { framed } else { framed.then(MixChannels::of(order)) };
         if picture.depth == Depth::U8 {
             return Ok(ordered
-                .then(Literal::bind([self.table(picture)?], Lut::by_input(), 1))
+                .then(Literal::bind([self.table(picture)?], Lut::of_input(), 1))
                 .then(Planar::new()));
         }
         let (scale, [mean, std]) = self.normalisation(picture)?;

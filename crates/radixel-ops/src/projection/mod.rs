@@ -17,16 +17,16 @@ const NAME: &str = "projection";
 /// An extreme has the input's depth, and passes over NaN. A sum or a mean is f32, or f64 for i32, i64 and f64.
 ///
 /// ```
-/// # use radixel::{Context, Depth, Desc, Projection};
+/// # use radixel::{Context, Depth, Desc, Project};
 /// # let cx = Context::auto();
 /// let volume = cx.upload(&[1_u8, 9, 4, 2], Desc::new(2, 1, 1, Depth::U8).with_batch(2))?;
-/// assert_eq!(volume.apply(Projection::max())?.download::<u8>()?, [4, 9]);
-/// assert_eq!(volume.apply(Projection::mean())?.download::<f32>()?, [2.5, 5.5]);
+/// assert_eq!(volume.apply(Project::max())?.download::<u8>()?, [4, 9]);
+/// assert_eq!(volume.apply(Project::mean())?.download::<f32>()?, [2.5, 5.5]);
 /// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
-pub struct Projection {
+pub struct Project {
     statistic: Statistic,
     depth: Option<Depth>,
 }
@@ -39,7 +39,7 @@ enum Statistic {
     Mean,
 }
 
-impl Projection {
+impl Project {
     /// The greatest.
     pub fn max() -> Self {
         Self { statistic: Statistic::Max, depth: None }
@@ -71,7 +71,7 @@ impl Projection {
 }
 
 // SAFETY: a work-item reads its own value of each frame, and writes that of the result.
-unsafe impl Operation for Projection {
+unsafe impl Operation for Project {
     fn name(&self) -> &str {
         NAME
     }

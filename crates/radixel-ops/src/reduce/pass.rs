@@ -13,6 +13,8 @@ use crate::pointwise::check_input;
 const TILE_PIXELS: usize = 1 << 14;
 /// For values of up to 16 bits. An i32 still holds a tile's sum of those, or of squared bytes.
 const SMALL_TILE_PIXELS: usize = 1 << 15;
+/// Extremes depend on no order, so a large image has about so many tiles, which leaves the next pass less to wait for.
+const TILES_OF_EXTREMES: usize = 512;
 /// A work-item goes through a tile of up to so many pixels by itself.
 const SERIAL_PIXELS: usize = 128;
 const GROUP_SIZE: usize = 256;
@@ -130,6 +132,12 @@ impl Pass {
             _ if image.depth.bytes() <= 2 => SMALL_TILE_PIXELS,
             _ => TILE_PIXELS,
         };
+        let most = match (self.rule, self.extent) {
+            (Rule::Extremes { .. }, Extent::Frame) => {
+                (width * height / TILES_OF_EXTREMES).clamp(most, 4 * TILE_PIXELS)
+            }
+            _ => most,
+        };
         [width.min(most), height.min(most / width.min(most))]
     }
 
@@ -224,7 +232,11 @@ unsafe impl Operation for Pass {
                 "parts": parts,
                 "work": ValueType::of(work),
                 "run": mask::run_of(builder.inputs[0]),
-                "at_once": if input.pixel_bytes() == size_of::<f32>() && input.channels == 1 { 4 } else { 1 },
+                "at_once": match (input.depth.bytes(), input.channels) {
+                    (4, 1) if locates && !builder.inputs[0].is_fused => 8,
+                    (4, 1) => 4,
+                    _ => 1,
+                },
             }),
             variants: &[
                 ("LOCATES", locates),

@@ -17,10 +17,10 @@ const TILE_ROWS: usize = 64;
 /// otherwise zeros.
 ///
 /// ```
-/// # use radixel::{Components, Connectivity, Context, Depth, Desc, MeasureLabels};
+/// # use radixel::{Label, Connectivity, Context, Depth, Desc, MeasureLabels};
 /// # let cx = Context::auto();
 /// let mask = cx.upload(&[0_u8, 1, 1, 0, 0, 1], Desc::new(3, 2, 1, Depth::U8))?;
-/// let found = cx.apply(Components::new(Connectivity::Eight), [&mask])?;
+/// let found = cx.apply(Label::new(Connectivity::Eight), [&mask])?;
 /// let last = found[1].download::<i32>()?[0] as usize;
 /// let table = found[0].apply(MeasureLabels::up_to(last))?.download::<i64>()?;
 /// assert_eq!(table[7..], [3, 1, 2, 5, 0, 1, 1]);
@@ -34,7 +34,7 @@ pub struct MeasureLabels {
 }
 
 impl MeasureLabels {
-    /// Other labels are left out, so hold `last` against the second output of [`Components`](super::Components).
+    /// Other labels are left out, so hold `last` against the second output of [`Label`](super::Label).
     pub fn up_to(last: usize) -> Self {
         Self { last, has_values: false }
     }

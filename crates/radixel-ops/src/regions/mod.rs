@@ -29,22 +29,22 @@ pub enum Connectivity {
 /// last label.
 ///
 /// ```
-/// # use radixel::{Components, Connectivity, Context, Depth, Desc};
+/// # use radixel::{Label, Connectivity, Context, Depth, Desc};
 /// # let cx = Context::auto();
 /// let mask = cx.upload(&[9_u8, 0, 9, 0, 9, 9], Desc::new(3, 2, 1, Depth::U8))?;
-/// let found = cx.apply(Components::new(Connectivity::Four), [&mask])?;
+/// let found = cx.apply(Label::new(Connectivity::Four), [&mask])?;
 /// assert_eq!(found[0].download::<i32>()?, [1, 0, 2, 0, 2, 2]);
 /// assert_eq!(found[1].download::<i32>()?, [2]);
 /// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
-pub struct Components {
+pub struct Label {
     connectivity: Connectivity,
     by_blocks: bool,
 }
 
-impl Components {
+impl Label {
     /// With four neighbours, labels follow each one's first pixel. With eight, they follow its first block of 2×2.
     pub fn new(connectivity: Connectivity) -> Self {
         Self { connectivity, by_blocks: connectivity == Connectivity::Eight }
@@ -65,7 +65,7 @@ impl Components {
     }
 }
 
-compound!(Components);
+compound!(Label);
 
 /// 255 in the connected components of a mask that are large enough, and 0 elsewhere.
 ///

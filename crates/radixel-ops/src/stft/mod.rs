@@ -191,8 +191,8 @@ impl Istft {
 
 impl Spectrogram {
     /// The power of each bin's magnitude. The default is 2.
-    pub fn exponent(self, exponent: f64) -> Self {
-        Self { exponent: exponent.into(), ..self }
+    pub fn power(self, power: f64) -> Self {
+        Self { exponent: power.into(), ..self }
     }
 
     /// Sums the bins of a real signal in bands.

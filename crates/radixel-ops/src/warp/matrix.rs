@@ -26,7 +26,7 @@ pub(super) const TRIAL_MATRIX: [f64; 9] = [0.93, 0.11, -6.3, -0.07, 1.04, 5.7, 2
 ///
 /// // A matrix that is an input can change from run to run, and from frame to frame.
 /// let mirror = cx.upload(&[-1.0_f32, 0.0, 2.0, 0.0, 1.0, 0.0], Desc::new(3, 2, 1, Depth::F32))?;
-/// assert_eq!(cx.apply(Warp::by_input(), [&row, &mirror])?[0].download::<u8>()?, [30, 20, 10]);
+/// assert_eq!(cx.apply(Warp::of_input(), [&row, &mirror])?[0].download::<u8>()?, [30, 20, 10]);
 /// # Ok::<(), radixel::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -42,17 +42,17 @@ pub struct Warp {
 impl Warp {
     /// By a 2×3 matrix.
     pub fn affine(matrix: [[f64; 3]; 2]) -> Self {
-        Self { matrix: Some(Number::all(matrix.as_flattened())), ..Self::by_input() }
+        Self { matrix: Some(Number::all(matrix.as_flattened())), ..Self::of_input() }
     }
 
     /// By a 3×3 matrix.
     pub fn perspective(matrix: [[f64; 3]; 3]) -> Self {
-        Self { matrix: Some(Number::all(matrix.as_flattened())), ..Self::by_input() }
+        Self { matrix: Some(Number::all(matrix.as_flattened())), ..Self::of_input() }
     }
 
     /// By the second input: one channel of f32 or f64, with 3 columns and 2 or 3 rows, or the
     /// [`coefficients`](Self::coefficients) of one. Either input may have one frame where the other has many.
-    pub fn by_input() -> Self {
+    pub fn of_input() -> Self {
         Self { matrix: None, size: None, inverts: true, sampler: Sampler::default() }
     }
 

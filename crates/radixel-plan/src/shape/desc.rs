@@ -39,6 +39,7 @@ impl Desc {
 
     /// With its rows and its frames exchanged.
     #[must_use]
+    #[doc(hidden)]
     pub const fn resliced(self) -> Self {
         Self { height: self.batch, batch: self.height, ..self }
     }

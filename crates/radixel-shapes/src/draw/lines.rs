@@ -41,13 +41,17 @@ fn on_axes(major: usize, along: i64, across: i64) -> Pixel {
 impl Pen<'_> {
     /// By Bresenham's method, from the left.
     pub(super) fn pixel_line(&mut self, mut ends: [Pixel; 2]) {
-        if !clip(&mut ends, self.size) {
+        let is_shown = self.shows(ends[0]) && self.shows(ends[1]);
+        if !is_shown && !clip(&mut ends, self.size) {
             return;
         }
         let [mut at, end] = if ends[0][0] <= ends[1][0] { ends } else { [ends[1], ends[0]] };
         let spans = [end[0] - at[0], end[1] - at[1]];
-        let major = usize::from(spans[1].abs() > spans[0]);
-        let (long, short) = (spans[major].abs(), spans[1 - major].abs());
+        let ([across, down], steps) = (spans.map(i64::abs), [[1, 0], [0, spans[1].signum()]]);
+        let (long, short, [onward, sideways]) = match down > across {
+            true => (down, across, [steps[1], steps[0]]),
+            false => (across, down, steps),
+        };
         let has_diagonals = self.style.line_type != LineType::FourConnected;
         let (mut error, count) =
             if has_diagonals { (long - 2 * short, long) } else { (0, long + short) };
@@ -55,11 +59,11 @@ impl Pen<'_> {
             self.paint(at);
             let sidesteps = error < 0;
             if sidesteps {
-                at[1 - major] += spans[1 - major].signum();
+                at = [at[0] + sideways[0], at[1] + sideways[1]];
                 error += 2 * long;
             }
             if has_diagonals || !sidesteps {
-                at[major] += spans[major].signum();
+                at = [at[0] + onward[0], at[1] + onward[1]];
                 error -= 2 * short;
             }
         }

@@ -179,8 +179,16 @@ impl Pen<'_> {
         }
     }
 
+    #[inline]
     fn paint(&mut self, [x, y]: Pixel) {
-        self.paint_span(y, x, x);
+        if self.shows([x, y]) {
+            let start = y as usize * self.stride + x as usize * self.ink.len();
+            match self.ink {
+                &[value] => self.bytes[start] = value,
+                &[a, b, c] => self.bytes[start..start + 3].copy_from_slice(&[a, b, c]),
+                ink => self.bytes[start..start + ink.len()].copy_from_slice(ink),
+            }
+        }
     }
 
     /// `coverage` is from 0 to 1.

@@ -9,7 +9,7 @@ const WHOLE: [i32; 2] = [0, 360];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ellipse {
     /// Its x and y.
-    pub centre: Point,
+    pub center: Point,
     /// Half its width and half its height.
     pub radii: [u32; 2],
     /// From the x axis to its width, clockwise on a screen.
@@ -23,7 +23,7 @@ fn sine(degrees: i64) -> f64 {
     f64::from((((degrees.rem_euclid(360) as f64).to_radians().sin() * 1e7).round() / 1e7) as f32)
 }
 
-fn outline(centre: Fixed, radii: [i64; 2], angle: i32, arc: [i32; 2]) -> Vec<Fixed> {
+fn outline(center: Fixed, radii: [i64; 2], angle: i32, arc: [i32; 2]) -> Vec<Fixed> {
     let step = match nearest(radii[0].max(radii[1])) {
         ..3 => 90,
         3..10 => 30,
@@ -35,29 +35,29 @@ fn outline(centre: Fixed, radii: [i64; 2], angle: i32, arc: [i32; 2]) -> Vec<Fix
     let (sin, cos) = (sine(angle), sine(angle + 90));
     let corner = |degrees: i64| {
         let (x, y) = (radii[0] as f64 * sine(degrees + 90), radii[1] as f64 * sine(degrees));
-        [centre[0] as f64 + x * cos - y * sin, centre[1] as f64 + x * sin + y * cos]
+        [center[0] as f64 + x * cos - y * sin, center[1] as f64 + x * sin + y * cos]
             .map(|own| own.round_ties_even() as i64)
     };
     let mut corners: Vec<_> = (start..end).step_by(step).chain([end]).map(corner).collect();
     corners.dedup();
-    if corners.len() == 1 { vec![centre; 2] } else { corners }
+    if corners.len() == 1 { vec![center; 2] } else { corners }
 }
 
 impl Pen<'_> {
     /// Its outline.
-    pub fn circle(&mut self, centre: Point, radius: u32) {
+    pub fn circle(&mut self, center: Point, radius: u32) {
         match self.has_plain_circles() && self.style.thickness <= 1 {
-            true => self.pixel_circle(centre.map(i64::from), radius.into(), false),
-            false => self.ellipse(Ellipse { centre, radii: [radius; 2], angle: 0, arc: WHOLE }),
+            true => self.pixel_circle(center.map(i64::from), radius.into(), false),
+            false => self.ellipse(Ellipse { center, radii: [radius; 2], angle: 0, arc: WHOLE }),
         }
     }
 
     /// With its outline.
-    pub fn fill_circle(&mut self, centre: Point, radius: u32) {
+    pub fn fill_circle(&mut self, center: Point, radius: u32) {
         match self.has_plain_circles() {
-            true => self.pixel_circle(centre.map(i64::from), radius.into(), true),
+            true => self.pixel_circle(center.map(i64::from), radius.into(), true),
             false => {
-                self.fill_ellipse(Ellipse { centre, radii: [radius; 2], angle: 0, arc: WHOLE })
+                self.fill_ellipse(Ellipse { center, radii: [radius; 2], angle: 0, arc: WHOLE })
             }
         }
     }
@@ -73,7 +73,7 @@ impl Pen<'_> {
         if ellipse.arc[1].saturating_sub(ellipse.arc[0]) >= 360 {
             return self.convex(&corners, true);
         }
-        corners.push(self.fixed(ellipse.centre));
+        corners.push(self.fixed(ellipse.center));
         self.even_odd(&[corners]);
     }
 
@@ -89,15 +89,15 @@ impl Pen<'_> {
 
     fn outline_of(&self, ellipse: Ellipse) -> Vec<Fixed> {
         let radii = ellipse.radii.map(|radius| (i64::from(radius) * ONE) >> self.style.shift);
-        outline(self.fixed(ellipse.centre), radii, ellipse.angle, ellipse.arc)
+        outline(self.fixed(ellipse.center), radii, ellipse.angle, ellipse.arc)
     }
 
     fn has_plain_circles(&self) -> bool {
         self.style.line_type == LineType::EightConnected && self.style.shift == 0
     }
 
-    pub(super) fn fill_polygonal_circle(&mut self, centre: Fixed, radius: i64) {
-        self.convex(&outline(centre, [radius; 2], 0, WHOLE), true);
+    pub(super) fn fill_polygonal_circle(&mut self, center: Fixed, radius: i64) {
+        self.convex(&outline(center, [radius; 2], 0, WHOLE), true);
     }
 
     /// The pixels within `radius` of the centre, or only those of them that touch another by a side.
@@ -128,5 +128,5 @@ fn outline_in(rect: RotatedRect) -> Vec<Fixed> {
         (own.clamp(i32::MIN.into(), i32::MAX.into()) * ONE as f64).round_ties_even() as i64
     };
     let radii = rect.size.map(|side| fixed(side.abs() / 2.0));
-    outline(rect.centre.map(fixed), radii, rect.angle.round_ties_even() as i32, WHOLE)
+    outline(rect.center.map(fixed), radii, rect.angle.round_ties_even() as i32, WHOLE)
 }

@@ -3,7 +3,8 @@
 use nalgebra::{Matrix3, SMatrix, SVector};
 
 use super::{
-    Perspective, Point, matrix_of, normalised, perspective_transform, project, rows_of, turns,
+    Perspective, Point, matrix_of, normalised, perspective_transform, rows_of, transform_point,
+    turns,
 };
 
 /// A point, and where it should go.
@@ -45,7 +46,7 @@ pub fn find_homography(matches: &[[Point; 2]]) -> Option<Perspective> {
     let [from, to] = [conditioning(matches, 0)?, conditioning(matches, 1)?];
     let conditioned: Vec<_> = matches
         .iter()
-        .map(|&[point, target]| [project(from, point), project(to, target)])
+        .map(|&[point, target]| [transform_point(from, point), transform_point(to, target)])
         .collect();
     let entries = refined(algebraic_fit(&conditioned)?, &conditioned);
     normalised(matrix_of(to).try_inverse()? * matrix_of(rows(entries)) * matrix_of(from))
@@ -129,7 +130,7 @@ impl Ransac {
 }
 
 fn squared_distance(matrix: Perspective, [point, [u, v]]: Match) -> f64 {
-    let [x, y] = project(matrix, point);
+    let [x, y] = transform_point(matrix, point);
     (x - u).powi(2) + (y - v).powi(2)
 }
 
@@ -182,8 +183,10 @@ fn refined(mut entries: Entries, matches: &[Match]) -> Entries {
         let (matrix, mut normal, mut gradient) =
             (rows(entries), Normal::identity() * damping, Entries::zeros());
         for &[point @ [x, y], target] in matches {
-            let (landed, depth) =
-                (project(matrix, point), matrix[2][0] * x + matrix[2][1] * y + matrix[2][2]);
+            let (landed, depth) = (
+                transform_point(matrix, point),
+                matrix[2][0] * x + matrix[2][1] * y + matrix[2][2],
+            );
             for (axis, slope) in
                 equations([point, landed]).map(|row| row / depth).into_iter().enumerate()
             {

@@ -5,7 +5,7 @@
 //!
 //! let page = [[31.0, 12.0], [600.0, 40.0], [640.0, 800.0], [5.0, 770.0]];
 //! let matrix = perspective_transform(page, [[0.0, 0.0], [210.0, 0.0], [210.0, 297.0], [0.0, 297.0]]).unwrap();
-//! let [x, y] = project(matrix, page[2]);
+//! let [x, y] = transform_point(matrix, page[2]);
 //! assert!((x - 210.0).abs() < 1e-9 && (y - 297.0).abs() < 1e-9);
 //! ```
 
@@ -51,7 +51,7 @@ pub fn perspective_transform(from: [Point; 4], to: [Point; 4]) -> Option<Perspec
 }
 
 /// Where `matrix` takes a point. A [`Transform`](crate::Transform) does the same for an image of points.
-pub fn project(matrix: Perspective, [x, y]: Point) -> Point {
+pub fn transform_point(matrix: Perspective, [x, y]: Point) -> Point {
     let [x, y, depth] = matrix.map(|row| row[0] * x + row[1] * y + row[2]);
     [x / depth, y / depth]
 }

@@ -1,7 +1,7 @@
 //! The table of a mask's objects.
 
 use super::capacity_for;
-use crate::{Components, Error, Image, MeasureLabels, Rect, View};
+use crate::{Error, Image, Label, MeasureLabels, Rect, View};
 
 /// A connected component of a mask.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,8 +21,8 @@ pub struct Object {
 
 impl View<'_> {
     /// This mask's labels, and its objects without the background, as OpenCV's `connectedComponentsWithStats`.
-    pub fn objects(self, components: Components) -> Result<(Image, Vec<Object>), Error> {
-        let mut found = self.context.apply(components, [self])?;
+    pub fn objects(self, label: Label) -> Result<(Image, Vec<Object>), Error> {
+        let mut found = self.context.apply(label, [self])?;
         let counts = found[1].download::<i32>()?;
         let rows = capacity_for(counts.iter().fold(0, |most, &own| most.max(own as usize)) + 1);
         let table = found[0].apply(MeasureLabels::up_to(rows - 1))?.download::<i64>()?;
@@ -50,13 +50,13 @@ impl Image {
     /// This mask's labels, and its objects without the background, as OpenCV's `connectedComponentsWithStats`.
     ///
     /// ```
-    /// # use radixel::{Components, Connectivity, Context, Depth, Desc, Rect};
+    /// # use radixel::{Label, Connectivity, Context, Depth, Desc, Rect};
     /// let mask = Context::auto().upload(&[9_u8, 0, 9, 9], Desc::new(4, 1, 1, Depth::U8))?;
-    /// let (_labels, objects) = mask.objects(Components::new(Connectivity::Eight))?;
+    /// let (_labels, objects) = mask.objects(Label::new(Connectivity::Eight))?;
     /// assert_eq!((objects[1].bounds, objects[1].centroid), (Rect::new(2, 0, 2, 1), [2.5, 0.0]));
     /// # Ok::<(), radixel::Error>(())
     /// ```
-    pub fn objects(&self, components: Components) -> Result<(Self, Vec<Object>), Error> {
-        self.view().objects(components)
+    pub fn objects(&self, label: Label) -> Result<(Self, Vec<Object>), Error> {
+        self.view().objects(label)
     }
 }

@@ -69,7 +69,7 @@ impl<'a> Cutout<'a> {
     /// The picture's pixels from `left` and `top` up to `right` and `bottom`. Each is rounded, and cut to the picture.
     ///
     /// If no pixel is left, the result is all fill.
-    pub fn boxed(self, corners: [f64; 4]) -> Result<Self, Error> {
+    pub fn between(self, corners: [f64; 4]) -> Result<Self, Error> {
         if corners.iter().any(|at| at.is_nan()) {
             let problem = format!("the box {corners:?} has a corner that is no number");
             return Err(OperationError::Parameter { operation: "preprocess", problem }.into());
@@ -85,7 +85,7 @@ impl<'a> Cutout<'a> {
     }
 
     /// The pixels that are taken.
-    pub fn area(&self) -> Rect {
+    pub fn bounds(&self) -> Rect {
         self.area
     }
 

@@ -103,7 +103,7 @@ impl Loaded {
         fastrand::Rng::with_seed(0).fill(&mut noise);
         let cutouts = |view| -> Result<Vec<_>, Error> {
             let whole = if *is_nv12 { Cutout::nv12(view)? } else { Cutout::from(view) };
-            BOXES.into_iter().map(|corners| whole.boxed(corners)).collect()
+            BOXES.into_iter().map(|corners| whole.between(corners)).collect()
         };
         let (on_host, resident) = (View::packed(&noise, desc)?, context.upload(&noise, desc)?);
         let expected = Context::native().preprocess(preprocess, &cutouts(on_host)?)?;
@@ -150,7 +150,7 @@ fn items_of<'a>(
             buffers.truncate(known);
             break;
         }
-        items.push(Item { planes, area: cutout.area() });
+        items.push(Item { planes, area: cutout.bounds() });
     }
     Ok((items, buffers))
 }

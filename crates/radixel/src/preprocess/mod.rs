@@ -27,7 +27,7 @@ impl Context {
     /// let cx = Context::auto();
     /// let frame = cx.zeros(Desc::new(1920, 1080, 3, Depth::U8))?;
     /// let found = [[100.0, 50.0, 380.5, 700.0], [1800.0, -20.0, 2000.0, 90.0]];
-    /// let cutouts = found.map(|corners| Cutout::from(&frame).boxed(corners)).into_iter().collect::<Result<Vec<_>, _>>()?;
+    /// let cutouts = found.map(|corners| Cutout::from(&frame).between(corners)).into_iter().collect::<Result<Vec<_>, _>>()?;
     /// let batch = cx.preprocess(&Preprocess::to(224, 224).fit(Fit::Letterbox), &cutouts)?;
     /// assert_eq!(batch.desc(), Desc::new(224, 224, 1, Depth::F32).with_batch(2 * 3));
     /// # Ok::<(), radixel::Error>(())
@@ -150,10 +150,10 @@ fn graph_for<'a>(
     preprocess: &Preprocess,
     cutout: Cutout<'a>,
 ) -> Result<(Graph, Vec<View<'a>>), Error> {
-    let is_empty = cutout.area().width == 0 || cutout.area().height == 0;
+    let is_empty = cutout.bounds().width == 0 || cutout.bounds().height == 0;
     let (area, fitted) = match is_empty {
         true => (Rect::new(0, 0, 1, 1), preprocess.blank(cutout.kind())?),
-        false => (cutout.area(), preprocess.clone().into()),
+        false => (cutout.bounds(), preprocess.clone().into()),
     };
     let Some(chroma) = cutout.chroma else { return Ok((fitted, vec![cutout.pixels.crop(area)?])) };
     // A pair of pixels shares its chroma, so decoding starts on an even row and column.

@@ -1,6 +1,7 @@
 //! Checking and timing one graph under other schedules.
 //!
-//! It times whole runs, since a pass also decides what the next one finds in the cache.
+//! It times whole runs, since a pass also decides what the next one finds in the cache. The host's clock would see only the
+//! launches of a short run, so that is timed by the device's.
 
 use std::time::{Duration, Instant};
 
@@ -13,6 +14,7 @@ use crate::{Context, ContextOptions, Convert, Depth, Desc, Device, Error, Graph,
 /// A round is about this long, unless one run is longer.
 const ROUND_TIME: Duration = Duration::from_millis(2);
 const MOST_RUNS: u32 = 200;
+const SHORT_RUN: Duration = Duration::from_micros(20);
 /// How many times further from the reference than the first schedules a candidate may be.
 const ERROR_ALLOWANCE: f64 = 4.0;
 /// Beyond this a graph is too ill-conditioned to tell a wrong schedule from a right one.
@@ -29,6 +31,7 @@ pub(super) struct Bench<'a> {
     /// Of each output: its values, and the relative error that is allowed.
     expected: Vec<(Vec<f64>, f64)>,
     runs_in_a_round: u32,
+    is_short: bool,
     pub(super) tried: usize,
     pub(super) rejected: usize,
 }
@@ -42,7 +45,22 @@ impl<'a> Bench<'a> {
         descs: &[Desc],
         schedules: &[Schedule],
     ) -> Result<(Self, LoadedPlan), Error> {
-        let options = ContextOptions::default().cache_folder(None);
+        let (mut bench, first) = Self::with_clock(device, target, graph, descs, schedules, false)?;
+        if bench.time(&[&first], 2)?[0] > SHORT_RUN {
+            return Ok((bench, first));
+        }
+        Self::with_clock(device, target, graph, descs, schedules, true)
+    }
+
+    fn with_clock(
+        device: &'static Device,
+        target: &'a Target,
+        graph: &'a Graph,
+        descs: &[Desc],
+        schedules: &[Schedule],
+        is_short: bool,
+    ) -> Result<(Self, LoadedPlan), Error> {
+        let options = ContextOptions::default().cache_folder(None).profiling(is_short);
         let opencl = radixel_runtime::Context::with_options(device, options)?;
         let context = Context::with_target(opencl.clone(), target.clone());
         let on_host = each((0..).zip(descs), |(seed, &desc)| noise(desc, seed))?;
@@ -55,6 +73,7 @@ impl<'a> Bench<'a> {
             graph,
             expected: Vec::new(),
             runs_in_a_round: 1,
+            is_short,
             tried: 0,
             rejected: 0,
         };
@@ -132,6 +151,10 @@ impl<'a> Bench<'a> {
     fn run(&mut self, plan: &LoadedPlan, runs: u32) -> Result<Duration, Error> {
         let inputs = each(&self.inputs, |image| image.view().region.on_device())?;
         let mut outputs = each(&mut self.outputs, |image| image.view_mut().region.on_device())?;
+        if self.is_short {
+            let events = each(0..runs, |_| Ok(plan.run_with_events(&inputs, &mut outputs)?))?;
+            return events.iter().flatten().map(|event| Ok(event.duration()?)).sum();
+        }
         let start = Instant::now();
         (0..runs).try_for_each(|_| plan.run(&inputs, &mut outputs))?;
         self.context.finish().map(|()| start.elapsed())

@@ -3,12 +3,11 @@
 use radixel::diff::BuiltIn;
 use radixel::{
     AddWeighted, Arithmetic, AutoLevel, Bilateral, Bins, Bitwise, Canny, Clahe, ColorCode,
-    ColorMap, ColumnSum, Components, Concat, Connectivity, Convert, Convolve, CornerResponse, Dct,
-    Depth, Desc, Dft, Distance, DivSpectrums, FftShift, Filter, Flip, Graph, Histogram, Integral,
-    Interleave, Interpolation, Magnitude, MatchTemplate, Math, Median, Mel, Morphology,
-    MulSpectrums, NonZero, Normalize, Pad, Peaks, PhaseCorrelate, Planar, Projection, Pyramid,
-    Reduce, Resize, Select, Spectrum, Stft, Strided, StructuringElement, Threshold, Transpose,
-    VolumeFilter, Warp,
+    ColorMap, ColumnSum, Concat, Connectivity, Convert, Convolve, CornerResponse, Dct, Depth, Desc,
+    Dft, Distance, DivSpectrums, FftShift, Filter, Flip, Graph, Histogram, Integral, Interleave,
+    Interpolation, Label, Magnitude, MatchTemplate, Math, Median, Mel, Morphology, MulSpectrums,
+    NonZero, Normalize, Pad, Peaks, PhaseCorrelate, Planar, Project, Pyramid, Reduce, Resize,
+    Select, Spectrum, Stft, Strided, StructuringElement, Threshold, Transpose, VolumeFilter, Warp,
 };
 
 pub(super) struct Family {
@@ -60,7 +59,7 @@ pub(super) fn all() -> Vec<Family> {
         family("warp", Warp::affine([[0.9, 0.2, 3.0], [-0.2, 0.9, 11.0]]).into(), &[bytes(3)]),
         family(
             "warp-lanczos",
-            Warp::by_input().interpolation(Interpolation::Lanczos).into(),
+            Warp::of_input().interpolation(Interpolation::Lanczos).into(),
             &[bytes(1), floats(1).with_size(3, 3)],
         ),
         family(
@@ -98,7 +97,7 @@ pub(super) fn all() -> Vec<Family> {
         family("histogram", Histogram::of([Bins::new(1000, 0.0..1.0)]).into(), &[floats(1)]),
         family("clahe", Graph::from(Clahe::new(2.0)).then(AutoLevel::Otsu), &[bytes(1)]),
         family("canny", Canny::new(300.0, 700.0).into(), &[bytes(1)]),
-        family("components", Components::new(Connectivity::Eight).into(), &[bytes(1)]),
+        family("components", Label::new(Connectivity::Eight).into(), &[bytes(1)]),
         family("distance", Distance::Euclidean.into(), &[bytes(1)]),
         family(
             "match-template",
@@ -119,7 +118,7 @@ pub(super) fn all() -> Vec<Family> {
         ),
         family(
             "volume-filter",
-            Graph::from(VolumeFilter::gaussian([0.0, 0.0, 1.0])).then(Projection::mean()),
+            Graph::from(VolumeFilter::gaussian([0.0, 0.0, 1.0])).then(Project::mean()),
             &[bytes(1).with_batch(6)],
         ),
         family("dct", Dct::forward().rows().into(), &[floats(1)]),

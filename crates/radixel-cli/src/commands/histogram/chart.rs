@@ -18,7 +18,7 @@ const OPACITY: f64 = 0.45;
 
 fn ink_of(name: &str, row: usize) -> [f64; 3] {
     let inks = [[220.0, 40.0, 40.0], [30.0, 160.0, 60.0], [40.0, 80.0, 220.0], [40.0; 3]];
-    inks[["red", "green", "blue", "grey"]
+    inks[["red", "green", "blue", "gray"]
         .iter()
         .position(|&own| own == name)
         .unwrap_or(row % inks.len())]

@@ -71,7 +71,7 @@ impl<'a> Analysis<'a> {
             ensure!(self.samples_read > 0, "it holds no samples");
             ensure!(
                 self.margin > 0 || self.samples_read >= self.length as u64,
-                "it has {} samples, and one transform takes {}: give a smaller --fft",
+                "it has {} samples, and one transform takes {}: give a smaller --length",
                 self.samples_read,
                 self.length
             );

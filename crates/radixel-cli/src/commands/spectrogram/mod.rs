@@ -41,7 +41,7 @@ pub(crate) struct Arguments {
     center: f64,
     /// The samples in each transform
     #[arg(long, value_name = "N", default_value_t = 1024, value_parser = clap::value_parser!(u64).range(2..=MAX_LENGTH))]
-    fft: u64,
+    length: u64,
     /// The samples from one transform to the next [default: a quarter of those]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_LENGTH))]
     hop: Option<u64>,
@@ -128,7 +128,7 @@ impl Arguments {
         samples: Samples,
     ) -> Result<(Axes, impl Iterator<Item = Result<Vec<f32>>> + use<'a>)> {
         let (length, rate, is_complex) =
-            (self.fft as usize, self.rate.or(samples.rate), samples.parts == 2);
+            (self.length as usize, self.rate.or(samples.rate), samples.parts == 2);
         ensure!(
             rate.is_none_or(|rate| rate > 0.0 && rate.is_finite()),
             "--rate must be a positive number"
@@ -139,12 +139,12 @@ impl Arguments {
             "--mel needs a real signal and its --rate"
         );
         ensure!(
-            samples.signals as u64 * self.fft.max(self.hop.unwrap_or(0)) <= 4 * MAX_LENGTH,
-            "--fft or --hop is too long for {} channels",
+            samples.signals as u64 * self.length.max(self.hop.unwrap_or(0)) <= 4 * MAX_LENGTH,
+            "--length or --hop is too long for {} channels",
             samples.signals
         );
         let (hop, has_rate, rate) = (
-            self.hop.unwrap_or((self.fft / 4).max(1)) as usize,
+            self.hop.unwrap_or((self.length / 4).max(1)) as usize,
             rate.is_some(),
             rate.unwrap_or(1.0),
         );

@@ -1,9 +1,9 @@
 //! Linear filters, over strips of the image that stay in the cache.
 
 mod box_sum;
-mod byte_blur;
 mod finish;
 mod guard;
+mod short_taps;
 mod sliding_box;
 mod source;
 mod stencil;
@@ -12,7 +12,7 @@ use radixel_graph::native::{Error, Routine, by_tiles};
 use radixel_plan::Depth;
 
 use self::box_sum::BoxSum;
-use self::byte_blur::ByteBlur;
+use self::short_taps::ShortTaps;
 use self::sliding_box::SlidingBox;
 use self::stencil::Correlation;
 use super::{Arithmetic, Filtering, Stencil, Taps};
@@ -21,8 +21,8 @@ use super::{Arithmetic, Filtering, Stencil, Taps};
 const SMALL_BOX: usize = 22;
 
 pub(crate) fn compile(filtering: Filtering) -> Result<Box<dyn Routine>, Error> {
-    if let Some(blur) = ByteBlur::new(&filtering) {
-        return by_tiles(Box::new(blur));
+    if let Some(short) = ShortTaps::new(&filtering) {
+        return by_tiles(Box::new(short));
     }
     if let Some(sliding) = SlidingBox::new(&filtering) {
         return by_tiles(Box::new(sliding));
@@ -58,12 +58,16 @@ pub(crate) fn compile(filtering: Filtering) -> Result<Box<dyn Routine>, Error> {
     ) && filtering.taps != Taps::Input
         && taps.iter().all(|tap| tap.fract() == 0.0)
         && 255.0 * gain <= i16::MAX.into();
+    let shares_loads = matches!(filtering.input.depth, Depth::U8 | Depth::U16 | Depth::I16)
+        && matches!(filtering.taps, Taps::Full(_))
+        && across.min(down) >= 5;
     match filtering.arithmetic {
         Arithmetic::Float if is_small => Correlation::<i16, 128>::boxed(filtering, &stencil, &taps),
         Arithmetic::Whole | Arithmetic::WholeThenFloat => {
             Correlation::<i64>::boxed(filtering, &stencil, &taps)
         }
         Arithmetic::Double => Correlation::<f64>::boxed(filtering, &stencil, &taps),
+        _ if shares_loads => Correlation::<f32, 32, 3>::boxed(filtering, &stencil, &taps),
         _ => Correlation::<f32>::boxed(filtering, &stencil, &taps),
     }
 }

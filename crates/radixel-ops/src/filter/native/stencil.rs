@@ -1,5 +1,7 @@
 //! Correlation. Each input row's terms are made once, and kept in a ring while the kernel covers it.
 
+use std::collections::BTreeMap;
+
 use bytemuck::cast_slice_mut;
 use radixel_graph::native::{
     Error, RawImage, Routine, Tile, TileFunction, Tiling, WorkType, by_tiles, vectorised,
@@ -13,11 +15,13 @@ use crate::filter::{Arithmetic, Filtering, Product, Stencil, Taps, Term};
 const RING_BYTES: usize = 24 << 10;
 const NARROWEST: usize = 1024;
 
-/// A tap, and where in a slot or a line its values start.
-type Weight<W> = (W, usize);
+/// A tap for each of `ROWS` results, and where in a slot or a line their values start.
+type Weight<W, const ROWS: usize = 1> = ([W; ROWS], usize);
 
-/// `BLOCK` sums stay in registers through all their products.
-pub(super) struct Correlation<W, const BLOCK: usize = 64> {
+/// `BLOCK` sums in each of `ROWS` rows stay in registers through all their products.
+///
+/// Several rows share each load. A row that has no tap for a value weighs it by zero, so all values must then be finite.
+pub(super) struct Correlation<W, const BLOCK: usize = 64, const ROWS: usize = 1> {
     filtering: Filtering,
     tiling: Tiling,
     /// Values in a row of a tile, in whole blocks, and in the line under it.
@@ -28,10 +32,11 @@ pub(super) struct Correlation<W, const BLOCK: usize = 64> {
     /// Otherwise it holds a line, and then these pairs from it: the second one weighed, plus the first.
     pairs: Vec<(usize, Weight<W>)>,
     slot_len: usize,
-    rows: Vec<Vec<Weight<W>>>,
+    /// For each slot under `ROWS` results.
+    rows: Vec<Vec<Weight<W, ROWS>>>,
 }
 
-impl<W: Sum, const BLOCK: usize> Correlation<W, BLOCK> {
+impl<W: Sum, const BLOCK: usize, const ROWS: usize> Correlation<W, BLOCK, ROWS> {
     pub(super) fn boxed(
         filtering: Filtering,
         stencil: &Stencil,
@@ -56,13 +61,13 @@ impl<W: Sum, const BLOCK: usize> Correlation<W, BLOCK> {
         let stride = (tiling.width * channels).next_multiple_of(BLOCK);
         let line_len = stride + ((across - 1) * channels).next_multiple_of(16);
 
-        let weight = |product: &Product, start| (W::narrowed(taps[product.tap]), start);
+        let weight = |product: &Product, start| ([W::narrowed(taps[product.tap])], start);
         let (mut along, mut pairs) = (None, Vec::new());
         let mut start_of = |term: &Term| match *term {
             Term::Single { x } => x * channels,
             Term::Sum { x, mirror } | Term::Difference { x, mirror } => {
                 let sign = if matches!(term, Term::Sum { .. }) { 1.0 } else { -1.0 };
-                pairs.push((x * channels, (W::narrowed(sign), mirror * channels)));
+                pairs.push((x * channels, ([W::narrowed(sign)], mirror * channels)));
                 line_len + (pairs.len() - 1) * stride
             }
             Term::Weighed { ref products } => {
@@ -73,10 +78,17 @@ impl<W: Sum, const BLOCK: usize> Correlation<W, BLOCK> {
             }
         };
         let starts: Vec<_> = stencil.terms.iter().map(&mut start_of).collect();
-        let of_row = |row: &Vec<Product>| {
-            row.iter().map(|product| weight(product, starts[product.of])).collect()
+        let of_slot = |slot: usize| {
+            let mut by_term = BTreeMap::new();
+            for result in 0..ROWS.min(slot + 1) {
+                for product in stencil.rows.get(slot - result).into_iter().flatten() {
+                    by_term.entry(product.of).or_insert([W::zeroed(); ROWS])[result] =
+                        W::narrowed(taps[product.tap]);
+                }
+            }
+            by_term.into_iter().map(|(term, weights)| (weights, starts[term])).collect()
         };
-        let rows = stencil.rows.iter().map(of_row).collect();
+        let rows = (0..stencil.rows.len() + ROWS - 1).map(of_slot).collect();
 
         let slot_len = if along.is_some() { stride } else { line_len + pairs.len() * stride };
         Self { filtering, tiling, stride, line_len, along, pairs, slot_len, rows }
@@ -87,15 +99,16 @@ impl<W: Sum, const BLOCK: usize> Correlation<W, BLOCK> {
         if let Some(along) = &self.along {
             rows.read(index, line);
             for (x, block) in (0..).step_by(BLOCK).zip(slot.as_chunks_mut().0) {
-                let mut sums = [W::zeroed(); BLOCK];
+                let mut sums = [[W::zeroed(); BLOCK]];
                 add_products(&mut sums, &line[x..], along.iter().copied());
-                *block = sums;
+                *block = sums[0];
             }
             return;
         }
         let (line, terms) = slot.split_at_mut(self.line_len);
         rows.read(index, line);
-        for (term, &(first, (sign, second))) in terms.chunks_exact_mut(self.stride).zip(&self.pairs)
+        for (term, &(first, ([sign], second))) in
+            terms.chunks_exact_mut(self.stride).zip(&self.pairs)
         {
             for (to, (&a, &b)) in term.iter_mut().zip(line[first..].iter().zip(&line[second..])) {
                 *to = b.scaled(sign, a);
@@ -103,59 +116,68 @@ impl<W: Sum, const BLOCK: usize> Correlation<W, BLOCK> {
         }
     }
 
-    /// `weights` gives those of a row of the kernel.
+    /// `weights` gives those of a slot.
     #[inline(always)]
-    fn filter<I: Iterator<Item = Weight<W>>>(
+    fn filter<I: Iterator<Item = Weight<W, ROWS>>>(
         &self,
         mut rows: Rows<'_>,
         workspace: &mut [W],
         weights: impl Fn(usize) -> I,
     ) {
         let (down, finish) = (self.filtering.size[1], W::finisher(&self.filtering));
-        let (line, ring) = workspace.split_at_mut(self.line_len);
-        for index in 0..rows.tile.rows.len() + down - 1 {
-            self.fill_slot(
-                &rows,
-                index,
-                &mut ring[index % down * self.slot_len..][..self.slot_len],
-                line,
-            );
-            let Some(top) = (index + 1).checked_sub(down) else { continue };
-            let first_slot = top % down;
-            for (x, block) in (0..rows.len()).step_by(BLOCK).zip(line.as_chunks_mut::<BLOCK>().0) {
-                let mut sums = [W::zeroed(); BLOCK];
-                for y in 0..down {
-                    let slot =
-                        if first_slot + y < down { first_slot + y } else { first_slot + y - down };
+        let (lines, ring) = workspace.split_at_mut(ROWS * self.line_len);
+        let (slots, height, mut filled) = (down + ROWS - 1, rows.tile.rows.len(), 0);
+        for top in (0..height).step_by(ROWS) {
+            let (count, first_slot) = (ROWS.min(height - top), top % slots);
+            while filled < top + count + down - 1 {
+                let slot = &mut ring[filled % slots * self.slot_len..][..self.slot_len];
+                self.fill_slot(&rows, filled, slot, lines);
+                filled += 1;
+            }
+            for x in (0..rows.len()).step_by(BLOCK) {
+                let mut sums = [[W::zeroed(); BLOCK]; ROWS];
+                for y in 0..count + down - 1 {
+                    let slot = if first_slot + y < slots {
+                        first_slot + y
+                    } else {
+                        first_slot + y - slots
+                    };
                     add_products(&mut sums, &ring[slot * self.slot_len + x..], weights(y));
                 }
-                for i in 0..BLOCK {
-                    block[i] = finish(sums[i]);
+                for (row, sums) in sums.into_iter().enumerate() {
+                    let block = &mut lines[row * self.line_len + x..][..BLOCK];
+                    for i in 0..BLOCK {
+                        block[i] = finish(sums[i]);
+                    }
                 }
             }
-            match self.filtering.arithmetic {
-                Arithmetic::WholeThenFloat => rows.write::<f64>(top, bytemuck::cast_slice(line)),
-                _ => rows.write(top, line),
+            for (y, line) in (top..top + count).zip(lines.chunks_exact(self.line_len)) {
+                match self.filtering.arithmetic {
+                    Arithmetic::WholeThenFloat => rows.write::<f64>(y, bytemuck::cast_slice(line)),
+                    _ => rows.write(y, line),
+                }
             }
         }
     }
 }
 
 #[inline(always)]
-fn add_products<W: WorkType, const BLOCK: usize>(
-    sums: &mut [W; BLOCK],
+fn add_products<W: WorkType, const BLOCK: usize, const ROWS: usize>(
+    sums: &mut [[W; BLOCK]; ROWS],
     values: &[W],
-    weights: impl Iterator<Item = Weight<W>>,
+    weights: impl Iterator<Item = Weight<W, ROWS>>,
 ) {
-    for (tap, start) in weights {
+    for (taps, start) in weights {
         let values = &values[start..start + BLOCK];
-        for i in 0..BLOCK {
-            sums[i] = values[i].scaled(tap, sums[i]);
+        for row in 0..ROWS {
+            for i in 0..BLOCK {
+                sums[row][i] = values[i].scaled(taps[row], sums[row][i]);
+            }
         }
     }
 }
 
-impl<W: Sum, const BLOCK: usize> TileFunction for Correlation<W, BLOCK> {
+impl<W: Sum, const BLOCK: usize, const ROWS: usize> TileFunction for Correlation<W, BLOCK, ROWS> {
     fn tiling(&self) -> Tiling {
         self.tiling
     }
@@ -165,8 +187,8 @@ impl<W: Sum, const BLOCK: usize> TileFunction for Correlation<W, BLOCK> {
     }
 
     fn workspace_bytes(&self) -> usize {
-        let ring = self.slot_len.saturating_mul(self.filtering.size[1]);
-        ring.saturating_add(self.line_len).saturating_mul(size_of::<W>())
+        let ring = self.slot_len.saturating_mul(self.filtering.size[1] + ROWS - 1);
+        ring.saturating_add(ROWS * self.line_len).saturating_mul(size_of::<W>())
     }
 
     unsafe fn make(
@@ -180,7 +202,7 @@ impl<W: Sum, const BLOCK: usize> TileFunction for Correlation<W, BLOCK> {
         let workspace = cast_slice_mut(workspace);
         // SAFETY: nothing writes the inputs, and this call alone has this tile.
         let rows = unsafe { Rows::new(&self.filtering, tile, inputs[0], outputs[0]) };
-        if self.filtering.taps != Taps::Input {
+        if ROWS > 1 || self.filtering.taps != Taps::Input {
             vectorised(
                 #[inline(always)]
                 || self.filter(rows, workspace, |y| self.rows[y].iter().copied()),
@@ -191,7 +213,7 @@ impl<W: Sum, const BLOCK: usize> TileFunction for Correlation<W, BLOCK> {
             // SAFETY: nothing writes the inputs.
             let taps = unsafe { inputs[1].values::<f32>(y, 0..across) }.iter().enumerate();
             taps.filter(|(_, tap)| **tap != 0.0)
-                .map(|(x, &tap)| (W::narrowed(tap.into()), x * channels))
+                .map(|(x, &tap)| ([W::narrowed(tap.into()); ROWS], x * channels))
         };
         vectorised(
             #[inline(always)]
@@ -201,7 +223,7 @@ impl<W: Sum, const BLOCK: usize> TileFunction for Correlation<W, BLOCK> {
     }
 }
 
-impl<W: Sum, const BLOCK: usize> Correlation<W, BLOCK> {
+impl<W: Sum, const BLOCK: usize, const ROWS: usize> Correlation<W, BLOCK, ROWS> {
     /// Fills `tile` with the result of a sum of zero.
     ///
     /// # Safety

@@ -3,11 +3,14 @@
 use std::ops::Sub;
 
 use bytemuck::{Pod, cast_slice_mut};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i16x32, i32x16, u8x64, u16x32};
 use radixel_graph::native::{WorkType, vectorised};
 use radixel_plan::Depth;
 
 use super::job::{Job, fold_span, merge_lanes};
 use crate::reduce::pass::{Extent, Term};
+use crate::simd::prefetch_ahead;
 
 /// As a term of a sum.
 pub(super) trait Widen<S>: Pod + PartialEq {
@@ -79,6 +82,9 @@ where
 /// Twice as many fit a vector if they are first summed in 16 bits.
 pub(super) fn sums_of_bytes(job: &mut Job<'_, u8>, workspace: &mut [u8]) {
     const LANES: usize = 96;
+    if job.result_len() == 1 && job.pass.terms() != [Term::NonZero] {
+        return sums_of_plane(job);
+    }
     let (&[term @ (Term::Value | Term::Absolute | Term::NonZero)], false) =
         (job.pass.terms(), job.pass.extent == Extent::Column)
     else {
@@ -105,4 +111,40 @@ pub(super) fn sums_of_bytes(job: &mut Job<'_, u8>, workspace: &mut [u8]) {
             store(job, 0, sums);
         },
     );
+}
+
+/// The sum of one channel, of its squares or both, in one read and with no lanes to merge.
+fn sums_of_plane(job: &mut Job<'_, u8>) {
+    let pass = job.pass;
+    let [sum, squares] = dispatch!(Level::new(), simd => match pass.terms().contains(&Term::Square) {
+        true => dot_products::<_, true>(simd, job),
+        false => dot_products::<_, false>(simd, job),
+    });
+    for (output, &term) in pass.terms().iter().enumerate() {
+        store(job, output, &[if term == Term::Square { squares } else { sum }]);
+    }
+}
+
+/// Of the values with ones, and with themselves.
+#[inline(always)]
+fn dot_products<S: Simd, const SQUARES: bool>(simd: S, job: &mut Job<'_, u8>) -> [i32; 2] {
+    let ([mut sums, mut squares], ones) = ([i32x16::splat(simd, 0); 2], i16x32::splat(simd, 1));
+    let mut totals = [0; 2];
+    for y in job.source.rows.clone() {
+        let (vectors, rest) = job.row(0, y, 0).as_chunks::<64>();
+        for vector in vectors {
+            prefetch_ahead::<u8>(vector);
+            let bytes = u8x64::load_array(simd, *vector);
+            sums += bytes.pairwise_widening_add().cast_signed().pairwise_dot_product(ones);
+            if SQUARES {
+                let pairs = bytes.bitcast::<u16x32<S>>();
+                let (even, odd) = ((pairs & 0xFF).cast_signed(), (pairs >> 8).cast_signed());
+                squares += even.pairwise_dot_product(even) + odd.pairwise_dot_product(odd);
+            }
+        }
+        for value in rest.iter().copied().map(i32::from) {
+            totals = [totals[0] + value, totals[1] + i32::from(SQUARES) * value * value];
+        }
+    }
+    [totals[0] + sums.iter().sum::<i32>(), totals[1] + squares.iter().sum::<i32>()]
 }

@@ -19,14 +19,19 @@ pub(super) fn weigh<W: WorkType, const N: usize>(
         move || {
             let (rows, weights): ([_; N], [_; N]) =
                 (from_fn(|row| &rows[row][..sums.len()]), from_fn(|row| weights[row]));
-            let from = |sum: W, i: usize| {
-                (0..N).fold(sum, |sum, row| rows[row][i].weighed(weights[row], sum))
-            };
-            if is_first {
-                (0..sums.len()).for_each(|i| sums[i] = from(W::narrowed(-0.0), i));
-            } else {
-                (0..sums.len()).for_each(|i| sums[i] = from(sums[i], i));
+            // Closures here would be inlined, and so vectorised, only in some builds.
+            macro_rules! weigh_onto {
+                (|$i:ident| $start:expr) => {
+                    for $i in 0..sums.len() {
+                        let mut sum = $start;
+                        for row in 0..N {
+                            sum = rows[row][$i].weighed(weights[row], sum);
+                        }
+                        sums[$i] = sum;
+                    }
+                };
             }
+            if is_first { weigh_onto!(|i| W::narrowed(-0.0)) } else { weigh_onto!(|i| sums[i]) }
         },
     );
 }

@@ -3,6 +3,7 @@
 //! Half a vector makes up to four values whose taps lie within 16 bytes. A shuffle that was worked out beforehand
 //! puts two taps of each side by side, and one instruction multiplies and adds them.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use bytemuck::cast;
@@ -10,15 +11,16 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, i16x16, i32x8, u8x32, u16x16, u32x8};
 
 use crate::resample::taps::Taps;
-use crate::simd::{halves, with_shuffles};
+use crate::simd::{halves, prefetch_ahead, with_shuffles};
 
 /// Weights too large for an i16 are split at this bit.
 const LOW_BITS: u32 = 11;
 
 pub(super) struct Plan {
     vectors: Vec<Vector>,
-    /// For each vector and each pair of taps, and for the low and the high part if they are split.
-    weights: Vec<[[i16; 8]; 2]>,
+    /// Each is a shuffle, and then the weights of each pair of taps: their low and their high part, if they are split.
+    /// At a simple ratio most vectors share one, which keeps these in the first-level cache.
+    patterns: Vec<Halves>,
     pairs: usize,
     is_split: bool,
     channels: usize,
@@ -26,10 +28,15 @@ pub(super) struct Plan {
     extents: [usize; 2],
 }
 
-/// Each has a value for each half.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(align(32))]
+struct Halves([[i16; 8]; 2]);
+
 #[derive(Clone, Copy, Default)]
 struct Vector {
-    shuffle: [[u8; 16]; 2],
+    /// Where its pattern starts.
+    pattern: u32,
+    /// For each half.
     sources: [u32; 2],
     targets: [u32; 2],
 }
@@ -43,7 +50,7 @@ impl Plan {
         let (pairs, parts) = (taps.count.div_ceil(2), 1 + usize::from(is_split));
         let mut plan = Self {
             vectors: Vec::new(),
-            weights: Vec::new(),
+            patterns: Vec::new(),
             pairs,
             is_split,
             channels,
@@ -55,8 +62,10 @@ impl Plan {
                 + value % channels
         };
         let (mut next, len) = (0, columns.len() * channels);
+        let mut known = HashMap::new();
         while next < len {
-            let (mut vector, mut weights) = (Vector::default(), vec![[[0; 8]; 2]; pairs * parts]);
+            let (mut vector, mut pattern) =
+                (Vector::default(), vec![Halves([[0; 8]; 2]); 1 + pairs * parts]);
             for half in [0, 1] {
                 let lowest = |end: usize| (next..end).map(source).min().unwrap_or(0);
                 let fits = |&end: &usize| {
@@ -67,8 +76,8 @@ impl Plan {
                     (u32::try_from(lowest(end)).ok()?, next as u32);
                 for (lane, value) in (next..end).enumerate() {
                     let offset = source(value) - lowest(end);
-                    vector.shuffle[half][4 * lane] = offset as u8;
-                    vector.shuffle[half][4 * lane + 2] = (offset + channels) as u8;
+                    pattern[0].0[half][2 * lane] = offset as i16;
+                    pattern[0].0[half][2 * lane + 1] = (offset + channels) as i16;
                     for (tap, &weight) in taps.weights_of(column(value)).iter().enumerate() {
                         let weight = weight as i32;
                         let split = if is_split {
@@ -77,7 +86,7 @@ impl Plan {
                             [weight, 0]
                         };
                         for (part, &weight) in split[..parts].iter().enumerate() {
-                            weights[tap / 2 * parts + part][half][2 * lane + tap % 2] =
+                            pattern[1 + tap / 2 * parts + part].0[half][2 * lane + tap % 2] =
                                 weight as i16;
                         }
                     }
@@ -86,8 +95,12 @@ impl Plan {
                     [plan.extents[0].max(lowest(end) + 2 * (pairs - 1) * channels + 16), next + 4];
                 next = end;
             }
+            let start = known.entry(pattern).or_insert_with_key(|pattern| {
+                plan.patterns.extend(pattern);
+                plan.patterns.len() - pattern.len()
+            });
+            vector.pattern = u32::try_from(*start).ok()?;
             plan.vectors.push(vector);
-            plan.weights.extend(weights);
         }
         Some(plan)
     }
@@ -122,8 +135,12 @@ impl Plan {
         let (pairs, parts) =
             (if PAIRS == 0 { self.pairs } else { PAIRS }, 1 + usize::from(IS_SPLIT));
         let (step, sums) = (2 * self.channels, sums.as_mut_ptr());
-        for (vector, weights) in self.vectors.iter().zip(self.weights.chunks_exact(pairs * parts)) {
-            let shuffle = u8x32::load_array(simd, cast(vector.shuffle));
+        let patterns = &self.patterns[..];
+        for vector in &self.vectors {
+            let start = vector.pattern as usize;
+            let (shuffle, weights) = patterns[start..start + 1 + pairs * parts].split_at(1);
+            let shuffle = u8x32::load_array(simd, cast(shuffle[0].0));
+            prefetch_ahead(bytes.get(vector.sources[0] as usize..).unwrap_or(bytes));
             let [mut low, mut high] = [i32x8::splat(simd, 0); 2];
             for (pair, weights) in weights.chunks_exact(parts).enumerate() {
                 // SAFETY: the first extent covers the 16 bytes of every pair.
@@ -133,9 +150,9 @@ impl Plan {
                 };
                 let taps = halves(simd, from(0), from(1)).swizzle_dyn_within_blocks(shuffle);
                 let taps = taps.bitcast::<i16x16<S>>() & 0xFF;
-                low += taps.pairwise_dot_product(i16x16::load_array(simd, cast(weights[0])));
+                low += taps.pairwise_dot_product(i16x16::load_array(simd, cast(weights[0].0)));
                 if IS_SPLIT {
-                    high += taps.pairwise_dot_product(i16x16::load_array(simd, cast(weights[1])));
+                    high += taps.pairwise_dot_product(i16x16::load_array(simd, cast(weights[1].0)));
                 }
             }
             let whole = low + (high << LOW_BITS);

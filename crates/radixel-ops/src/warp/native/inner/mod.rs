@@ -5,18 +5,16 @@ mod sums;
 use std::ops::Range;
 
 use bytemuck::cast_slice_mut;
-use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8};
-use radixel_graph::native::prefetch;
+use radixel_graph::native::{nearest, prefetch, vectorised};
 use radixel_plan::Depth;
 
-use self::sums::{interpolate, load_bytes};
+use self::sums::{copy_nearest, interpolate, load_bytes};
 use super::taps::Source;
 use super::{BLOCK, Guides, Positions, Warper};
-use crate::simd::{each, rounded, with_shuffles, with_size};
+use crate::simd::{each, with_shuffles, with_size};
 use crate::warp::sampling::{Coordinates, Sampled};
 
-/// Beyond this, `rounded` is wrong, so such taps are never inner ones.
+/// Beyond this, `nearest` is wrong, so such taps are never inner ones.
 const LAST_ROUNDED: usize = (1 << 22) - 16;
 
 /// Only a processor that shuffles bytes has one.
@@ -29,9 +27,9 @@ pub(super) struct Kernel {
 
 /// Where a block's taps lie, if all are inner ones.
 #[derive(Clone)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub(super) struct InnerBlock {
-    /// Of each pixel's first tap, in bytes. Those past the end of a short block are zero.
+    /// Of each pixel's first tap, in bytes. A short block repeats its last.
     offsets: [u32; BLOCK],
     fractions: [[f32; BLOCK]; 2],
     is_inner: bool,
@@ -52,13 +50,20 @@ impl Kernel {
         let row_bytes = taps * source.pixel_bytes();
         let reach =
             row_bytes.next_multiple_of(load_bytes(row_bytes)).div_ceil(source.pixel_bytes());
-        let interpolate = with_size!(source.depth.bytes(), [1, 2, 4], {
-            const BYTES: usize = SIZE;
-            with_size!(source.channels, [1, 3, 4], {
-                const CHANNELS: usize = SIZE;
-                with_size!(taps, [1, 2, 4, 8], interpolate::<BYTES, CHANNELS, SIZE> as _)
-            })
-        });
+        let interpolate = match taps {
+            1 => with_size!(
+                source.pixel_bytes(),
+                [1, 2, 3, 4, 6, 8, 12, 16],
+                copy_nearest::<SIZE> as _
+            ),
+            _ => with_size!(source.depth.bytes(), [1, 2, 4], {
+                const BYTES: usize = SIZE;
+                with_size!(source.channels, [1, 3, 4], {
+                    const CHANNELS: usize = SIZE;
+                    with_size!(taps, [2, 4, 8], interpolate::<BYTES, CHANNELS, SIZE> as _)
+                })
+            }),
+        };
         Some(Self {
             interpolate,
             last: [source.width.checked_sub(reach)?, source.height.checked_sub(taps)?]
@@ -77,14 +82,10 @@ impl Kernel {
     ) {
         let fits = i32::try_from(source.pitch.saturating_mul(guides.sampled.source.height)).is_ok();
         block.is_inner = fits
-            && with_shuffles!(|simd| self.place(
-                simd,
-                guides,
-                source.pitch,
-                (columns, y),
-                spare,
-                block
-            )) == Some(true);
+            && vectorised(
+                #[inline(always)]
+                || self.place(guides, source.pitch, (columns, y), spare, block),
+            );
         let lowest = source.first.wrapping_add((guides.sampled.taps - 1) * source.pitch);
         for &offset in block.offsets.iter().step_by(4).filter(|_| block.is_inner) {
             prefetch(std::ptr::slice_from_raw_parts(lowest.wrapping_add(offset as usize), 1));
@@ -93,9 +94,8 @@ impl Kernel {
 
     /// Whether every tap is an inner one. The usual rules for coordinates are worked out here, with no trip to memory.
     #[inline(always)]
-    fn place<S: Simd>(
+    fn place(
         self,
-        simd: S,
         guides: &Guides<'_>,
         pitch: usize,
         (columns, y): (Range<usize>, usize),
@@ -103,44 +103,76 @@ impl Kernel {
         block: &mut InnerBlock,
     ) -> bool {
         let Sampled { source, taps, coordinates, is_quantised, .. } = *guides.sampled;
-        let lines = guides.lines(y);
+        let strides = [source.pixel_bytes() as i32, pitch as i32];
+        let (lines, left, last) = (guides.lines(y), columns.start as i32, columns.len() as i32 - 1);
+        let projected = move |i: usize| {
+            let x = (left + (i as i32).min(last)) as f32;
+            each!(lines, |[slope, start]| slope.mul_add(x, start))
+        };
+        // NaN and huge values round to numbers that are negative, or beyond any last tap.
+        let split =
+            move |at: f32| (nearest(if taps == 1 { at } else { at.floor() }), at - at.floor());
         let is_fused = !is_quantised && taps != 4;
-        let (is_affine, is_perspective) = (
-            is_fused && coordinates == Coordinates::Affine,
-            is_fused && coordinates == Coordinates::Perspective,
-        );
-        if !is_affine && !is_perspective {
-            guides.locate(columns.clone(), y, spare);
-        }
-        let mut x = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + columns.start as i32;
-        let mut strays = i32x8::splat(simd, 0);
-        for group in 0..BLOCK / 8 {
-            let projected = each!(lines, |[slope, start]| x
-                .to_float::<f32x8<S>>()
-                .mul_add_precise(slope, start));
-            let counts = x.simd_lt(columns.end as i32).to_vector();
-            let mut firsts = [x; 2];
-            for (axis, first) in firsts.iter_mut().enumerate() {
-                let (whole, fraction) = if is_affine || is_perspective {
-                    let at =
-                        if is_affine { projected[axis] } else { projected[axis] / projected[2] };
-                    // NaN and huge values round to numbers that are negative, or beyond any last tap.
-                    (rounded(if taps == 1 { at } else { at.floor() }), at - at.floor())
-                } else {
-                    let whole = i32x8::load_array(simd, spare.wholes[axis].as_chunks().0[group]);
-                    (whole, f32x8::load_array(simd, spare.fractions[axis].as_chunks().0[group]))
-                };
-                *first = (whole - (taps as i32 - 1) / 2) & counts;
-                block.fractions[axis].as_chunks_mut().0[group] =
-                    *(fraction.bitcast::<i32x8<S>>() & counts).bitcast::<f32x8<S>>();
-                // A sign bit is set for a tap before the first or after the last.
-                strays |= *first | (i32x8::splat(simd, self.last[axis] as i32) - *first);
+        match coordinates {
+            Coordinates::Affine if is_fused => self.fill(
+                block,
+                taps,
+                strides,
+                #[inline(always)]
+                |i| {
+                    let [x, y, _] = projected(i);
+                    [split(x), split(y)]
+                },
+            ),
+            Coordinates::Perspective if is_fused => self.fill(
+                block,
+                taps,
+                strides,
+                #[inline(always)]
+                |i| {
+                    let [x, y, depth] = projected(i);
+                    [split(x / depth), split(y / depth)]
+                },
+            ),
+            _ => {
+                guides.locate(columns.clone(), y, spare);
+                let Positions { wholes, fractions } = spare;
+                for (wholes, fractions) in wholes.iter_mut().zip(&mut *fractions) {
+                    let (whole, fraction) = (wholes[last as usize], fractions[last as usize]);
+                    wholes[columns.len()..].fill(whole);
+                    fractions[columns.len()..].fill(fraction);
+                }
+                self.fill(
+                    block,
+                    taps,
+                    strides,
+                    #[inline(always)]
+                    |i| [(wholes[0][i], fractions[0][i]), (wholes[1][i], fractions[1][i])],
+                )
             }
-            let offsets = firsts[0] * source.pixel_bytes() as i32 + firsts[1] * pitch as i32;
-            block.offsets.as_chunks_mut().0[group] = *offsets.cast_unsigned();
-            x += 8;
         }
-        strays.simd_lt(0).all_false()
+    }
+
+    /// From each pixel's whole coordinates and fractions, with the bytes of a step along each axis.
+    #[inline(always)]
+    fn fill(
+        self,
+        block: &mut InnerBlock,
+        taps: usize,
+        [pixel, pitch]: [i32; 2],
+        position: impl Fn(usize) -> [(i32, f32); 2],
+    ) -> bool {
+        let (before, last, mut strays) =
+            ((taps as i32 - 1) / 2, self.last.map(|last| last as i32), 0);
+        for i in 0..BLOCK {
+            let [(x, across), (y, down)] = position(i);
+            let (x, y) = (x.wrapping_sub(before), y.wrapping_sub(before));
+            // A sign bit is set for a tap before the first or after the last.
+            strays |= x | y | last[0].wrapping_sub(x) | last[1].wrapping_sub(y);
+            block.offsets[i] = x.wrapping_mul(pixel).wrapping_add(y.wrapping_mul(pitch)) as u32;
+            (block.fractions[0][i], block.fractions[1][i]) = (across, down);
+        }
+        strays >= 0
     }
 
     /// Fills `results` if `block`, which was located in `source`, is an inner one. It says whether it did.

@@ -18,6 +18,23 @@ pub(super) const fn load_bytes(row_bytes: usize) -> usize {
 }
 
 /// # Safety
+/// At each offset the source has a pixel of `BYTES`.
+pub(super) unsafe fn copy_nearest<const BYTES: usize>(
+    _: &Warper,
+    source: &Source<'_>,
+    block: &InnerBlock,
+    results: &mut [u8],
+) {
+    let (first, eights) = (source.first, results.as_chunks_mut::<BYTES>().0.as_chunks_mut::<8>().0);
+    for (pixels, offsets) in eights.iter_mut().zip(block.offsets.as_chunks::<8>().0) {
+        for (pixel, &offset) in pixels.iter_mut().zip(offsets) {
+            // SAFETY: the caller vouches for the place, and the maker of `source` rules out writers.
+            *pixel = unsafe { first.wrapping_add(offset as usize).cast::<[u8; BYTES]>().read() };
+        }
+    }
+}
+
+/// # Safety
 /// At each offset the source has `TAPS` rows of as many pixels, filled up to a multiple of their [`load_bytes`].
 pub(super) unsafe fn interpolate<const BYTES: usize, const CHANNELS: usize, const TAPS: usize>(
     warper: &Warper,
@@ -52,14 +69,6 @@ unsafe fn interpolate_with<
     let groups =
         results.chunks_exact_mut(8 * CHANNELS * BYTES).zip(block.offsets.as_chunks::<8>().0);
     for ((results, offsets), (&across, &down)) in groups.zip(across.iter().zip(down)) {
-        if BYTES == 1 && TAPS == 1 {
-            // SAFETY: the caller vouches for the places, and the maker of `source` rules out writers.
-            store_bytes::<S, CHANNELS>(
-                unsafe { words(simd, source.first, offsets, at_once) }[0],
-                results,
-            );
-            continue;
-        }
         let across = weights::<S, TAPS>(warper, f32x8::load_array(simd, across));
         let down = weights::<S, TAPS>(warper, f32x8::load_array(simd, down));
         let mut sums = [f32x8::splat(simd, 0.0); CHANNELS];
@@ -70,7 +79,7 @@ unsafe fn interpolate_with<
                     let byte = (u * CHANNELS + c) * BYTES;
                     if byte.is_multiple_of(at_once) {
                         let first = source.first.wrapping_add(v * source.pitch + byte);
-                        // SAFETY: as above.
+                        // SAFETY: the caller vouches for the places, and the maker of `source` rules out writers.
                         latest = unsafe { words(simd, first, offsets, at_once) };
                     }
                     *sum = add(
@@ -189,7 +198,7 @@ fn add<S: Simd, const TAPS: usize>(
     weights: &[f32x8<S>; TAPS],
 ) -> f32x8<S> {
     match (TAPS, tap) {
-        (1 | 2, 0) => value,
+        (2, 0) => value,
         (2, _) => weights[0].mul_add_precise(value - sum, sum),
         (_, 0) => value * weights[0],
         _ => value.mul_add_precise(weights[tap], sum),
