@@ -186,7 +186,12 @@ def read_picture(
     source: _Bytes | _Path, jpeg_luma: bool
 ) -> tuple[NDArray[Any], _Desc, tuple[str, int | None, bool, int, bool]]: ...
 def write_picture(
-    path: _Path, in_memory: bool, desc: _Desc, bytes: _Bytes, levels: tuple[int | None, int | None]
+    path: _Path,
+    in_memory: bool,
+    desc: _Desc,
+    bytes: _Bytes,
+    levels: tuple[int | None, int | None],
+    jpeg: tuple[bool, ...],
 ) -> bytes: ...
 def diff(baseline: _Side, test: _Side, mask: _Side | None, options: Sequence[str], device: str) -> str: ...
 def before_fork() -> None: ...

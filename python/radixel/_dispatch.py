@@ -34,7 +34,7 @@ class ValuesNeeded(Error):
     """An array is given as a size or a colour, which cannot be traced."""
 
     def __init__(self, name: str, shape: Shape) -> None:
-        super().__init__(f"{name} must be numbers, and not a traced or a device's array")
+        super().__init__(f"{name} must be numbers, such as a tuple, and not a traced or a device's array")
         self.shape = shape
 
 
@@ -114,7 +114,7 @@ def _trace(
     _replaced(call, lambda leaf: given.append(leaf) if adapter_of(type(leaf)) else None)
     is_torch = any(type(array).__module__.startswith("torch") for array in given)
     has_f64 = _programs.device_for(arrays).context.has_f64
-    trace = Trace(arrays, numbers or (), has_f64, np.dtype(np.float32 if is_torch else np.float64))
+    trace = Trace(arrays, numbers or (), has_f64, is_torch)
     next_array, next_number = iter(arrays), iter(range(len(trace.numbers)))
 
     def traced(leaf: Any) -> Any:

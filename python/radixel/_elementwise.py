@@ -79,7 +79,7 @@ def arithmetic(rule: str, first: Any, second: Any) -> Any:
     if dtype == BOOL:
         if rule == "subtract":
             raise TypeError("booleans cannot be subtracted")
-        return logic(rule == "add", first, second)
+        return logic("bitwise_or" if rule == "add" else "bitwise_and", first, second)
     number = second if array is first else first
     if dtype.kind == "f" and not isinstance(number, Traced | Number):
         return _with_constant(rule, array, float(dtype.type(number)), dtype, number is first)
@@ -125,20 +125,33 @@ def compare(rule: str, is_reversed: bool, first: Any, second: Any) -> Any:
 
 
 @operation
-def logic(is_either: bool, first: Any, second: Any) -> Any:
+def logic(rule: str, first: Any, second: Any) -> Any:
     array = first if isinstance(first, Traced) else second
     first, second = _as_array(first, array), _as_array(second, array)
-    if (first.dtype, second.dtype) != (BOOL, BOOL):
-        raise Error("&, | and ~ take only boolean arrays")
-    total = _combine("add", first, second, np.dtype(np.uint8))
-    return _with_constant("greater", total, 0 if is_either else 1, BOOL)
+    dtype, shape = np.result_type(first.dtype, second.dtype), np.broadcast_shapes(first.shape, second.shape)
+    if dtype == BOOL:
+        total = _combine("add", first, second, np.dtype(np.uint8))
+        test, level = {"bitwise_and": ("greater", 1), "bitwise_or": ("greater", 0), "bitwise_xor": ("equal", 1)}[rule]
+        return _with_constant(test, total, level, BOOL)
+    if dtype.kind not in "iu":
+        raise TypeError(f"&, | and ^ take booleans and integers, and not {dtype}")
+    other, image = (
+        own if own.dtype == dtype else astype(own, dtype) for own in sorted((first, second), key=lambda own: own.size)
+    )
+    nodes = pair_up(image._broadcast_to(shape), other)
+    if nodes[0].desc[3] != nodes[1].desc[3]:
+        # Unlike arithmetic, these do not repeat one channel.
+        nodes = nodes[0], other._broadcast_to(shape)._node(nodes[0].desc[:4])
+    return array._trace.array(array._trace.add(Graph.named(rule), *nodes), shape, dtype)
 
 
 @operation
 def invert(array: Any) -> Any:
-    if array.dtype != BOOL:
-        raise Error("&, | and ~ take only boolean arrays")
-    return _with_constant("equal", array, 0, BOOL)
+    if array.dtype == BOOL:
+        return _with_constant("equal", array, 0, BOOL)
+    if array.dtype.kind not in "iu":
+        raise TypeError(f"~ takes booleans and integers, and not {array.dtype}")
+    return array._trace.array(array._trace.add(Graph.named("bitwise_not"), array._node()), array.shape, array.dtype)
 
 
 @operation
@@ -225,15 +238,14 @@ def replace(array: Any, mask: Any, value: Any) -> Any:
 
 
 FUNCTIONS.update(
-    {rule: partial(arithmetic, rule) for rule in ("add", "subtract", "multiply", "divide")},
+    {rule: partial(arithmetic, rule) for rule in ("add", "subtract", "multiply", "divide")}
+    | {rule: partial(logic, rule) for rule in ("bitwise_and", "bitwise_or", "bitwise_xor")},
     equal=partial(compare, "equal", False),
     not_equal=partial(compare, "not_equal", False),
     greater=partial(compare, "greater", False),
     greater_equal=partial(compare, "greater_or_equal", False),
     less=partial(compare, "greater", True),
     less_equal=partial(compare, "greater_or_equal", True),
-    bitwise_and=partial(logic, False),
-    bitwise_or=partial(logic, True),
     invert=invert,
     negative=negative,
     absolute=absolute,

@@ -14,7 +14,7 @@ from . import _core
 from ._array import Array
 from ._core import Error
 from ._devices import Device
-from ._images import Desc, DType, Shape, bytes_of, depth_of
+from ._images import MAX_CHANNELS, Desc, DType, Shape, bytes_of, depth_of
 from ._interpolations import OPENCV, PILLOW, interpolation_named
 from ._libraries import OWN, adapter_of, library_of, like, to_numpy
 from ._programs import device_for
@@ -64,7 +64,9 @@ def placement(picture_size: Size, size: Size, fit: str = "stretch", resize_to: S
 def _desc(shape: Shape, dtype: DType, is_luma: bool) -> Desc:
     """A plane of luma has no axis of channels, unless it has four axes."""
     axes = (*shape, 1) if len(shape) == 2 or (is_luma and len(shape) == 3 and shape[2] > 1) else shape
-    if len(axes) not in (3, 4) or 0 in axes[-3:] or dtype.kind not in "uif":
+    if 0 in axes[-3:]:
+        raise Error(f"a picture of the shape {shape} has no pixels")
+    if len(axes) not in (3, 4) or axes[-1] > MAX_CHANNELS or dtype.kind not in "uif":
         raise Error(f"a picture is (H, W) or (H, W, C), and a batch (N, H, W, C), and not {shape} of {dtype}")
     frames, rows, columns, channels = (1, *axes)[-4:]
     return frames, rows, columns, channels, depth_of(dtype.newbyteorder("="))
@@ -132,7 +134,8 @@ def preprocess(
 
     A value becomes `(value * scale - mean) / std`, where the default `scale` takes uint8 to between 0 and 1.
     """
-    (width, height), dtype = _size(size), np.dtype(dtype)
+    width, height = _size(size)
+    dtype = np.dtype(str(dtype).removeprefix("torch.") if type(dtype).__module__ == "torch" else dtype)
     values = (bool(swap_rb), _numbers(fill), scale, _numbers(mean), _numbers(std), depth_of(dtype))
     frame = ((width, height), _size(resize_to or size), fit)
     options = _options(frame, interpolation_named(filter, _FILTERS), values, (color_matrix, bool(full_range)))
@@ -151,7 +154,8 @@ def preprocess(
 
     adapters = [adapter_of(type(own)) for own in given]
     if not all(adapters):
-        raise Error(f"a picture must be an array, and not {type(given[adapters.index(None)]).__name__}")
+        first = adapters.index(None)
+        raise Error(f"picture {first // (planes or 1)} must be an array, and not {type(given[first]).__name__}")
     arrays = [adapter(own)[0] for adapter, own in zip(adapters, given) if adapter]
     forms = [
         library.describe(own)[:2] if (library := library_of(type(own))) else (own.shape, own.dtype) for own in arrays

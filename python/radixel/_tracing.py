@@ -46,13 +46,13 @@ class Cell:
 class Trace:
     """A graph in the making."""
 
-    def __init__(self, arrays: list[Any], numbers: Sequence[Any], has_f64: bool, default_float: DType) -> None:
+    def __init__(self, arrays: list[Any], numbers: Sequence[Any], has_f64: bool, is_torch: bool = False) -> None:
         self.builder = _core.Builder()
         self.arrays, self.numbers = arrays, numbers
         self.fixed_numbers: set[int] = set()
-        self.has_f64 = has_f64
+        self.has_f64, self.is_torch = has_f64, is_torch
         #: What a division of integers gives: it differs between numpy and PyTorch.
-        self.default_float = default_float
+        self.default_float: DType = np.dtype(np.float32 if is_torch else np.float64)
         self.inputs: list[tuple[Source, Desc]] = []
         self.arguments: list[Traced] = []
         #: Device arrays that the function holds. They follow the arguments in every run.

@@ -203,6 +203,7 @@ class View(ABC):
     __truediv__, __rtruediv__, __itruediv__ = _forward("divide"), _reflected("divide"), _in_place("divide")
     __and__, __rand__, __iand__ = _forward("bitwise_and"), _reflected("bitwise_and"), _in_place("bitwise_and")
     __or__, __ror__, __ior__ = _forward("bitwise_or"), _reflected("bitwise_or"), _in_place("bitwise_or")
+    __xor__, __rxor__, __ixor__ = _forward("bitwise_xor"), _reflected("bitwise_xor"), _in_place("bitwise_xor")
     __gt__, __ge__ = _forward("greater"), _forward("greater_equal")
     __lt__, __le__ = _forward("less"), _forward("less_equal")
     __eq__, __ne__ = _forward("equal"), _forward("not_equal")

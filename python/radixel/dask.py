@@ -45,7 +45,7 @@ class _WholeGraph:
 
     def __init__(self, job: _Job, has_f64: bool) -> None:
         stand_ins = [np.broadcast_to(np.zeros((), dtype), shape) for shape, dtype in job.forms]
-        trace = Trace(stand_ins, (), has_f64, np.dtype(np.float64))
+        trace = Trace(stand_ins, (), has_f64)
         trace.has_values = False
         result = job.function(*map(trace.argument, stand_ins))
         if not isinstance(result, Traced):

@@ -45,7 +45,8 @@ def test_reading_and_writing_are_opencvs(extension, name, tmp_path):
     assert cv2.imwrite(path, PICTURES[name]) is True
     # OpenCV has a formula for grey in each decoder.
     assert_reads_alike(path, 0 if extension in ("png", "jpg") else 1 if name != "words" else 2)
-    np.testing.assert_allclose(opencv.imread(path, -1), PICTURES[name] * 1.0, atol=20 if extension == "jpg" else 0)
+    kept = opencv.imdecode(opencv.imencode(".jpg", PICTURES[name])[1], -1) if extension == "jpg" else PICTURES[name]
+    np.testing.assert_array_equal(opencv.imread(path, -1), kept)
     assert cv2.imencode(f".{extension}", PICTURES[name])[1].tobytes() == path.read_bytes()
     np.testing.assert_array_equal(cv2.imdecode(np.fromfile(path, np.uint8), -1), cv2.imread(path, -1))
 
@@ -70,8 +71,24 @@ def test_parameters_change_the_size():
 
     assert size(".jpg", cv2.IMWRITE_JPEG_QUALITY, 30) < size(".jpg") / 2
     assert size(".png", cv2.IMWRITE_PNG_COMPRESSION, 9) < PHOTO.size < size(".png", cv2.IMWRITE_PNG_COMPRESSION, 0)
-    with pytest.raises(cv2.error, match="parameter 2"):
-        size(".jpg", 2, 1)
+    with pytest.raises(cv2.error, match="parameter 4"):
+        size(".jpg", 4, 1)
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [
+        [],
+        [cv2.IMWRITE_JPEG_PROGRESSIVE, 1],
+        [cv2.IMWRITE_JPEG_OPTIMIZE, 1, cv2.IMWRITE_JPEG_QUALITY, 70],
+        [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444],
+    ],
+)
+@pytest.mark.parametrize("picture", [PHOTO, PHOTO[:37, :51, 0]], ids=["colour", "grey"])
+def test_a_jpeg_is_opencvs(picture, parameters):
+    ours, theirs = (cv.imencode(".jpg", picture, parameters)[1] for cv in (cv2, opencv))
+    np.testing.assert_array_equal(opencv.imdecode(ours, -1), opencv.imdecode(theirs, -1))
+    assert ours.size == pytest.approx(theirs.size, 0.02)
 
 
 def test_a_missing_file_is_none_and_a_damaged_one_raises(tmp_path):

@@ -201,3 +201,21 @@ def test_a_native_array_is_shared_by_dlpack():
         array = rx.to_device(FRAME)
     np.from_dlpack(array[1:])[0] = 5
     assert (array.numpy()[1] == 5).all() and (FRAME[1] != 5).any()
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i2", "?"])
+def test_bits_are_numpys(dtype):
+    def bits(a, b):
+        return a & b, a | b, a ^ b, ~a, a[..., 0] & 5, b[0, 0] ^ a
+
+    first, second = (own.astype(dtype) for own in (FRAME % 3 * 100, FRAME[::-1] // 128 * 77))
+    for got, expected in zip(rx.fuse(bits)(first, second), bits(first, second), strict=True):
+        np.testing.assert_array_equal(got, expected, strict=True)
+
+
+@pytest.mark.parametrize(
+    "bounds", [([20, 0, 90], [200, 255, 300]), ([256, 0, 0], [300, 255, 255]), ([9.6] * 3, [199.5] * 3)]
+)
+def test_the_bounds_of_a_range_may_be_arguments(bounds):
+    got = rx.fuse(cv2.inRange)(FRAME, *map(np.array, bounds))
+    np.testing.assert_array_equal(got, cv2.inRange(FRAME, *bounds), strict=True)

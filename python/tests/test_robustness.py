@@ -184,3 +184,11 @@ def test_the_command_can_start_itself(accelerator):
         first_row = next(line for line in check.stdout if line.startswith("| arithmetic"))
         check.kill()
     assert "| ok " in first_row
+
+
+@pytest.mark.parametrize(
+    "call", [lambda a: rx.cv2.flip(a, 1), lambda a: rx.cv2.resize(a, (8, 8)), lambda a: rx.preprocess(a, 8)]
+)
+def test_channels_first_are_refused(call):
+    with pytest.raises(rx.Error, match=r"\(H, W, C\).*\(3, 20, 200\)"):
+        call(np.zeros((3, 20, 200), np.uint8))

@@ -110,6 +110,7 @@ pub(crate) fn write_picture(
     desc: PyDesc,
     bytes: PyReadonlyArray1<'_, u8>,
     levels: (Option<u8>, Option<u8>),
+    jpeg: (bool, bool, bool),
 ) -> PyResult<Vec<u8>> {
     fn write<W: Write + Seek>(
         writer: Writer<W>,
@@ -121,6 +122,7 @@ pub(crate) fn write_picture(
     }
     let ((desc, values), mut options) = (values_of(desc, &bytes)?, WriteOptions::default());
     (options.jpeg_quality, options.png_compression) = levels;
+    (options.jpeg_halves_chroma, options.jpeg_progressive, options.jpeg_optimize) = jpeg;
     let encode = || match (Frame::new(desc, values)?, in_memory) {
         (frame, true) => {
             Ok(write(Writer::in_memory(Format::from_path(&path)?)?, options, frame)?.into_inner())

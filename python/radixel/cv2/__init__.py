@@ -157,4 +157,6 @@ error = Error
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> None:
-        raise AttributeError(f"radixel.cv2 has no `{name}`: it lacks that part of OpenCV, and never calls OpenCV")
+        raise AttributeError(
+            f"radixel.cv2 has no `{name}`: it lacks that part of OpenCV. Both can be imported together"
+        )

@@ -25,6 +25,8 @@ Path = str | os.PathLike[str]
 _KNOWN_FLAGS = (
     cv.IMREAD_COLOR | cv.IMREAD_ANYDEPTH | cv.IMREAD_ANYCOLOR | cv.IMREAD_IGNORE_ORIENTATION | cv.IMREAD_COLOR_RGB
 )
+_PARAMETERS = [f"IMWRITE_JPEG_{word}" for word in ("QUALITY", "PROGRESSIVE", "OPTIMIZE", "SAMPLING_FACTOR")]
+_PARAMETERS += ["IMWRITE_PNG_COMPRESSION"]
 #: libpng's weights of red, green and blue, in 32768ths.
 _PNG_GREY_WEIGHTS = np.array([9797, 19234, 3737], np.uint32)
 
@@ -135,10 +137,13 @@ def _encode(path: str, in_memory: bool, img: Any, params: Sequence[int] | None) 
         raise Error(f"a picture has 1, 3 or 4 channels, and not {pixels.shape[2]}")
     words = [] if params is None else list(params)
     levels = dict(zip(words[::2], words[1::2], strict=True))
-    for parameter in levels.keys() - {cv.IMWRITE_JPEG_QUALITY, cv.IMWRITE_PNG_COMPRESSION}:
-        raise Error(
-            f"the parameter {parameter} is not supported: there are IMWRITE_JPEG_QUALITY and IMWRITE_PNG_COMPRESSION"
-        )
+    for parameter in levels.keys() - {getattr(cv, name) for name in _PARAMETERS}:
+        raise Error(f"the parameter {parameter} is not supported: there are {', '.join(_PARAMETERS)}")
+    sampling = levels.get(cv.IMWRITE_JPEG_SAMPLING_FACTOR, cv.IMWRITE_JPEG_SAMPLING_FACTOR_420)
+    if sampling not in (cv.IMWRITE_JPEG_SAMPLING_FACTOR_420, cv.IMWRITE_JPEG_SAMPLING_FACTOR_444):
+        raise Error(f"the sampling factor {sampling} is not supported: there are those of 420 and 444")
+    switches = [bool(levels.get(name)) for name in (cv.IMWRITE_JPEG_PROGRESSIVE, cv.IMWRITE_JPEG_OPTIMIZE)]
+    jpeg = (sampling == cv.IMWRITE_JPEG_SAMPLING_FACTOR_420, *switches)
 
     # As OpenCV does, it rounds to bytes what the format cannot hold.
     holds_words = extension in (".png", ".pgm", ".ppm", ".pam", ".pnm") and pixels.dtype == np.uint16
@@ -153,14 +158,15 @@ def _encode(path: str, in_memory: bool, img: Any, params: Sequence[int] | None) 
     )
     rows, columns, channels = pixels.shape
     desc = (1, rows, columns, channels, depth_of(pixels.dtype))
-    return _core.write_picture(path, in_memory, desc, bytes_of(pixels), (quality, compression))
+    return _core.write_picture(path, in_memory, desc, bytes_of(pixels), (quality, compression), jpeg)
 
 
 @checked
 def imwrite(filename: Path, img: Mat, params: Sequence[int] | None = None) -> bool:
     """Write a grey, BGR or BGRA picture in the format of the file's extension.
 
-    Unlike in OpenCV, a failure raises, and keeps any old file.
+    Unlike in OpenCV, a failure raises, and keeps any old file. WebP is always lossless. The only parameters are PNG's
+    compression, and JPEG's quality, progression, optimisation and sampling of 420 or 444.
     """
     try:
         _encode(os.fspath(filename), False, img, params)

@@ -11,7 +11,7 @@ import numpy as np
 from .._core import Error, Graph
 from .._dispatch import operation
 from .._elementwise import level_among_integers, pair_up
-from .._images import MAX_CHANNELS, DType
+from .._images import MAX_CHANNELS, DType, depth_of
 from .._numbers import derive
 from .._tracing import Traced
 from . import _constants as cv
@@ -130,7 +130,12 @@ def _in_range(src: Any, lower: Any, upper: Any, dst: Any) -> Any:
     image, channels = node_of(src), extent_of(src)[3]
     if channels > MAX_CHANNELS:
         raise Error(f"it takes at most 4 channels, and not {channels}")
-    if is_scalar_beside(lower, src) and is_scalar_beside(upper, src):
+    if all(isinstance(own, Traced) and own.size == channels != src.size for own in (lower, upper)):
+        # A wider type holds bounds that lie beyond the image's.
+        wide = Graph.convert(depth_of(src.dtype) if src.dtype.kind == "f" or src.dtype.itemsize > 2 else "i32", None)
+        nodes = [image, lower._node((1, 1, 1, channels)), upper._node((1, 1, 1, channels))]
+        image, *bounds = (src._trace.add(wide, node) for node in nodes)
+    elif is_scalar_beside(lower, src) and is_scalar_beside(upper, src):
         pairs = list(zip(scalar_of(lower, channels), scalar_of(upper, channels)))
         sides = [[derive(partial(_bound, src.dtype, is_upper), *pair) for pair in pairs] for is_upper in (False, True)]
         bounds = [src._trace.pixel(side, src.dtype)._node((1, 1, 1, channels)) for side in sides]

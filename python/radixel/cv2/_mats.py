@@ -39,6 +39,9 @@ _DEPTHS = {
 #: A type's other bits hold its channels.
 _DEPTH_MASK = cv.CV_8UC2 - 1
 
+#: As in OpenCV.
+_MOST_CHANNELS = 128
+
 
 def checked(function: Callable[P, R]) -> Callable[P, R]:
     """Make every fault of the arguments a `cv2.error` that names the function, as OpenCV does."""
@@ -68,6 +71,9 @@ def extent_of(mat: Any) -> Extent:
     if mat.dtype.kind == "c" or not 1 <= mat.ndim <= 4:
         raise Error(f"an image is real values along 1 to 4 axes, and not {mat.shape} of {mat.dtype}")
     *_, frames, rows, columns, channels = (1, 1, *mat.shape, 1) if mat.ndim < 3 else (1, *mat.shape)
+    # PyTorch's habit is channels first, so its tensors are suspected sooner.
+    if channels > (16 if mat._trace.is_torch and rows <= MAX_CHANNELS else _MOST_CHANNELS):
+        raise Error(f"an image has its channels last, as in (H, W, C), so {mat.shape} is none: move that axis")
     return frames, rows, columns, channels
 
 

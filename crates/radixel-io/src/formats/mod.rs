@@ -64,6 +64,12 @@ pub(crate) fn open<'a>(
 pub struct WriteOptions {
     /// From 1 to 100. The default is 95, as in OpenCV.
     pub jpeg_quality: Option<u8>,
+    /// 4:2:0, as OpenCV writes it, in place of 4:4:4.
+    pub jpeg_halves_chroma: bool,
+    /// A coarse picture first, and then its detail.
+    pub jpeg_progressive: bool,
+    /// Huffman tables that are made for the picture.
+    pub jpeg_optimize: bool,
     /// zlib's level, from 0 to 9. The default is quicker than any of them.
     pub png_compression: Option<u8>,
 }

@@ -43,7 +43,7 @@ impl Encoder for StillEncoder {
         ensure!(
             depth == Depth::U8 || depth == Depth::U16 && holds_u16,
             Unsupported,
-            "{format} cannot hold {depth} values; write .npy or .tif"
+            "{format} cannot hold {depth} values; write .npy or .tif, or convert them"
         );
         if !channel_counts.contains(&frame.header.desc.channels) {
             frame.drop_opaque_alpha();

@@ -15,9 +15,13 @@ pub(in crate::formats) fn write(output: &mut Output<'_>, frame: &Frame) -> Resul
     ensure!(width.max(height) <= 65_500, Unsupported, "JPEG holds at most 65500 pixels a side");
     let pixels = if channels == 1 { PixelFormat::Grayscale } else { PixelFormat::Rgb };
     let icc = still::icc_for(output, &frame.header, channels == 1);
+    let (options, halves_chroma) =
+        (output.options, output.options.jpeg_halves_chroma && channels > 1);
     let mut encoder = Encoder::new(frame.values.bytes(), width, height, pixels)
-        .quality(output.options.jpeg_quality.unwrap_or(QUALITY).clamp(1, 100))
-        .subsampling(Subsampling::S444);
+        .quality(options.jpeg_quality.unwrap_or(QUALITY).clamp(1, 100))
+        .progressive(options.jpeg_progressive)
+        .optimize_huffman(options.jpeg_optimize)
+        .subsampling(if halves_chroma { Subsampling::S420 } else { Subsampling::S444 });
     if let Some(icc) = &icc {
         encoder = encoder.icc_profile(icc);
     }
