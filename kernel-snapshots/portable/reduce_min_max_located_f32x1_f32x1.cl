@@ -18,7 +18,7 @@
 #define GROUP 256
 #define CHANNELS 1
 #define RUN 4
-#define AT_ONCE 4 // runs that a work-item reads before it needs the first
+#define AT_ONCE 8 // runs that a work-item reads before it needs the first
 
 typedef float work_t;
 

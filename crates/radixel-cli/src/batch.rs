@@ -66,6 +66,7 @@ pub(crate) fn run(job: &dyn Job, files: &Files, options: &engine::Options) -> Re
         }
         (Some(asked), _) => asked,
         (None, _) if reading.is_raw() && output.extension().is_none() => Format::Raw,
+        (None, Err(error)) if output.extension().is_none() => bail!("{error}, or --ext"),
         (None, named) => named?,
     };
     let engine = Engine::new(options, 1)?;

@@ -6,8 +6,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use radixel_io::{ArrayShape, Format, ReadOptions, Stack, Values};
 
+use crate::console;
 use crate::files::{self, Frames};
 use crate::frame::{FileKind, Frame};
+
+/// tifffile calls the first of three axes channels unless it is told otherwise, so more than these are slices.
+const MOST_CHANNELS: usize = 4;
 
 /// Among a stack's axes: `Z`, or else the last that is not of channels, or else the only one.
 fn depth_axis(stack: &Stack) -> Option<usize> {
@@ -21,6 +25,18 @@ impl Frame {
         let stack = self.metadata.stack.as_ref()?;
         let axis = depth_axis(stack)?;
         Some([stack.axes[axis].1, stack.axes[axis + 1..].iter().map(|(_, len)| len).product()])
+    }
+
+    /// The channel of its file's volume or, if it is none, frame of that `index`, and how many channels there are.
+    pub(crate) fn channel_of_volume(&self, index: usize) -> [usize; 2] {
+        let Some(stack) = &self.metadata.stack else { return [0, 1] };
+        let mut axes = stack.axes.clone();
+        if let Some(axis) = depth_axis(stack).filter(|_| self.desc.batch > 1) {
+            axes.remove(axis);
+        }
+        let Some(own) = axes.iter().position(|&(axis, _)| axis == 'C') else { return [0, 1] };
+        let faster: usize = axes[own + 1..].iter().map(|(_, len)| len).product();
+        [index / faster % axes[own].1, axes[own].1]
     }
 
     /// At least one frame, all alike, as a batch.
@@ -68,6 +84,10 @@ pub(crate) fn gathered(frames: Frames) -> Frames {
         let Some(first) = frames.next().transpose()? else { return Ok(None) };
         if first.origin.axes.planes {
             return Ok(Some(vec![Ok(first)].into_iter()));
+        }
+        if let Some(&[('C', count)]) = first.metadata.stack.as_ref().map(|stack| &stack.axes[..]) {
+            ensure!(count > MOST_CHANNELS, "its {count} frames are channels, and no volume");
+            console::notice("a stack whose only axis is of many channels is taken for a volume");
         }
         let order = first.volume_order();
         let [depth, turns] = order.unwrap_or([usize::MAX, 1]);
@@ -118,7 +138,7 @@ pub(crate) fn scattered<'a>(
 }
 
 /// All of a small file. An array of three axes is a volume.
-pub(crate) fn only_volume(bytes: &[u8]) -> Result<Frame> {
+pub(crate) fn all_in(bytes: &[u8]) -> Result<Vec<Frame>> {
     let mut options = ReadOptions::default();
     options.array_shape = ArrayShape::Stack;
     let is_flat = |header: radixel_io::Header| !header.axes.rows;
@@ -129,13 +149,12 @@ pub(crate) fn only_volume(bytes: &[u8]) -> Result<Frame> {
             .and_then(|mut own| own.next_header()?.ok())
             .is_none_or(is_flat)
     {
-        return files::only_frame(bytes);
+        return Ok(vec![files::only_frame(bytes)?]);
     }
     let reader = options.from_bytes(bytes)?;
     let kind = FileKind::of(reader.format());
     let frames: Vec<_> = reader.map(|frame| Ok(Frame::from_file(frame?, kind, 1))).collect();
-    let mut volumes = gathered(Box::new(frames.into_iter()));
-    let only = volumes.next().context("it holds no frames")??;
-    ensure!(volumes.next().is_none(), "it holds several channels or times: give one volume");
-    Ok(only)
+    let volumes: Vec<_> = gathered(Box::new(frames.into_iter())).collect::<Result<_>>()?;
+    ensure!(!volumes.is_empty(), "it holds no frames");
+    Ok(volumes)
 }

@@ -122,7 +122,7 @@ struct GeometryExamples;
 #[doc = include_str!("../../../docs/morphology.md")]
 struct MorphologyExamples;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "image"))]
 #[doc = include_str!("../../../docs/objects.md")]
 struct ObjectsExamples;
 

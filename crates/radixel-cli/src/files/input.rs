@@ -147,7 +147,20 @@ impl Reading {
         let mut reading = self.clone();
         ensure!(self.options.array_shape != ArrayShape::Planar, "--planar is not for volumes");
         reading.options.array_shape = ArrayShape::Stack;
+        if self.options.frames.is_some() && path.is_file() {
+            let mut whole = reading.clone();
+            whole.options.frames = None;
+            ensure!(
+                reading.has_axes(path)? || !whole.has_axes(path)?,
+                "--frames cuts across its axes, which would mix its channels or times in one volume"
+            );
+        }
         reading.frames(path).map(volumes::gathered)
+    }
+
+    fn has_axes(&self, path: &Path) -> Result<bool> {
+        let header = self.open(path)?.next_header().transpose().map_err(with_flags)?;
+        Ok(header.and_then(|own| own.metadata.stack).is_some_and(|stack| !stack.axes.is_empty()))
     }
 
     pub(crate) fn frames(&self, path: &Path) -> Result<Frames> {

@@ -21,7 +21,7 @@ pub(crate) struct WriteOptions {
 
 /// The format that an output's extension names.
 pub(crate) fn format_of(path: &Path) -> Result<Format> {
-    let advice = if path.extension().is_none() { ": give one, or --ext" } else { "" };
+    let advice = if path.extension().is_none() { ": give one" } else { "" };
     Format::from_path(path)
         .map_err(|error| anyhow!("{}: {error}{advice}", name_of(path, "standard output")))
 }

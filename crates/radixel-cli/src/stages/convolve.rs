@@ -103,14 +103,28 @@ pub(super) fn job(path: PathBuf, options: Options) -> Result<Convolution> {
 
 /// The kernel in f64, and whether its file says that it is so.
 pub(crate) fn read_kernel(path: &Path, is_volume: bool) -> Result<(Frame, bool)> {
+    let only = <[_; 1]>::try_from(read_kernels(path, is_volume)?).ok();
+    only.map(|[kernel]| kernel).context("it holds several channels or times: give one volume")
+}
+
+/// The same for each of a file's volumes.
+pub(crate) fn read_kernels(path: &Path, is_volume: bool) -> Result<Vec<(Frame, bool)>> {
     let bytes = files::read_bytes(path)?;
     if Format::detect(&bytes).is_none() {
         let (taps, width) = kernel_text::parse(&bytes)?;
         let desc = Desc::new(width, taps.len() / width, 1, Depth::F64);
-        return Ok((Frame::new(desc, Values::F64(taps), Origin::of(FileKind::Picture)), false));
+        return Ok(vec![(
+            Frame::new(desc, Values::F64(taps), Origin::of(FileKind::Picture)),
+            false,
+        )]);
     }
-    let kernel = if is_volume { volumes::only_volume(&bytes) } else { files::only_frame(&bytes) };
-    let mut kernel = kernel?.into_decoded()?;
+    let kernels =
+        if is_volume { volumes::all_in(&bytes)? } else { vec![files::only_frame(&bytes)?] };
+    kernels.into_iter().map(widened).collect()
+}
+
+fn widened(kernel: Frame) -> Result<(Frame, bool)> {
+    let mut kernel = kernel.into_decoded()?;
     if kernel.channels.white_is_zero {
         kernel.change(radixel_io::Frame::standardize);
     }
@@ -123,10 +137,8 @@ pub(crate) fn read_kernel(path: &Path, is_volume: bool) -> Result<(Frame, bool)>
         taps_of(&wide).iter().all(|&tap| (tap as f32).is_finite()),
         "it holds NaN, infinity or a tap too large for f32"
     );
-    Ok((
-        if wide.origin.is_picture() { as_it_looks(wide)? } else { wide },
-        kernel.desc.depth == Depth::F64,
-    ))
+    let taps = if wide.origin.is_picture() { as_it_looks(wide)? } else { wide };
+    Ok((Frame { metadata: kernel.metadata, ..taps }, kernel.desc.depth == Depth::F64))
 }
 
 pub(crate) fn taps_of(kernel: &Frame) -> &[f64] {

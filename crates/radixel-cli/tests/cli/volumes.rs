@@ -125,3 +125,75 @@ fn a_volume_is_registered_and_moved_back() {
     let middle = (8 * 16 + 8) * 16;
     assert!((middle..middle + 12).all(|i| moved[i].abs_diff(still[i]) <= 2));
 }
+
+/// A Gaussian of 12×12×8 voxels about `center`, on a `ground`.
+fn bead(center: [i32; 3], ground: f32) -> Vec<f32> {
+    let distance = |i: i32| {
+        (0..3).map(|axis| ([i % 12, i / 12 % 12, i / 144][axis] - center[axis]).pow(2)).sum::<i32>()
+    };
+    (0..12 * 12 * 8)
+        .map(|i| (1000.0 * (-distance(i) as f32 / 2.0).exp()).round() + ground)
+        .collect()
+}
+
+#[test]
+fn a_measured_psf_gives_what_a_clean_one_does() {
+    let sandbox = Sandbox::new();
+    for (name, center, ground) in [
+        ("in", [7, 4, 4], 0.0),
+        ("raised", [7, 4, 4], 100.0),
+        ("lowered", [7, 4, 4], -3.0),
+        ("nan", [7, 4, 4], f32::NAN),
+        ("clean", [5, 5, 3], 0.0),
+        ("measured", [6, 4, 4], 100.0),
+    ] {
+        sandbox.write_npy(&format!("{name}.npy"), "<f4", &[8, 12, 12], &bead(center, ground));
+    }
+    let sharpened = |arguments: &str| {
+        let notes = sandbox.run(&format!("deconvolve {arguments} --iterations 20 -o out.npy"));
+        (sandbox.read_npy::<f32>("out.npy").1, notes)
+    };
+    let (expected, notes) = sharpened("in.npy clean.npy");
+    let peak = (4 * 12 + 4) * 12 + 7;
+    assert!(notes.is_empty() && expected[peak] > 3000.0, "{notes}");
+    for arguments in ["in.npy measured.npy --center-psf", "raised.npy clean.npy --offset 100"] {
+        let (found, _) = sharpened(arguments);
+        let worst = found.iter().zip(&expected).fold(0.0, |most, (a, b)| (a - b).abs().max(most));
+        assert!(worst < 0.01 * expected[peak], "{arguments}: {worst}");
+    }
+    let (clipped, notes) = sharpened("lowered.npy clean.npy");
+    assert!(clipped == sharpened("in.npy clean.npy --offset 3").0 && notes.contains("negative"));
+    assert!(clipped.iter().all(|value| (-1.0..1e5).contains(value)));
+    let (_, notes) = sharpened("in.npy measured.npy");
+    assert!(notes.contains("ground of 100") && notes.contains("1,-1,1 off"), "{notes}");
+    sandbox.fails("deconvolve nan.npy clean.npy -o bad.npy", &["nan.npy", "NaN"]);
+}
+
+#[test]
+fn channels_are_never_taken_for_slices() {
+    let sandbox = with_hyperstack();
+    let write = |name: &str, axes: &[(char, usize)], values: &[u16]| {
+        let mut stack = Stack::default();
+        stack.axes = axes.into();
+        let frame = |&value: &u16| {
+            let mut frame = Frame::new(Desc::new(1, 1, 1, Depth::U16), vec![value]).unwrap();
+            frame.header.metadata.stack = Some(Arc::new(stack.clone()));
+            frame
+        };
+        sandbox.write_frames(name, values.iter().map(frame));
+    };
+    write("flat.tif", &[('C', 2)], &[1, 2]);
+    sandbox.fails("project max flat.tif -o bad.tif", &["2 frames are channels"]);
+    sandbox.fails("project max in.tif --frames 0:5 -o bad.tif", &["cuts across"]);
+
+    write("wide.tif", &[('Z', 3)], &[1, 2, 1]);
+    write("both.tif", &[('Z', 3), ('C', 2)], &[0, 1, 9, 2, 0, 1]);
+    let [wide, both] = ["wide", "both"].map(|psf| {
+        sandbox.run(&format!("deconvolve in.tif {psf}.tif --iterations 3 --depth u16 -o out.tif"));
+        Vec::from_iter(pixels_and_axes(&sandbox).0.into_iter().skip(1).step_by(2))
+    });
+    // The first channel's function blurs nothing.
+    let expected =
+        (0..12).map(|frame| if frame % 2 == 0 { 100 - frame as u16 } else { wide[frame] });
+    assert!(both == Vec::from_iter(expected) && both != wide, "{both:?}");
+}

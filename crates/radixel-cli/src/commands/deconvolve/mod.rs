@@ -1,5 +1,7 @@
 //! `radixel deconvolve`.
 
+mod psf;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -7,14 +9,13 @@ use anyhow::{Context as _, Result, ensure};
 use indicatif::ProgressBar;
 use radixel::{Context, Convert, Depth, GraphBuilder, Image, RichardsonLucy};
 use radixel_graph::kernel::needs_f64;
-use radixel_io::{Format, with_values};
+use radixel_io::{Format, Values, with_values};
 
 use crate::chain::Chain;
 use crate::engine::{self, Engine};
 use crate::files::{self, Output, OutputFile, ReadOptions, WriteOptions};
 use crate::frame::Frame;
 use crate::job::Job;
-use crate::stages::convolve::{read_kernel, taps_of};
 use crate::video::WithVideo;
 use crate::workload::{Operand, Workload};
 use crate::{console, volumes};
@@ -27,12 +28,14 @@ pub(crate) struct Arguments {
     /// A picture, a stack or an .npy array
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The point spread function, centred on its middle. If it is a volume, so is IN; otherwise each frame goes alone
-    #[arg(value_name = "PSF")]
-    psf: PathBuf,
+    #[command(flatten)]
+    psf: psf::Options,
     /// More of them sharpen more, and raise the noise
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..))]
     iterations: u32,
+    /// The camera's offset in IN, which is subtracted first
+    #[arg(long, value_name = "LEVEL", default_value_t = 0.0, value_parser = level)]
+    offset: f64,
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The output's depth [default: floats for TIFF and arrays, and otherwise the input's]
@@ -47,18 +50,20 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()> {
     let Arguments { input, output, .. } = arguments;
     let name = || files::name_of(input, "standard input");
-    let psf =
-        arguments.read_psf().with_context(|| files::name_of(&arguments.psf, "standard input"))?;
+    let psfs = arguments.psf.read()?;
     let (reading, engine) = (arguments.read.settle(None)?, Engine::new(options, 1)?);
-    let (format, inputs) = (files::format_of(output)?, [input, &arguments.psf]);
+    let (format, inputs) = (files::format_of(output)?, [input, &arguments.psf.psf]);
     let output = Output::named(output, format, &arguments.write, reading.first_frame(), inputs)?;
 
-    let is_volume = psf.desc.batch > 1;
+    let is_volume = psfs.is_volume();
     let frames = if is_volume { reading.volumes(input) } else { reading.frames(input) };
     let progress = console::progress_bar(0, "iterations");
-    let results = frames.with_context(name)?.map(|frame| {
+    let results = frames.with_context(name)?.enumerate().map(|(index, frame)| {
         frame
-            .and_then(|own| arguments.deconvolve(&engine, own, &psf, format, progress))
+            .and_then(|own| {
+                let psf = psfs.for_volume(index, &own)?;
+                arguments.deconvolve(&engine, own, psf, format, progress)
+            })
             .with_context(name)
     });
     let file =
@@ -67,12 +72,34 @@ pub(crate) fn run(arguments: &Arguments, options: &engine::Options) -> Result<()
     file?.map_or(Ok(()), OutputFile::commit)
 }
 
+fn level(text: &str) -> Result<f64> {
+    text.parse().ok().filter(|level: &f64| level.is_finite()).context("a level is a finite number")
+}
+
 impl Arguments {
-    fn read_psf(&self) -> Result<Frame> {
-        let (psf, _) = read_kernel(&self.psf, true)?;
-        let total: f64 = taps_of(&psf).iter().sum();
-        ensure!(total > 0.0, "its values must have a positive sum, and that is {total}");
-        psf.apply(Convert::to(Depth::F64).scale(total.recip()))
+    /// Above the offset. A negative value would make the iterations diverge, and a NaN would spread over all.
+    fn light_in(&self, frame: &Frame, depth: Depth) -> Result<Frame> {
+        let mut light = frame.apply(Convert::to(depth).offset(-self.offset))?;
+        let (mut is_finite, mut has_negatives) = (true, false);
+        macro_rules! clip {
+            ($values:expr) => {
+                for value in $values {
+                    (is_finite, has_negatives) =
+                        (is_finite & value.is_finite(), has_negatives | (*value < 0.0));
+                    *value = value.max(0.0);
+                }
+            };
+        }
+        match &mut light.values {
+            Values::F32(values) => clip!(values),
+            Values::F64(values) => clip!(values),
+            _ => unreachable!("the depth is one of the two"),
+        }
+        ensure!(is_finite, "it holds NaN or infinity");
+        if has_negatives && self.offset == 0.0 {
+            console::notice("negative values are no amounts of light, and are taken as 0");
+        }
+        Ok(light)
     }
 
     fn deconvolve(
@@ -98,7 +125,7 @@ impl Arguments {
             (given.desc.depth, if needs_f64(given.desc.depth) { Depth::F64 } else { Depth::F32 });
         let keeps_floats = matches!(format, Format::Npy | Format::Raw | Format::Tiff);
         let depth = self.depth.unwrap_or(if keeps_floats { real } else { own });
-        let psf = psf.apply(Convert::to(real))?;
+        let (light, psf) = (self.light_in(&given, real)?, psf.apply(Convert::to(real))?);
 
         let cost = NANOSECONDS * given.desc.channels as f64 * f64::from(self.iterations);
         let context = engine.context(cost, given.desc, given.origin.frames)?;
@@ -106,7 +133,8 @@ impl Arguments {
             (given.origin.frames as u64 * u64::from(self.iterations)).max(progress.position()),
         );
         let sharp = engine
-            .with_fallback(&context, |context| self.iterate(context, [&given, &psf], progress))?;
+            .with_fallback(&context, |context| self.iterate(context, [&light, &psf], progress))?;
+        drop(light);
         let mut estimate = Frame::zeros(sharp.desc(), given.origin)?;
         with_values!(&mut estimate.values, values => sharp.view().download_into(values))?;
         let finish = Finish { estimate: Arc::new(estimate), depth };
