@@ -13,6 +13,8 @@ use crate::console;
 use crate::frame::{FileKind, Frame, Shape};
 use crate::job::{Job, Takes};
 
+const HD_WIDTH: usize = 1280;
+
 /// A job between the two, for an output of some format.
 pub(crate) struct WithVideo<'a> {
     job: &'a dyn Job,
@@ -62,6 +64,12 @@ impl Job for WithVideo<'_> {
             None => {
                 if self.format == Format::Raw {
                     console::notice("a Y4M's frames are decoded, and written as RGB or grey");
+                }
+                let is_colour = input.channels.space != Some(Space::Gray);
+                if is_colour && input.desc.width >= HD_WIDTH && self.format != Format::Y4m {
+                    console::notice(
+                        "a Y4M names no matrix, so BT.601 is taken; most HD video needs a `color` stage with --matrix bt709",
+                    );
                 }
                 chain.decode_video()?;
             }

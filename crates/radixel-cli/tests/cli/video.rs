@@ -108,3 +108,11 @@ fn ffmpeg_and_we_see_the_same_in_each_others_files() {
         }
     }
 }
+
+#[test]
+fn hd_video_is_told_that_its_matrix_is_assumed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.y4m", [b"YUV4MPEG2 W1280 H1 C444\nFRAME\n", &[99; 3 * 1280][..]].concat());
+    assert!(sandbox.run("flip horizontal in.y4m -o out.png").contains("--matrix bt709"));
+    assert!(!sandbox.run("color YCrCb2RGB --matrix bt709 in.y4m -o out.png").contains("BT.601"));
+}

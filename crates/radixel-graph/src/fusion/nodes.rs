@@ -82,11 +82,6 @@ impl<'a> Nodes<'a> {
         self.accesses[node].iter().any(|access| access.fetches().is_some())
     }
 
-    /// Whether it asks for just one pixel of its only input.
-    pub(super) fn fetches_once(&self, node: usize) -> bool {
-        matches!(&self.accesses[node][..], [only] if only.fetches() == Some(1.0))
-    }
-
     /// The other inputs, whose pixels it is handed.
     pub(super) fn operands(&self, node: usize) -> impl Iterator<Item = usize> {
         let inputs = self.flat.nodes[node].inputs.iter().enumerate();

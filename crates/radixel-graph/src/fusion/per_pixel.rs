@@ -104,7 +104,7 @@ pub(crate) fn launch(
     {
         body.add(&mut chain, node, step)?;
     }
-    let only_moves = matches!(steps[..], [(node, _)] if chain.nodes.fetches_once(node));
+    let only_moves = matches!(steps[..], [(_, step)] if step.keeps_neighbours);
     let run = body.run_length(only_moves);
     let results = body.calls.iter_mut().flat_map(|call| &mut call.results);
     body.inputs

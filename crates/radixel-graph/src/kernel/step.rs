@@ -24,6 +24,8 @@ pub struct Step {
     pub computes_in_f64: bool,
     /// Whether neighbouring work-items should make neighbouring pixels, since it reads far apart for distant ones.
     pub spreads: bool,
+    /// Whether it only moves pixels, and those of a row stay side by side.
+    pub keeps_neighbours: bool,
     /// Whether its operation's [`launch`](crate::Operation::launch) is faster where nothing fuses with it.
     pub has_kernel: bool,
     /// Where its inputs' values lie.
@@ -64,6 +66,7 @@ impl Step {
             parameters: Vec::new(),
             computes_in_f64: false,
             spreads: false,
+            keeps_neighbours: false,
             has_kernel: false,
             reads: Reads::Pixels,
             writes: None,

@@ -101,6 +101,7 @@ impl Walk {
         );
         Step {
             parameters: vec![("walk", Parameter::Constant(Constant::Int4([x, y, across, down])))],
+            keeps_neighbours: true,
             ..Step::new(name, "geometry/walk.cl", Context {})
         }
     }
