@@ -20,6 +20,17 @@ fn depth_axis(stack: &Stack) -> Option<usize> {
 }
 
 impl Frame {
+    fn axes(&self) -> &[(char, usize)] {
+        self.metadata.stack.as_ref().map_or(&[], |stack| &stack.axes)
+    }
+
+    /// Whether its file holds only the channels of a flat picture.
+    fn is_one_of_channels(&self) -> bool {
+        let has_names =
+            self.metadata.stack.as_ref().is_some_and(|own| !own.channel_names.is_empty());
+        matches!(self.axes(), &[('C', count)] if count <= MOST_CHANNELS || has_names)
+    }
+
     /// The frames in each of its file's volumes, and how many volumes take turns. Without axes, all are one volume.
     pub(crate) fn volume_order(&self) -> Option<[usize; 2]> {
         let stack = self.metadata.stack.as_ref()?;
@@ -77,17 +88,24 @@ pub(crate) fn by_groups<'a, T: 'a, Group: Iterator<Item = Result<T>> + 'a>(
     })
 }
 
-/// The frames of an array with four axes are volumes already.
-pub(crate) fn gathered(frames: Frames) -> Frames {
+/// The frames of an array with four axes are volumes already. Those that the user has chosen may be of any axis.
+pub(crate) fn gathered(frames: Frames, is_chosen: bool) -> Frames {
     let mut frames = frames.map(|frame| frame.and_then(Frame::into_decoded));
     Box::new(by_groups(move || {
         let Some(first) = frames.next().transpose()? else { return Ok(None) };
         if first.origin.axes.planes {
             return Ok(Some(vec![Ok(first)].into_iter()));
         }
-        if let Some(&[('C', count)]) = first.metadata.stack.as_ref().map(|stack| &stack.axes[..]) {
-            ensure!(count > MOST_CHANNELS, "its {count} frames are channels, and no volume");
-            console::notice("a stack whose only axis is of many channels is taken for a volume");
+        if !is_chosen {
+            ensure!(
+                !first.is_one_of_channels(),
+                "its frames are channels, and no volume; `--frames 0:` takes them for one all the same"
+            );
+            if first.axes().iter().map(|(axis, _)| axis).eq(&['C']) {
+                console::notice(
+                    "a stack whose only axis is of many channels is taken for a volume",
+                );
+            }
         }
         let order = first.volume_order();
         let [depth, turns] = order.unwrap_or([usize::MAX, 1]);
@@ -137,7 +155,7 @@ pub(crate) fn scattered<'a>(
     })
 }
 
-/// All of a small file. An array of three axes is a volume.
+/// All of a small file. An array of three axes is a volume, and each channel of a flat stack is one.
 pub(crate) fn all_in(bytes: &[u8]) -> Result<Vec<Frame>> {
     let mut options = ReadOptions::default();
     options.array_shape = ArrayShape::Stack;
@@ -153,8 +171,12 @@ pub(crate) fn all_in(bytes: &[u8]) -> Result<Vec<Frame>> {
     }
     let reader = options.from_bytes(bytes)?;
     let kind = FileKind::of(reader.format());
-    let frames: Vec<_> = reader.map(|frame| Ok(Frame::from_file(frame?, kind, 1))).collect();
-    let volumes: Vec<_> = gathered(Box::new(frames.into_iter())).collect::<Result<_>>()?;
+    let frames: Vec<Result<_>> =
+        reader.map(|frame| Ok(Frame::from_file(frame?, kind, 1))).collect();
+    if frames.iter().flatten().any(Frame::is_one_of_channels) {
+        return frames.into_iter().collect();
+    }
+    let volumes: Vec<_> = gathered(Box::new(frames.into_iter()), false).collect::<Result<_>>()?;
     ensure!(!volumes.is_empty(), "it holds no frames");
     Ok(volumes)
 }

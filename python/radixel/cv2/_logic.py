@@ -132,7 +132,9 @@ def _in_range(src: Any, lower: Any, upper: Any, dst: Any) -> Any:
         raise Error(f"it takes at most 4 channels, and not {channels}")
     if all(isinstance(own, Traced) and own.size == channels != src.size for own in (lower, upper)):
         # A wider type holds bounds that lie beyond the image's.
-        wide = Graph.convert(depth_of(src.dtype) if src.dtype.kind == "f" or src.dtype.itemsize > 2 else "i32", None)
+        wide = Graph.convert(
+            depth_of(src.dtype) if src.dtype.kind == "f" else "i64" if src.dtype.itemsize > 2 else "i32", None
+        )
         nodes = [image, lower._node((1, 1, 1, channels)), upper._node((1, 1, 1, channels))]
         image, *bounds = (src._trace.add(wide, node) for node in nodes)
     elif is_scalar_beside(lower, src) and is_scalar_beside(upper, src):

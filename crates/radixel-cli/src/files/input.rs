@@ -151,16 +151,16 @@ impl Reading {
             let mut whole = reading.clone();
             whole.options.frames = None;
             ensure!(
-                reading.has_axes(path)? || !whole.has_axes(path)?,
+                reading.axes_in(path)? > 0 || whole.axes_in(path)? < 2,
                 "--frames cuts across its axes, which would mix its channels or times in one volume"
             );
         }
-        reading.frames(path).map(volumes::gathered)
+        reading.frames(path).map(|frames| volumes::gathered(frames, self.options.frames.is_some()))
     }
 
-    fn has_axes(&self, path: &Path) -> Result<bool> {
+    fn axes_in(&self, path: &Path) -> Result<usize> {
         let header = self.open(path)?.next_header().transpose().map_err(with_flags)?;
-        Ok(header.and_then(|own| own.metadata.stack).is_some_and(|stack| !stack.axes.is_empty()))
+        Ok(header.and_then(|own| own.metadata.stack).map_or(0, |stack| stack.axes.len()))
     }
 
     pub(crate) fn frames(&self, path: &Path) -> Result<Frames> {

@@ -166,6 +166,16 @@ fn a_measured_psf_gives_what_a_clean_one_does() {
     assert!(clipped.iter().all(|value| (-1.0..1e5).contains(value)));
     let (_, notes) = sharpened("in.npy measured.npy");
     assert!(notes.contains("ground of 100") && notes.contains("1,-1,1 off"), "{notes}");
+
+    // A halo is no offset, and a ring has no peak to one side.
+    let halo = |squared: f32| (-squared / 2.0).exp() + 0.05 * (-squared / 200.0).exp();
+    let ring = |squared: f32| (-(squared.sqrt() - 3.0).powi(2)).exp();
+    for shape in [halo as fn(f32) -> f32, ring] {
+        let values =
+            (0..225_i32).map(|i| shape(((i % 15 - 7).pow(2) + (i / 15 - 7).pow(2)) as f32));
+        sandbox.write_npy("flat.npy", "<f4", &[15, 15], &Vec::from_iter(values));
+        assert_eq!(sandbox.run("deconvolve flat.npy flat.npy --iterations 1 -o out.npy"), "");
+    }
     sandbox.fails("deconvolve nan.npy clean.npy -o bad.npy", &["nan.npy", "NaN"]);
 }
 
@@ -183,7 +193,10 @@ fn channels_are_never_taken_for_slices() {
         sandbox.write_frames(name, values.iter().map(frame));
     };
     write("flat.tif", &[('C', 2)], &[1, 2]);
-    sandbox.fails("project max flat.tif -o bad.tif", &["2 frames are channels"]);
+    sandbox.fails("project max flat.tif -o bad.tif", &["frames are channels"]);
+    sandbox.run("project max flat.tif --frames 0: -o out.tif");
+    sandbox.run("deconvolve flat.tif flat.tif --depth u16 -o out.tif");
+    assert_eq!(pixels_and_axes(&sandbox), (vec![1, 2], vec![('C', 2)]));
     sandbox.fails("project max in.tif --frames 0:5 -o bad.tif", &["cuts across"]);
 
     write("wide.tif", &[('Z', 3)], &[1, 2, 1]);

@@ -22,6 +22,7 @@ use crate::{console, volumes};
 
 /// What a core spends on a value in one iteration.
 const NANOSECONDS: f64 = 20.0;
+const NEGATIVES: &str = "negative values are no amounts of light, and are taken as 0";
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -34,7 +35,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..))]
     iterations: u32,
     /// The camera's offset in IN, which is subtracted first
-    #[arg(long, value_name = "LEVEL", default_value_t = 0.0, value_parser = level)]
+    #[arg(long, value_name = "LEVEL", default_value_t = 0.0, allow_negative_numbers = true, value_parser = level)]
     offset: f64,
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -80,12 +81,13 @@ impl Arguments {
     /// Above the offset. A negative value would make the iterations diverge, and a NaN would spread over all.
     fn light_in(&self, frame: &Frame, depth: Depth) -> Result<Frame> {
         let mut light = frame.apply(Convert::to(depth).offset(-self.offset))?;
-        let (mut is_finite, mut has_negatives) = (true, false);
+        let (mut is_finite, mut has_negatives, mut has_light) = (true, false, false);
         macro_rules! clip {
             ($values:expr) => {
                 for value in $values {
                     (is_finite, has_negatives) =
                         (is_finite & value.is_finite(), has_negatives | (*value < 0.0));
+                    has_light |= *value > 0.0;
                     *value = value.max(0.0);
                 }
             };
@@ -96,8 +98,11 @@ impl Arguments {
             _ => unreachable!("the depth is one of the two"),
         }
         ensure!(is_finite, "it holds NaN or infinity");
+        if !has_light && self.offset > 0.0 {
+            console::notice("--offset leaves no light in a frame or a volume");
+        }
         if has_negatives && self.offset == 0.0 {
-            console::notice("negative values are no amounts of light, and are taken as 0");
+            console::notice(NEGATIVES);
         }
         Ok(light)
     }

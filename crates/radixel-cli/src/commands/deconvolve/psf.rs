@@ -21,7 +21,7 @@ pub(super) struct Options {
     #[arg(value_name = "PSF")]
     pub(super) psf: PathBuf,
     /// The camera's offset in the PSF [default: its median, if that is an even ground under a peak]
-    #[arg(long, value_name = "LEVEL", value_parser = super::level)]
+    #[arg(long, value_name = "LEVEL", allow_negative_numbers = true, value_parser = super::level)]
     psf_offset: Option<f64>,
     /// Take the PSF's peak for its origin, and not its middle
     #[arg(long)]
@@ -45,7 +45,7 @@ impl Options {
 
     fn prepare(&self, mut psf: Frame, name: &str) -> Result<Frame> {
         let found = || {
-            let level = even_ground(taps_of(&psf))?;
+            let level = even_ground(&psf)?;
             let text = format!(
                 "its even ground of {level} is taken for a camera's offset; --psf-offset gives another"
             );
@@ -53,6 +53,9 @@ impl Options {
             Some(level)
         };
         let offset = self.psf_offset.or_else(found).unwrap_or(0.0);
+        if offset == 0.0 && taps_of(&psf).iter().any(|&tap| tap < 0.0) {
+            console::notice(super::NEGATIVES);
+        }
         let light: Vec<_> = taps_of(&psf).iter().map(|tap| (tap - offset).max(0.0)).collect();
         let total: f64 = light.iter().sum();
         ensure!(total > 0.0, "its values must have a positive sum, and none is above {offset}");
@@ -117,29 +120,44 @@ fn voxel(frame: &Frame) -> [Option<f64>; 2] {
     [across.map(|[x, _]| x.recip()), deep.map(|own| own.value)]
 }
 
-/// The median, if nothing lies far below it, a peak stands out, and it makes up enough of the sum to matter.
-fn even_ground(values: &[f64]) -> Option<f64> {
+/// The median, if the rim is as high, nothing lies far below it, a peak stands out, and it is enough of the sum to matter.
+fn even_ground(psf: &Frame) -> Option<f64> {
+    let (values, Desc { width, height, channels, .. }) = (taps_of(psf), psf.desc);
     let mut sorted = values.to_vec();
     sorted.sort_unstable_by(f64::total_cmp);
     let (least, median, most) = (sorted[0], sorted[values.len() / 2], sorted[values.len() - 1]);
+    let is_on_rim = |i: &usize| {
+        let [x, y, _] = place_of(i / channels, psf.desc);
+        x == 0 || x == width - 1 || (height > 1 && (y == 0 || y == height - 1))
+    };
+    let rim: Vec<_> = (0..values.len()).filter(is_on_rim).map(|i| values[i]).collect();
+    // A halo, unlike an offset, falls away towards the rim.
+    let is_even =
+        least > median / 2.0 && rim.iter().sum::<f64>() > 0.95 * median * rim.len() as f64;
     let matters = median * values.len() as f64 > 0.25 * values.iter().sum::<f64>();
-    (values.len() >= LEAST_MEASURED_VALUES
-        && least > median / 2.0
-        && most > 4.0 * median
-        && matters)
+    (values.len() >= LEAST_MEASURED_VALUES && is_even && most > 4.0 * median && matters)
         .then_some(median)
 }
 
-/// From the middle to the brightest pixel, if that is clearly brighter than the middle.
+fn place_of(pixel: usize, Desc { width, height, .. }: Desc) -> [usize; 3] {
+    [pixel % width, pixel / width % height, pixel / width / height]
+}
+
+/// From the middle to the centroid of all above half the greatest value, unless that is at most about half a pixel.
 fn peak_off_middle(psf: &Frame) -> Option<[isize; 3]> {
-    let pixels: Vec<f64> =
-        taps_of(psf).chunks(psf.desc.channels).map(|own| own.iter().sum()).collect();
-    let ([width, height, _], middle) =
-        (sides(psf.desc), sides(psf.desc).map(|side| (side - 1) / 2));
-    let (index, &peak) = pixels.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1))?;
-    let place = [index % width, index / width % height, index / width / height];
-    (peak > 1.05 * pixels[(middle[2] * height + middle[1]) * width + middle[0]])
-        .then(|| [0, 1, 2].map(|axis| place[axis] as isize - middle[axis] as isize))
+    let half = taps_of(psf).iter().fold(0.0, |most, &tap| tap.max(most)) / 2.0;
+    let (mut total, mut moments) = (0.0, [0.0; 3]);
+    for (index, tap) in taps_of(psf).iter().enumerate() {
+        let (weight, place) =
+            ((tap - half).max(0.0), place_of(index / psf.desc.channels, psf.desc));
+        total += weight;
+        moments = [0, 1, 2].map(|axis| moments[axis] + weight * place[axis] as f64);
+    }
+    let shift = [0, 1, 2].map(|axis| {
+        let off = moments[axis] / total - ((sides(psf.desc)[axis] - 1) / 2) as f64;
+        if off.abs() < 0.75 { 0 } else { off.round() as isize }
+    });
+    (shift != [0; 3]).then_some(shift)
 }
 
 /// With zeros on one side, so that what lay `shift` off the middle is the middle.

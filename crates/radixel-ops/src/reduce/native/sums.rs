@@ -79,7 +79,7 @@ where
     );
 }
 
-/// Twice as many fit a vector if they are first summed in 16 bits.
+/// Several channels are first summed in 16 bits, so that twice as many fit a vector.
 pub(super) fn sums_of_bytes(job: &mut Job<'_, u8>, workspace: &mut [u8]) {
     const LANES: usize = 96;
     if job.result_len() == 1 && job.pass.terms() != [Term::NonZero] {
