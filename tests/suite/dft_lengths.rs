@@ -62,7 +62,7 @@ fn every_load_and_store_works_across_launches() {
 #[ignore = "exhaustive: cargo xtask test --exhaustive"]
 fn every_length_to_1024() {
     let Some(cx) = opencl() else { return };
-    (1..=1024).for_each(|length| Case::new(Type::Forward, length, 1).check(&cx));
+    on_every_core(1..1025, |length| Case::new(Type::Forward, length as usize, 1).check(&cx));
 }
 
 #[test]

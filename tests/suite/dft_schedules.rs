@@ -5,6 +5,7 @@ use radixel_ops::dft::{self, Load, Store, Tuned};
 use radixel_plan::Target;
 use radixel_tests::back_ends::{opencl, opencl_as};
 use radixel_tests::dft::{Case, Type, relative_error};
+use radixel_tests::spread::on_every_core;
 use radixel_tests::values::{noise, run, upload};
 
 #[test]
@@ -73,10 +74,11 @@ fn a_split_exchange_untangles_real_rows() {
 fn the_portable_target_takes_every_short_smooth_length() {
     let Some(cx) = opencl_as(Target::portable()) else { return };
     let is_smooth = |&length: &usize| dft::prime_factors(length).iter().all(|&prime| prime <= 13);
-    for length in (1..=4096).filter(is_smooth) {
-        Case::new(Type::Forward, length, 1).check(&cx);
-        Case::new(Type::RealToCcs, 3, length).check(&cx);
-    }
+    let lengths = Vec::from_iter((1..=4096).filter(is_smooth));
+    on_every_core(0..lengths.len() as u64, |index| {
+        Case::new(Type::Forward, lengths[index as usize], 1).check(&cx);
+        Case::new(Type::RealToCcs, 3, lengths[index as usize]).check(&cx);
+    });
 }
 
 /// Thin images, one of which has the pass that `tuned` is for.

@@ -115,7 +115,9 @@ fn check(cx: &Context, seed: u64) {
 /// As near as the manual has them for any operation. Each one's own tests hold it closer.
 fn assert_near(found: &[f64], native: &[f64], depth: Depth, about: &str) {
     if depth.is_float() {
-        let finite = found.iter().zip(native).filter(|&(a, b)| !(a == b && a.is_infinite()));
+        let is_same_special =
+            |a: &f64, b: &f64| a == b && a.is_infinite() || a.is_nan() && b.is_nan();
+        let finite = found.iter().zip(native).filter(|&(a, b)| !is_same_special(a, b));
         let (found, native): (Vec<f64>, Vec<f64>) = finite.unzip();
         let error = if found == native { 0.0 } else { relative_error(&found, &native) };
         assert!(error < if depth == Depth::F16 { 2e-3 } else { 1e-5 }, "off by {error}, {about}");

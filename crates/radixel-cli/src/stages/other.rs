@@ -111,7 +111,7 @@ impl Other {
         }
     }
 
-    /// As an operand beside `input`. Values, and an array's, come at `depth`.
+    /// As an operand beside `input`. Values, and those of an array of another depth, come at `depth`.
     pub(super) fn beside(&self, input: &Shape, depth: Depth) -> Result<Frame> {
         let opaque = (input.channels.alpha != Alpha::None).then_some(input.channels.opaque);
         match self {
@@ -123,8 +123,9 @@ impl Other {
             }
             Self::File(file) => {
                 let mut like = input.clone();
-                like.desc.depth =
-                    if file.frame.origin.is_picture() { input.desc.depth } else { depth };
+                if !file.frame.origin.is_picture() && file.frame.desc.depth != input.desc.depth {
+                    like.desc.depth = depth;
+                }
                 file.check_size(input.desc).and_then(|()| file.like(&like, opaque))
             }
         }

@@ -1,7 +1,7 @@
 //! The matrices that a [`Warp`](crate::Warp) takes, with the results of OpenCV's functions.
 //!
 //! ```
-//! use radixel::geometry::{perspective_transform, project};
+//! use radixel::geometry::{perspective_transform, transform_point};
 //!
 //! let page = [[31.0, 12.0], [600.0, 40.0], [640.0, 800.0], [5.0, 770.0]];
 //! let matrix = perspective_transform(page, [[0.0, 0.0], [210.0, 0.0], [210.0, 297.0], [0.0, 297.0]]).unwrap();
