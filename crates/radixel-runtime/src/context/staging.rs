@@ -4,13 +4,11 @@
 //! can fill it. So a few threads each pass pieces of the transfer through a pinned chunk of their own.
 //! They start each copy and then wait for it: blocking calls halve the rate on NVIDIA's driver.
 
-use std::panic::AssertUnwindSafe;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 
 use radixel_sys::Region;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::context::pinned::Pinned;
 use crate::{Context, Error, lock};
@@ -30,8 +28,7 @@ static LANES: LazyLock<usize> =
 pub(crate) struct Staging {
     chunks: [Mutex<Option<Pinned>>; MAX_LANES],
     next: AtomicUsize,
-    /// They are kept, since starting a thread takes longer than a small transfer.
-    helpers: AssertUnwindSafe<OnceLock<Option<ThreadPool>>>,
+    helpers: Helpers,
 }
 
 impl Staging {
@@ -56,16 +53,38 @@ impl Staging {
             Ok(())
         };
         let lanes = bytes.div_ceil(piece_bytes(bytes)).min(*LANES);
-        let start = || ThreadPoolBuilder::new().num_threads(*LANES - 1).build().ok();
-        // If no thread can start, this one takes every piece.
-        let Some(helpers) = (lanes > 1).then(|| self.helpers.get_or_init(start).as_ref()).flatten()
-        else {
-            return lane();
-        };
         let failure = Mutex::new(Ok(()));
-        let work = || lane().unwrap_or_else(|error| *lock(&failure) = Err(error));
+        self.helpers.run(lanes, || lane().unwrap_or_else(|error| *lock(&failure) = Err(error)));
+        failure.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[derive(Default)]
+struct Helpers {
+    /// Starting a thread takes longer than a small transfer.
+    #[cfg(feature = "thread-pool")]
+    pool: std::panic::AssertUnwindSafe<std::sync::OnceLock<Option<rayon::ThreadPool>>>,
+}
+
+impl Helpers {
+    /// Calls `work` on up to `lanes` threads at once, and at least once.
+    fn run(&self, lanes: usize, work: impl Fn() + Sync) {
+        #[cfg(feature = "thread-pool")]
+        if lanes > 1 && self.run_in_pool(lanes, &work).is_some() {
+            return;
+        }
+        thread::scope(|scope| {
+            (1..lanes).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, &work));
+            work();
+        });
+    }
+
+    #[cfg(feature = "thread-pool")]
+    fn run_in_pool(&self, lanes: usize, work: &(impl Fn() + Sync)) -> Option<()> {
+        let start = || rayon::ThreadPoolBuilder::new().num_threads(*LANES - 1).build().ok();
+        let pool = self.pool.get_or_init(start).as_ref()?;
         let side_by_side = || {
-            helpers.in_place_scope(|scope| {
+            pool.in_place_scope(|scope| {
                 (1..lanes).for_each(|_| scope.spawn(|_| work()));
                 work();
             })
@@ -73,13 +92,13 @@ impl Staging {
         // A thread of rayon's takes up other jobs while it waits, and those may want a lock that its caller holds.
         match rayon::current_thread_index() {
             Some(_) => thread::scope(|scope| {
-                _ = thread::Builder::new()
-                    .spawn_scoped(scope, side_by_side)
-                    .inspect_err(|_| work());
+                thread::Builder::new().spawn_scoped(scope, side_by_side).ok().map(drop)
             }),
-            None => side_by_side(),
+            None => {
+                side_by_side();
+                Some(())
+            }
         }
-        failure.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
