@@ -25,6 +25,9 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<(Vec<f64>, usize)> {
     for Row { line, text, .. } in table {
         let row = separator.split(text).iter().map(|cell| number(cell)).collect::<Result<Vec<_>>>();
         let row = row.with_context(|| format!("line {line}"))?;
+        if row.is_empty() {
+            continue;
+        }
         if let Some(first) = taps.first().filter(|first| first.len() != row.len()) {
             bail!(
                 "line {line} has {} taps, but line {} has {}",
@@ -103,6 +106,7 @@ mod tests {
     fn a_table_is_read_however_it_was_saved() {
         let spellings = [
             "0.0625,-2,0.5\n1,0,12.25",
+            "0.0625 -2 0.5\n\u{c}\n1 0 12.25",
             "\u{feff}0.0625, -2, .5,\r\n\r\n+1, 0, 1.225e1,\r\n,,\r\n",
             "sep=;\r0,0625;-2;0,5\r1;0;12,25\r",
             "0,0625\t\u{2212}2\t0,5\n1\t0\t12,25\n",
@@ -140,6 +144,8 @@ mod tests {
     fn what_is_wrong_or_ambiguous_is_named_with_its_line() {
         let cases = [
             ("", "no numbers"),
+            ("\n\u{b}", "no numbers"),
+            (",\u{c}", "no numbers"),
             ("1 2 3\n\n4 5\n", "line 3 has 2 taps, but line 1 has 3"),
             ("1 2 l\n4 5 6\n", "line 1: `l` is not a number"),
             ("l 2 3\n4 5 6\n", "line 1: `l` is not a number"),
