@@ -87,7 +87,13 @@ static long fold(long i, long length, int border)
     return phase < length ? phase : period - phase - (border == REFLECT);
 }
 
-INLINE long locate(long i, int first, int end, int border)
+// One unsigned comparison tests both ends. rusticl 22.3 also takes `0 <= i` for true where `i` is a widened int.
+INLINE long locate(long i, int length, int border)
+{
+    return (ulong)i < (ulong)length ? i : border == CONSTANT ? OUTSIDE : fold(i, length, border);
+}
+
+INLINE long locate_between(long i, int first, int end, int border)
 {
     return first <= i && i < end ? i : border == CONSTANT ? OUTSIDE : first + fold(i - first, end - first, border);
 }
@@ -98,7 +104,7 @@ INLINE void aim_source(source_t *src, uint line, int4 margins, int4 size, int4 t
 {
     const int channel = line % 3, strip = line / 3;
     const int tile = (uint)strip % tiles.s0, y = (uint)strip / tiles.s0 + tiles.s3;
-    const long located = locate(y, -margins.s1, size.s1 + margins.s3, size.s2);
+    const long located = locate_between(y, -margins.s1, size.s1 + margins.s3, size.s2);
     const long row = located == OUTSIDE ? 0 : located;
     src->needed = margins.s0 + size.s3;
     src->end = margins.s0 + size.s0 + margins.s2;

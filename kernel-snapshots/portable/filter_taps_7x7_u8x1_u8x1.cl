@@ -43,7 +43,13 @@ static long fold(long i, long length, int border)
     return phase < length ? phase : period - phase - (border == REFLECT);
 }
 
-INLINE long locate(long i, int first, int end, int border)
+// One unsigned comparison tests both ends. rusticl 22.3 also takes `0 <= i` for true where `i` is a widened int.
+INLINE long locate(long i, int length, int border)
+{
+    return (ulong)i < (ulong)length ? i : border == CONSTANT ? OUTSIDE : fold(i, length, border);
+}
+
+INLINE long locate_between(long i, int first, int end, int border)
 {
     return first <= i && i < end ? i : border == CONSTANT ? OUTSIDE : first + fold(i - first, end - first, border);
 }
@@ -59,7 +65,7 @@ typedef struct {
     real4_t fill;
 } source_t;
 
-INLINE long locate_row(source_t src, long y) { return locate(y, src.first.y, src.end.y, src.border); }
+INLINE long locate_row(source_t src, long y) { return locate_between(y, src.first.y, src.end.y, src.border); }
 
 typedef struct { long index; real_t fill; } column_t;
 
@@ -67,7 +73,7 @@ typedef struct { long index; real_t fill; } column_t;
 INLINE column_t locate_column(source_t src, long column)
 {
     const int channel = (column % CHANNELS + CHANNELS) % CHANNELS;
-    const long x = locate((column - channel) / CHANNELS, src.first.x, src.end.x, src.border);
+    const long x = locate_between((column - channel) / CHANNELS, src.first.x, src.end.x, src.border);
     const real_t fill = channel == 0 ? src.fill.s0 : channel == 1 ? src.fill.s1 : channel == 2 ? src.fill.s2 : src.fill.s3;
     return (column_t){ x == OUTSIDE ? OUTSIDE : x * CHANNELS + channel, fill };
 }

@@ -33,7 +33,13 @@ static long fold(long i, long length, int border)
     return phase < length ? phase : period - phase - (border == REFLECT);
 }
 
-INLINE long locate(long i, int first, int end, int border)
+// One unsigned comparison tests both ends. rusticl 22.3 also takes `0 <= i` for true where `i` is a widened int.
+INLINE long locate(long i, int length, int border)
+{
+    return (ulong)i < (ulong)length ? i : border == CONSTANT ? OUTSIDE : fold(i, length, border);
+}
+
+INLINE long locate_between(long i, int first, int end, int border)
 {
     return first <= i && i < end ? i : border == CONSTANT ? OUTSIDE : first + fold(i - first, end - first, border);
 }
@@ -126,7 +132,7 @@ void histogram(
     const int left = tile % shape.s2 * size.s2, right = left + size.s2, top = tile / shape.s2 * size.s3;
     const uint first = left / RUN, runs = (right + RUN - 1) / RUN - first;
     for (uint at = get_global_id(0); at < runs * size.s3; at += get_global_size(0)) {
-        const int x = (first + at % runs) * RUN, y = locate(top + at / runs, 0, size.s1, REFLECT_101);
+        const int x = (first + at % runs) * RUN, y = locate(top + at / runs, size.s1, REFLECT_101);
         value_t pixels[RUN * CHANNELS];
         if (x >= left && x + RUN <= min(right, size.s0)) {
             read_run(src, x, y, pixels);
@@ -138,7 +144,7 @@ void histogram(
         } else {
             #pragma unroll 1
             for (int column = max(x, left); column < min(x + RUN, right); column++) {
-                const int inside = locate(column, 0, size.s0, REFLECT_101);
+                const int inside = locate(column, size.s0, REFLECT_101);
                 read_pixel(src, inside, y, pixels);
                 if (IS_CHOSEN(inside, y))
                     COUNT(pixels);

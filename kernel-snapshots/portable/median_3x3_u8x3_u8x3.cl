@@ -98,7 +98,13 @@ static long fold(long i, long length, int border)
     return phase < length ? phase : period - phase - (border == REFLECT);
 }
 
-INLINE long locate(long i, int first, int end, int border)
+// One unsigned comparison tests both ends. rusticl 22.3 also takes `0 <= i` for true where `i` is a widened int.
+INLINE long locate(long i, int length, int border)
+{
+    return (ulong)i < (ulong)length ? i : border == CONSTANT ? OUTSIDE : fold(i, length, border);
+}
+
+INLINE long locate_between(long i, int first, int end, int border)
 {
     return first <= i && i < end ? i : border == CONSTANT ? OUTSIDE : first + fold(i - first, end - first, border);
 }
@@ -134,7 +140,7 @@ INLINE bits_t read_inside(source_t src, uint column, uint y)
 
 INLINE quad_t read_quad(source_t src, int column, int y)
 {
-    const long row = locate(y, 0, src.height, src.border);
+    const long row = locate(y, src.height, src.border);
     if (row != OUTSIDE && column >= 0 && column + 4 <= src.width * CHANNELS) {
         if (src.is_aligned && column % 4 == 0)
             return ((__global const quad_t *)(src.origin + row * src.pitch))[column >> 2];
@@ -143,7 +149,7 @@ INLINE quad_t read_quad(source_t src, int column, int y)
     bits_t a = 0, b = 0, c = 0, d = 0;
     #pragma unroll 1
     for (int at = column; at < column + 4; at++) {
-        const long x = locate((at - channel_of(at)) / CHANNELS, 0, src.width, src.border);
+        const long x = locate((at - channel_of(at)) / CHANNELS, src.width, src.border);
         a = b, b = c, c = d;
         d = x == OUTSIDE || row == OUTSIDE ? fill_at(src, at) : read_inside(src, x * CHANNELS + channel_of(at), row);
     }

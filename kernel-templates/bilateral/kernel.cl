@@ -19,7 +19,7 @@
 // `size` holds the width, the height and the border.
 INLINE void read_floats(source_t src, int4 size, int x, int y, float *floats)
 {
-    const long column = locate(x, 0, size.s0, size.s2), row = locate(y, 0, size.s1, size.s2);
+    const long column = locate(x, size.s0, size.s2), row = locate(y, size.s1, size.s2);
     value_t pixel[CHANNELS] = { 0 };
     if (column != OUTSIDE && row != OUTSIDE)
         read_pixel(src, column, row, pixel);

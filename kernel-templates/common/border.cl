@@ -15,7 +15,7 @@ typedef struct {
 {% endif %}
 } source_t;
 
-INLINE long locate_row(source_t src, long y) { return locate(y, src.first.y, src.end.y, src.border); }
+INLINE long locate_row(source_t src, long y) { return locate_between(y, src.first.y, src.end.y, src.border); }
 
 typedef struct { long index; real_t fill; } column_t;
 
@@ -23,7 +23,7 @@ typedef struct { long index; real_t fill; } column_t;
 INLINE column_t locate_column(source_t src, long column)
 {
     const int channel = (column % CHANNELS + CHANNELS) % CHANNELS;
-    const long x = locate((column - channel) / CHANNELS, src.first.x, src.end.x, src.border);
+    const long x = locate_between((column - channel) / CHANNELS, src.first.x, src.end.x, src.border);
     const real_t fill = channel == 0 ? src.fill.s0 : channel == 1 ? src.fill.s1 : channel == 2 ? src.fill.s2 : src.fill.s3;
     return (column_t){ x == OUTSIDE ? OUTSIDE : x * CHANNELS + channel, fill };
 }

@@ -12,7 +12,13 @@ static long fold(long i, long length, int border)
     return phase < length ? phase : period - phase - (border == REFLECT);
 }
 
-INLINE long locate(long i, int first, int end, int border)
+// One unsigned comparison tests both ends. rusticl 22.3 also takes `0 <= i` for true where `i` is a widened int.
+INLINE long locate(long i, int length, int border)
+{
+    return (ulong)i < (ulong)length ? i : border == CONSTANT ? OUTSIDE : fold(i, length, border);
+}
+
+INLINE long locate_between(long i, int first, int end, int border)
 {
     return first <= i && i < end ? i : border == CONSTANT ? OUTSIDE : first + fold(i - first, end - first, border);
 }

@@ -65,8 +65,8 @@ void {{ kernel }}(
     __local {{ input.storage }} tile{{ loop.index0 }}[TILE_PIXELS * {{ input.channels }}];
 {% endfor %}
     for (int at = get_local_id(1) * GROUP_WIDTH + get_local_id(0); at < TILE_PIXELS; at += GROUP_WIDTH * GROUP_HEIGHT) {
-        const long x = locate(left + at % PITCH - RADIUS, 0, size.s0, size.s2);
-        const long y = locate(top + at / PITCH - RADIUS, 0, size.s1, size.s2);
+        const long x = locate(left + at % PITCH - RADIUS, size.s0, size.s2);
+        const long y = locate(top + at / PITCH - RADIUS, size.s1, size.s2);
 {% for input in inputs %}
 {% set i = loop.index0 %}
 {% set row = <image.row_start name={"src" ~ i} y={"0" if input.is_scalar else "y"} frame={"0" if input.is_shared else "frame"}/> %}

@@ -14,7 +14,7 @@ INLINE void aim_source(source_t *src, uint line, int4 margins, int4 size, int4 t
     src->direction = tiles.s1;
     src->end = size.s0;
 {% else %}
-    const long located = locate(y, -margins.s1, size.s1 + margins.s3, size.s2);
+    const long located = locate_between(y, -margins.s1, size.s1 + margins.s3, size.s2);
     const long row = located == OUTSIDE ? 0 : located;
     src->needed = margins.s0 + size.s3;
     src->end = margins.s0 + size.s0 + margins.s2;
@@ -48,7 +48,7 @@ INLINE real_t sample(source_t src, int n, int line)
     const int right = src.border == WRAP ? 0 : src.border == REFLECT_101 ? src.end - 2 : src.end - 1;
     const int folded = x < 0 ? left + slope * x : x >= src.end ? right + slope * (x - src.end) : x;
 {% else %}
-    const int folded = locate(x, 0, src.end, src.border);
+    const int folded = locate(x, src.end, src.border);
 {% endif %}
     const real_t value = read_value(src, (x < src.needed ? folded : 0) * {{ source.channels }}, 0);
     return x < src.needed ? value : 0;

@@ -107,7 +107,7 @@ void {{ kernel }}(
     const int left = tile % shape.s2 * size.s2, right = left + size.s2, top = tile / shape.s2 * size.s3;
     const uint first = left / RUN, runs = (right + RUN - 1) / RUN - first;
     for (uint at = get_global_id(0); at < runs * size.s3; at += get_global_size(0)) {
-        const int x = (first + at % runs) * RUN, y = locate(top + at / runs, 0, size.s1, REFLECT_101);
+        const int x = (first + at % runs) * RUN, y = locate(top + at / runs, size.s1, REFLECT_101);
         value_t pixels[RUN * CHANNELS];
         if (x >= left && x + RUN <= min(right, size.s0)) {
             read_run(src, x, y, pixels);
@@ -119,7 +119,7 @@ void {{ kernel }}(
         } else {
             #pragma unroll 1
             for (int column = max(x, left); column < min(x + RUN, right); column++) {
-                const int inside = locate(column, 0, size.s0, REFLECT_101);
+                const int inside = locate(column, size.s0, REFLECT_101);
                 read_pixel(src, inside, y, pixels);
                 if (IS_CHOSEN(inside, y))
                     COUNT(pixels);

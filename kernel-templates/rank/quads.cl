@@ -39,7 +39,7 @@ INLINE bits_t read_inside(source_t src, uint column, uint y)
 
 INLINE quad_t read_quad(source_t src, int column, int y)
 {
-    const long row = locate(y, 0, src.height, src.border);
+    const long row = locate(y, src.height, src.border);
     if (row != OUTSIDE && column >= 0 && column + 4 <= src.width * CHANNELS) {
 {% if not fused.loads[0] %}
         if (src.is_aligned && column % 4 == 0)
@@ -50,7 +50,7 @@ INLINE quad_t read_quad(source_t src, int column, int y)
     bits_t a = 0, b = 0, c = 0, d = 0;
     #pragma unroll 1
     for (int at = column; at < column + 4; at++) {
-        const long x = locate((at - channel_of(at)) / CHANNELS, 0, src.width, src.border);
+        const long x = locate((at - channel_of(at)) / CHANNELS, src.width, src.border);
         a = b, b = c, c = d;
         d = x == OUTSIDE || row == OUTSIDE ? fill_at(src, at) : read_inside(src, x * CHANNELS + channel_of(at), row);
     }
