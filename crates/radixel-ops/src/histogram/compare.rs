@@ -90,11 +90,9 @@ unsafe impl Operation for CompareHist {
     }
 
     fn trial_input(&self, index: usize) -> TrialInput {
-        TrialInput::Values(if index == 0 {
-            &[3.0, 90.0, 0.0, 17.0, 1.0]
-        } else {
-            &[8.0, 40.0, 2.0]
-        })
+        // Both have one period, or their correlation would be nothing but rounding.
+        let counts = [&[3.0, 90.0, 0.0, 17.0, 1.0], &[8.0, 40.0, 2.0, 0.0, 5.0]];
+        TrialInput::Values(counts[index])
     }
 }
 
