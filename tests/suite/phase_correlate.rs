@@ -3,7 +3,8 @@
 use std::f64::consts::TAU;
 
 use radixel::{
-    Border, Complex, Context, Depth, Desc, Dft, Filter, PhaseCorrelate, Rect, Registration, Window,
+    Border, Complex, Context, Depth, Desc, Dft, Filter, Image, PhaseCorrelate, Rect, Registration,
+    Window,
 };
 use radixel_tests::on_both_back_ends;
 use radixel_tests::values::{download, noise, upload};
@@ -162,5 +163,44 @@ fn a_roll_is_found_and_undone(cx: &Context) {
             download(&moved.filter(found.alignment().border(Border::Wrap)).unwrap()),
             noise(desc)
         );
+    }
+}
+
+#[test]
+fn a_shift_may_reach_far_beyond_the_image_natively() {
+    let cx = Context::native();
+    let sizes = [(6, 4, 1), (2500, 2, 1), (900, 3, 3)];
+    let shifts = [[-1100, 0], [1100, 1], [-22, 7], [3000, -9], [-3000, 0]];
+    for depth in [Depth::U8, Depth::I16, Depth::F32, Depth::F64] {
+        for desc in sizes.map(|(width, height, channels)| Desc::new(width, height, channels, depth))
+        {
+            let (values, row) = (noise(desc), desc.width * desc.channels);
+            let image = upload(&cx, &values, desc);
+            for [dx, dy] in shifts {
+                let shift = |part: f64| Filter::shift(dx as f64 + part, dy as f64);
+                for border in [Border::Wrap, Border::Replicate, Border::Constant] {
+                    let locate = |at: isize, length: usize| match border {
+                        Border::Wrap => Some(at.rem_euclid(length as isize) as usize),
+                        Border::Replicate => Some(at.clamp(0, length as isize - 1) as usize),
+                        _ => usize::try_from(at).ok().filter(|&at| at < length),
+                    };
+                    let moved = |at: usize| {
+                        let x = locate((at % row / desc.channels) as isize - dx, desc.width)?;
+                        let y = locate((at / row) as isize - dy, desc.height)?;
+                        Some(values[y * row + x * desc.channels + at % desc.channels])
+                    };
+                    let expected = (0..values.len()).map(|at| moved(at).unwrap_or(0.0));
+                    let got = download(&image.filter(shift(0.0).border(border)).unwrap());
+                    assert!(expected.eq(got), "{desc} by {dx}, {dy} with {border:?}");
+                }
+                let wrapped =
+                    |image: &Image, by: Filter| image.filter(by.border(Border::Wrap)).unwrap();
+                let in_two = wrapped(&wrapped(&image, shift(0.0)), Filter::shift(0.25, 0.0));
+                assert!(
+                    download(&wrapped(&image, shift(0.25))) == download(&in_two),
+                    "{desc} {dx}"
+                );
+            }
+        }
     }
 }

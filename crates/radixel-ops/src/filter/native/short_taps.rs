@@ -135,11 +135,10 @@ impl TileFunction for ShortTaps {
         let pixels = tile.columns.len() + self.row.len() - 1;
         let place = |x: isize| (x - left).clamp(0, pixels as isize) as usize;
         let inside = place(0)..place(desc.width as isize);
-        let (values, start) =
-            (inside.start * channels..inside.end * channels, left.max(0) as usize * channels);
-        prefetch_as_many(
-            &rows[self.column.len() - 1][start.min(desc.row_bytes())..][..values.len()],
-        );
+        let values = inside.start * channels..inside.end * channels;
+        // A shift can put the whole tile beyond either edge.
+        let start = left.clamp(0, desc.width as isize) as usize * channels;
+        prefetch_as_many(&rows[self.column.len() - 1][start..][..values.len()]);
         with_size!(
             self.column.len(),
             [1, 3, 5, 7, 9, 11, 13, 15],
