@@ -93,10 +93,11 @@ INLINE float4 shown(pixel_t p)
     return convert_float4(p);
 }
 
+// With `min` here, Intel's CPU runtime 2026.2 makes wrong AVX-512 code.
 static int reflect(int i, int length)
 {
     const int phase = (i < 0 ? -1 - i : i) % (2 * length);
-    return min(phase, 2 * length - 1 - phase);
+    return phase < length ? phase : 2 * length - 1 - phase;
 }
 
 // The sum and the difference of the two images. Where a pixel is ignored, the test takes the baseline's.

@@ -20,10 +20,11 @@ __constant float WEIGHTS[] = { {% for channel in ssim.channels %}{{ channel.weig
 
 {% include "compare/pair.cl" %}
 
+// With `min` here, Intel's CPU runtime 2026.2 makes wrong AVX-512 code.
 static int reflect(int i, int length)
 {
     const int phase = (i < 0 ? -1 - i : i) % (2 * length);
-    return min(phase, 2 * length - 1 - phase);
+    return phase < length ? phase : 2 * length - 1 - phase;
 }
 
 // The sum and the difference of the two images. Where a pixel is ignored, the test takes the baseline's.

@@ -22,7 +22,11 @@ INLINE void quads_of(const word_t *words, bits_t flip, quad_t *quads)
 }
 
 INLINE word_t lesser(word_t a, word_t b) { return min(a, b); }
+#ifdef cl_intel_vec_len_hint // Intel's CPU runtime 2026.2 crashes on a network of `min` and `max`.
+INLINE word_t greater(word_t a, word_t b) { return a < b ? b : a; }
+#else
 INLINE word_t greater(word_t a, word_t b) { return max(a, b); }
+#endif
 {% else %}
 // A word's halves hold the same place in two bands of rows, so that its neighbours are whole words.
 #define BANDS 2
