@@ -3,7 +3,7 @@
  *
  *   ODD_DRIVER_FIND, ODD_DRIVER_PUT  it compiles sources with the one text in place of the other
  *   ODD_DRIVER_SIGNAL                it raises this instead, at a source that holds ODD_DRIVER_FIND
- *   ODD_DRIVER_SPARE                 it leaves this many sources alone first
+ *   ODD_DRIVER_SPARE                 it leaves the first source alone, however often that comes
  *   ODD_DRIVER_MAX_ALLOC             the bytes of its largest buffer
  *   ODD_DRIVER_LOG                   it tells standard error of each launch
  */
@@ -46,9 +46,10 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void 
 cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **texts, const size_t *lengths, cl_int *status)
 {
     const char *find = getenv("ODD_DRIVER_FIND"), *put = getenv("ODD_DRIVER_PUT"), *signal = getenv("ODD_DRIVER_SIGNAL");
-    static _Atomic int sources;
-    const char *spared = getenv("ODD_DRIVER_SPARE");
-    const char *found = find && sources++ >= (spared ? atoi(spared) : 0) ? strstr(texts[0], find) : NULL;
+    static const char *_Atomic spared;
+    if (!spared && getenv("ODD_DRIVER_SPARE"))
+        spared = strdup(texts[0]);
+    const char *found = find && !(spared && strcmp(spared, texts[0]) == 0) ? strstr(texts[0], find) : NULL;
     if (found && signal && atoi(signal) == SIGSEGV)
         *(volatile int *)NULL = 0;
     if (found && signal)

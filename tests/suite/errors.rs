@@ -101,7 +101,8 @@ fn a_device_refuses_what_it_cannot_do_by_name() {
 #[test]
 fn a_transform_too_large_for_the_device_says_by_how_much() {
     let Some(cx) = opencl() else { return };
-    let frames = REAL.with_size(4096, 4096).with_batch(1 << 16);
+    // Lines this short fit any device's local memory, so the scratch is one image.
+    let frames = REAL.with_size(1024, 1024).with_batch(1 << 20);
     let scratch = cx.scratch_bytes(Dft::forward(), [frames]).unwrap();
     assert!((frames.bytes()..frames.bytes() + (1 << 20)).contains(&scratch));
     let (needed, memory) = (frames.bytes() + scratch, cx.device().unwrap().memory());
