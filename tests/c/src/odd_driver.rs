@@ -66,6 +66,16 @@ fn a_miscompiled_filter_is_refused_or_run_natively() {
 }
 
 #[test]
+fn a_fault_that_only_tiny_images_show_is_found() {
+    let fold = "static long fold(long i, long length, int border)\n{";
+    with_driver(&[("FIND", fold), ("PUT", &format!("{fold} if (length < 10) return 0;"))], |_| {
+        let (desc, blur) = (Desc::new(40, 30, 1, Depth::U8), Filter::gaussian_blur(3, 3, 0.0, 0.0));
+        let refusal = Context::select("gpu").unwrap().compile(blur, [desc]).unwrap_err();
+        assert!(refusal.to_string().contains("of 6x4 u8"), "{refusal}");
+    });
+}
+
+#[test]
 fn a_kernel_that_does_not_build_is_run_natively() {
     let said = with_driver(&[("FIND", "__kernel"), ("PUT", "no_such_type __kernel")], |cx| {
         let mut image = cx.upload(&[1_u8, 2, 3, 4], Desc::new(2, 2, 1, Depth::U8)).unwrap();

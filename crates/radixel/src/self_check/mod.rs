@@ -14,6 +14,8 @@ use crate::{Desc, Error, Plan};
 
 /// It has tiles that touch no edge and rows that end in part of a vector, and it is a valid 4:2:0 frame.
 const TRIAL_SIZE: (usize, usize) = (330, 78);
+/// Most windows reach past both of its edges, which takes other branches.
+const TINY_SIZE: (usize, usize) = (6, 4);
 /// A trial on this much data takes about as long as a build.
 const BYTES_PER_BUILD: usize = 32 << 20;
 
@@ -41,7 +43,12 @@ pub(crate) fn check(
         while unchecked.iter().any(|program| own.programs.contains(program)) {
             let trial = checker.cheapest_trial(group, &own, &unchecked)?;
             let tried: Vec<_> = unchecked.extract_if(.., |program| trial.runs(program)).collect();
-            let verdict = trial.verdict(&checker, &tried)?;
+            let mut verdict = trial.verdict(&checker, &tried)?;
+            if verdict.is_ok()
+                && let Some(tiny) = checker.tiny_trial(group, &tried)
+            {
+                verdict = tiny.verdict(&checker, &tried)?;
+            }
             opencl.record_verdict(&tried, verdict)?;
         }
     }
@@ -73,12 +80,12 @@ impl Checker<'_> {
                 flat.inputs.iter().chain(&flat.outputs).map(|&image| flat.images[image].bytes());
             images.fold(0, usize::saturating_add).max(BYTES_PER_BUILD / 8)
         };
-        let mut resized: Vec<_> = trial_inputs(&group.descs(&group.inputs))
+        let mut candidates: Vec<_> = trial_inputs(&group.descs(&group.inputs))
             .filter_map(|inputs| group.with_inputs(&inputs).ok())
             .collect();
-        resized.sort_by_key(data_cost);
+        candidates.sort_by_key(data_cost);
         let (mut least, mut best) = (data_cost(group).saturating_add(1), None);
-        for flat in resized {
+        for flat in candidates {
             if data_cost(&flat) >= least {
                 break;
             }
@@ -93,9 +100,18 @@ impl Checker<'_> {
         let smaller = best.and_then(|(flat, plan)| Trial::new(self, flat, plan).ok());
         smaller.map_or_else(|| Trial::new(self, group.clone(), own.clone()), Ok)
     }
+
+    /// Only if it runs nothing but `programs`, so that it needs no build and blames no others.
+    fn tiny_trial(&self, group: &Flat, programs: &[&Program]) -> Option<Trial> {
+        let inputs = resized(&group.descs(&group.inputs), TINY_SIZE, 1)?;
+        let flat = group.with_inputs(&inputs).ok()?;
+        let plan = self.plan_of(&flat).ok()?;
+        let is_covered = plan.programs.iter().all(|program| programs.contains(&program));
+        is_covered.then(|| Trial::new(self, flat, plan).ok())?
+    }
 }
 
-/// Other sizes for `inputs`, the most telling first. Taps and scalars keep their own.
+/// Other sizes for `inputs`, the most telling first.
 fn trial_inputs(inputs: &[Desc]) -> impl Iterator<Item = Vec<Desc>> {
     let (width, height) = TRIAL_SIZE;
     let sizes = inputs.first().into_iter().flat_map(move |main| {
@@ -107,19 +123,22 @@ fn trial_inputs(inputs: &[Desc]) -> impl Iterator<Item = Vec<Desc>> {
             (main.width, main.height, 1),
         ]
     });
-    sizes.map(move |(width, height, frames)| {
-        let main = inputs[0];
-        let resized = |input: &Desc| {
-            // Chroma planes are half the size.
-            let is_main_over = |&divisor: &usize| {
-                input.width == main.width.div_ceil(divisor)
-                    && input.height == main.height.div_ceil(divisor)
-            };
-            let divisor = [1, 2].into_iter().find(is_main_over);
-            let image = divisor
-                .map_or(*input, |by| input.with_size(width.div_ceil(by), height.div_ceil(by)));
-            image.with_batch(input.batch.min(frames))
+    sizes.filter_map(|(width, height, frames)| resized(inputs, (width, height), frames))
+}
+
+/// Taps and scalars keep their own size.
+fn resized(inputs: &[Desc], (width, height): (usize, usize), frames: usize) -> Option<Vec<Desc>> {
+    let main = inputs.first()?;
+    let resize = |input: &Desc| {
+        // Chroma planes are half the size.
+        let is_main_over = |&divisor: &usize| {
+            input.width == main.width.div_ceil(divisor)
+                && input.height == main.height.div_ceil(divisor)
         };
-        inputs.iter().map(resized).collect()
-    })
+        let divisor = [1, 2].into_iter().find(is_main_over);
+        let image =
+            divisor.map_or(*input, |by| input.with_size(width.div_ceil(by), height.div_ceil(by)));
+        image.with_batch(input.batch.min(frames))
+    };
+    Some(inputs.iter().map(resize).collect())
 }
