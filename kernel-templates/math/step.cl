@@ -18,8 +18,8 @@ INLINE void {{ function }}(const {{ src_t }} *in, {{ "const " ~ src_t ~ " *other
 {% elif rule == "length" %}
         const {{ work }} value = hypot(a, b);
 {% elif rule == "angle" %}
-        // Adding zero takes the sign off a negative zero.
-        const {{ work }} angle = atan2(b + 0, a + 0);
+        // A negative zero loses its sign. Adding zero should do that too, but Mesa drops the addition.
+        const {{ work }} angle = atan2(b == 0 ? 0 : b, a == 0 ? 0 : a);
         const {{ work }} value = (b < 0 ? angle + {{ turn }} : angle) * (parameter / {{ turn }});
 {% elif has_other %}
         const {{ work }} value = a * (parameter == 360 ? {{ rule }}pi(fmod(b, ({{ work }})360) / 180) : {{ rule }}(b));

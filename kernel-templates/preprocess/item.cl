@@ -7,13 +7,21 @@ typedef struct {
     int4 method, finish;
 } item_t;
 
+// In two levels, since Mesa nests a switch's cases, and so many would overflow its stack.
 INLINE __global const uchar *buffer_of(int index{% for i in range(end=buffers) %}, __global const uchar *buffer{{ i }}{% endfor %})
 {
-    switch (index) {
-{% for i in range(start=1, end=buffers) %}
-    case {{ i }}: return buffer{{ i }};
+    switch (index >> 3) {
+{% for first in range(end=buffers, step_by=8) %}
+    {{ "default" if loop.first else "case " ~ loop.index0 }}:
+        switch (index & 7) {
+{% for i in range(start=1, end=8) %}
+{% if first + i < buffers %}
+        case {{ i }}: return buffer{{ first + i }};
+{% endif %}
 {% endfor %}
-    default: return buffer0;
+        default: return buffer{{ first }};
+        }
+{% endfor %}
     }
 }
 
