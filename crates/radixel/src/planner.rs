@@ -22,19 +22,41 @@ impl Planner<'_> {
         self.plan_for(self.verified_target(), flat, explanation)
     }
 
-    /// A device may prove to have less local memory than was hoped, or to run a kernel only in
-    /// smaller groups than it runs others. The graph is then planned again for less.
     pub(crate) fn load(
         &self,
         flat: &Flat,
         explanation: &mut Explanation,
     ) -> Result<LoadedPlan, Error> {
+        let mut told = explanation.clone();
+        let plan_for = |target: &Target| {
+            told = explanation.clone();
+            self.plan_for(target, flat, &mut told)
+        };
+        // SAFETY: the plan comes unaltered from `radixel-graph`, and whoever made a custom node
+        // vouched for it.
+        let (target, plan, loaded) =
+            unsafe { self.load_fitted(plan_for, flat.has_custom_nodes()) }?;
+        let plan_of = |flat: &Flat| self.plan_for(&target, flat, &mut Explanation::of(flat));
+        self_check::check(self.opencl, flat, &plan, &plan_of)?;
+        *explanation = told;
+        Ok(loaded)
+    }
+
+    /// A device may prove to have less local memory than was hoped, or to run a kernel only in
+    /// smaller groups than it runs others. The work is then planned again for less.
+    ///
+    /// # Safety
+    ///
+    /// As for [`radixel_runtime::Context::load`], of every plan that `plan_for` makes.
+    pub(crate) unsafe fn load_fitted(
+        &self,
+        mut plan_for: impl FnMut(&Target) -> Result<Plan, Error>,
+        has_custom_code: bool,
+    ) -> Result<(Target, Plan, LoadedPlan), Error> {
         let mut target = self.target.cloned().unwrap_or_else(|| self.opencl.unverified_target());
         loop {
-            let mut told = explanation.clone();
-            let plan = self.plan_for(&target, flat, &mut told)?;
-            // SAFETY: the plan comes unaltered from `radixel-graph`, and whoever made a custom node
-            // vouched for it.
+            let plan = plan_for(&target)?;
+            // SAFETY: the caller vouches for the plan.
             match unsafe { self.opencl.load(&plan) } {
                 Err(DeviceError::Unsupported { .. })
                     if target.local_memory > self.verified_target().local_memory =>
@@ -46,20 +68,11 @@ impl Planner<'_> {
                 {
                     target.max_group_size = plan.requirements.group_size.next_power_of_two() / 2;
                 }
-                Err(DeviceError::Build { program, log, .. }) if !flat.has_custom_nodes() => {
-                    return Err(self
-                        .opencl
-                        .driver_fault(&program, format!("does not build:\n{log}"))
-                        .into());
+                Err(DeviceError::Build { program, log, .. }) if !has_custom_code => {
+                    let fault = format!("does not build:\n{log}");
+                    return Err(self.opencl.driver_fault(&program, fault).into());
                 }
-                loaded => {
-                    let loaded = loaded?;
-                    let plan_of =
-                        |flat: &Flat| self.plan_for(&target, flat, &mut Explanation::of(flat));
-                    self_check::check(self.opencl, flat, &plan, &plan_of)?;
-                    *explanation = told;
-                    return Ok(loaded);
-                }
+                loaded => return Ok((target, plan, loaded?)),
             }
         }
     }

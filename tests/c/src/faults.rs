@@ -9,7 +9,7 @@ use std::ffi::{CStr, c_char, c_long};
 use opencl_sys::{CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES};
 use opencl3::memory::{CL_MEM_READ_WRITE, ClMem};
 use radixel::diff::{BuiltIn, Measurement};
-use radixel::{Context, Depth, Desc, Device, Dft, Error, Rect};
+use radixel::{Context, Depth, Desc, Device, Dft, Error, Preprocess, Rect};
 use radixel_tests::back_ends::{opencl, without_cache};
 use radixel_tests::dft::{Case, Type};
 use radixel_tests::spread::{assert_passed, this_test_again};
@@ -226,6 +226,9 @@ fn kernels_that_allow_only_small_groups_are_planned_again() {
     let [black, white] = [0_u8, 255].map(|level| cx.upload(&[level; 4500], desc).unwrap());
     let tally = cx.apply(BuiltIn::EXACT, [&black, &white]).unwrap();
     assert_eq!(Measurement::read(BuiltIn::EXACT, tally[0].view()).unwrap().different_pixels, 4500);
+    let batch =
+        cx.preprocess(&Preprocess::to(40, 40).depth(Depth::U8), &[(&white).into()]).unwrap();
+    assert_eq!(batch.download::<u8>().unwrap(), [255; 1600]);
     let refusal = Caller::new(0).unwrap().create(&BLEND).err().unwrap();
     assert!(refusal.contains("none of the plans"), "{refusal}");
 }

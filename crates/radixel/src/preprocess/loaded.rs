@@ -57,11 +57,11 @@ impl Batchers {
         if let Some(loaded) = lock(&self.0).get(&batcher) {
             return Ok(Arc::clone(loaded));
         }
-        let (opencl, target) = context.opencl().zip(context.target()).ok_or(Error::ForeignImage)?;
-        let plan = batcher.plan(target)?;
+        let planner = context.planner().ok_or(Error::ForeignImage)?;
+        let (opencl, plan_for) = (planner.opencl, |target: &_| Ok(batcher.plan(target)?));
         // SAFETY: the kernel reaches beyond the plan's descriptions, but only `launch` runs it, with a table that names
         // pixels of the views it was given.
-        let on_device = unsafe { opencl.load(&plan) }?;
+        let (_, plan, on_device) = unsafe { planner.load_fitted(plan_for, false) }?;
         let loaded = Loaded { plan: on_device, table: opencl.variable(1 << 14)?.into(), batcher };
         let unchecked = opencl.unchecked_programs(&plan);
         if !unchecked.is_empty() {
