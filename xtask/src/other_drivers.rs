@@ -12,6 +12,22 @@ use crate::{drivers, test};
 
 const LIBRARIES: &str = "usr/lib/x86_64-linux-gnu";
 
+/// Why rusticl 22.3 cannot pass some tests, and parts of their names.
+const BEYOND_RUSTICL_22: [(&str, &[&str]); 3] = [
+    (
+        "it allows a kernel only groups of 32, which is too few for a plan with a fixed target",
+        &[
+            "portable_target",
+            "long_lines_take_several_launches",
+            "every_load_and_store_works_across_launches",
+            "a_program_is_saved_while_another_context_runs_it",
+            "a_file_of_format_1_loads_and_runs",
+        ],
+    ),
+    ("it aborts on a damaged binary", &["binaries_spare_the_build"]),
+    ("it has no out-of-order queues", &["what_cannot_be_shared_is_refused"]),
+];
+
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// [default: all]
@@ -44,8 +60,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let folder = workspace_root().join(format!("target/drivers/{driver:?}").to_lowercase());
         driver.fetch_once(&folder)?;
         let program = driver.adapted(&program, &folder)?;
+        let skipped = if arguments.families { Vec::new() } else { driver.announce_skipped() };
         let command = || {
             let mut command = Command::new(&program);
+            command.args(skipped.iter().flat_map(|name| ["--skip", name]));
             command.envs(test::VARIABLES).envs([("RUSTICL_ENABLE", "llvmpipe"), ("LP_CL", "1")]);
             command
                 .env("OCL_ICD_VENDORS", folder.join("etc/OpenCL/vendors"))
@@ -76,6 +94,15 @@ fn suite() -> Result<PathBuf> {
 }
 
 impl Driver {
+    /// Says which tests the driver cannot pass, and returns parts of their names.
+    fn announce_skipped(self) -> Vec<&'static str> {
+        let limits: &[_] = if self == Self::Rusticl22 { &BEYOND_RUSTICL_22 } else { &[] };
+        for (reason, names) in limits {
+            eprintln!("skipped {} on {self:?}: {reason}", names.join(", "));
+        }
+        limits.iter().flat_map(|(_, names)| *names).copied().collect()
+    }
+
     fn fetch_once(self, folder: &Path) -> Result<()> {
         let mark = folder.join("fetched");
         if mark.exists() {
