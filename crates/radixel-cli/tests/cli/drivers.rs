@@ -81,7 +81,8 @@ fn a_wrong_kernel_is_named_and_its_verdict_is_kept() {
             .matches("launch of")
             .count()
     };
-    assert_eq!([launches(), launches()], [3, 1]);
+    // The check tries two sizes, each with aligned and with misaligned rows.
+    assert_eq!([launches(), launches()], [2 * 2 + 1, 1]);
 }
 
 #[test]
