@@ -99,7 +99,10 @@ def goodFeaturesToTrackWithQuality(
     useHarrisDetector: bool = False,
     k: float = 0.04,
 ) -> tuple[Mat, Mat]:
-    """`goodFeaturesToTrack`, and each corner's response."""
+    """`goodFeaturesToTrack`, and each corner's response.
+
+    Unlike in OpenCV, corners that are equally strong but for rounding may come in another order.
+    """
     if not (qualityLevel > 0 and 0 <= minDistance < math.inf and operator.index(maxCorners) >= 0):
         raise Error("qualityLevel must be above 0, and minDistance and maxCorners at least 0")
     peaks = _peaks(image, qualityLevel, mask, blockSize, gradientSize, k if useHarrisDetector else None)

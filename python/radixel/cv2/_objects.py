@@ -161,7 +161,8 @@ def connectedComponentsWithStatsWithAlgorithm(
 def distanceTransform(src: Mat, distanceType: int, maskSize: int, dst: Mat = None, dstType: int = cv.CV_32F) -> Mat:
     """Each pixel's distance to the nearest zero. Only `DIST_L1` can give `CV_8U`.
 
-    Unlike in OpenCV, a mask with no zero always gives 65535.
+    Unlike in OpenCV, a mask with no zero always gives 65535, and past 4,096 pixels an exact
+    distance is still the nearest float, where OpenCV's may be off in its last bit.
     """
     if operator.index(maskSize) not in _EUCLIDEAN_METRICS or distanceType not in (cv.DIST_L2, *_OTHER_METRICS):
         raise Error(

@@ -73,7 +73,10 @@ def accumulateWeighted(src: Mat, dst: Mat, alpha: float, mask: Mat = None) -> Ma
 
 @cv_operation
 def convertScaleAbs(src: Mat, dst: Mat = None, alpha: float = 1, beta: float = 0) -> Mat:
-    """`|src * alpha + beta|` as bytes."""
+    """`|src * alpha + beta|` as bytes.
+
+    Unlike in OpenCV, float64 is not first cut to float32, so a value close to a half may round the other way.
+    """
     if isinstance(alpha, Number) or isinstance(beta, Number):
         image = _image(src)
         src, alpha, beta = _weighted(image, image, [alpha, 0, beta], "f64" if src.dtype.itemsize == 8 else "f32"), 1, 0
