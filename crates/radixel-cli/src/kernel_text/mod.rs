@@ -25,9 +25,6 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<(Vec<f64>, usize)> {
     for Row { line, text, .. } in table {
         let row = separator.split(text).iter().map(|cell| number(cell)).collect::<Result<Vec<_>>>();
         let row = row.with_context(|| format!("line {line}"))?;
-        if row.is_empty() {
-            continue;
-        }
         if let Some(first) = taps.first().filter(|first| first.len() != row.len()) {
             bail!(
                 "line {line} has {} taps, but line {} has {}",
@@ -107,6 +104,7 @@ mod tests {
         let spellings = [
             "0.0625,-2,0.5\n1,0,12.25",
             "0.0625 -2 0.5\n\u{c}\n1 0 12.25",
+            "\u{c}\nSharpen\n0.0625 -2 0.5\n1 0 12.25",
             "\u{feff}0.0625, -2, .5,\r\n\r\n+1, 0, 1.225e1,\r\n,,\r\n",
             "sep=;\r0,0625;-2;0,5\r1;0;12,25\r",
             "0,0625\t\u{2212}2\t0,5\n1\t0\t12,25\n",

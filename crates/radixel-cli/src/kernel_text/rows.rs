@@ -19,7 +19,8 @@ pub(super) struct Row {
 pub(super) fn split(text: &str) -> Result<Vec<Row>> {
     let text =
         text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{2212}', '\u{2013}'], "-");
-    let text = text.replace(|letter: char| letter.is_whitespace() && !letter.is_ascii(), " ");
+    let is_space = |letter: char| letter.is_whitespace() && !matches!(letter, '\t' | '\n');
+    let text = text.replace(is_space, " ");
     let text = text.replace(['\u{feff}', '\u{200b}'], "");
     let row = |(line, text)| Row { line, text: tidied(text), is_bracketed: false };
     let mut rows: Vec<_> = (1..).zip(text.lines()).map(row).collect();
