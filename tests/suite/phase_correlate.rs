@@ -6,6 +6,7 @@ use radixel::{
     Border, Complex, Context, Depth, Desc, Dft, Filter, Image, PhaseCorrelate, Rect, Registration,
     Window,
 };
+use radixel_tests::filter::inside;
 use radixel_tests::on_both_back_ends;
 use radixel_tests::values::{download, noise, upload};
 
@@ -179,11 +180,7 @@ fn a_shift_may_reach_far_beyond_the_image_natively() {
             for [dx, dy] in shifts {
                 let shift = |part: f64| Filter::shift(dx as f64 + part, dy as f64);
                 for border in [Border::Wrap, Border::Replicate, Border::Constant] {
-                    let locate = |at: isize, length: usize| match border {
-                        Border::Wrap => Some(at.rem_euclid(length as isize) as usize),
-                        Border::Replicate => Some(at.clamp(0, length as isize - 1) as usize),
-                        _ => usize::try_from(at).ok().filter(|&at| at < length),
-                    };
+                    let locate = |at: isize, length: usize| inside(border, at, length as isize);
                     let moved = |at: usize| {
                         let x = locate((at % row / desc.channels) as isize - dx, desc.width)?;
                         let y = locate((at / row) as isize - dy, desc.height)?;

@@ -5,6 +5,7 @@ use std::f64::consts::PI;
 use num_complex::Complex64;
 use radixel::*;
 use radixel_plan::Target;
+use radixel_tests::filter::inside;
 use radixel_tests::on_both_back_ends;
 use radixel_tests::values::{noise, upload};
 use radixel_tests::volume::{Volume, assert_near, result_of};
@@ -280,15 +281,10 @@ pub(crate) fn filters_are_separable(cx: &Context) {
         let values = noise(desc);
         let along = |own: Volume, axis: usize| {
             let side = own.sides[axis] as isize;
-            let source = |at: isize| match border {
-                Border::Wrap => at.rem_euclid(side),
-                Border::Replicate => at.clamp(0, side - 1),
-                _ => at,
-            };
             let weight = |k: usize, n: usize| {
                 let under = (k as isize - taps[axis].len() as isize / 2..).zip(taps[axis]);
                 under
-                    .filter(|&(at, _)| source(at) == n as isize)
+                    .filter(|&(at, _)| inside(border, at, side) == Some(n))
                     .map(|(_, &tap)| Complex64::from(tap))
                     .sum()
             };
